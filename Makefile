@@ -1,0 +1,90 @@
+VERSION := 1.0.0
+
+PREFIX   ?= /usr/local
+CFLAGS   ?= -O2 -g
+CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
+DATA     ?= steppool.db
+JOBS     ?= $(shell nproc)
+
+BUILD_PACKAGES := gcc libc6-dev pkgconf libmicrohttpd-dev libjansson-dev libbsd-dev \
+                  libsqlite3-dev libpq-dev libcsv-dev libjs-chart.js
+LIBRARIES := libmicrohttpd jansson sqlite3 libpq
+
+# A variant is the same sources under other flags, in a folder of its own.
+VARIANT ?=
+BUILD   := build$(VARIANT:%=/%)
+VARIANT_FLAGS_asan := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+                      -fno-omit-frame-pointer
+VARIANT_FLAGS_tsan := -O1 -fsanitize=thread
+VARIANT_FLAGS_fuzz := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -DVERSION='"$(VERSION)"' -Wall -Wextra -Wconversion \
+               $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+CODE_FLAGS = -pthread -fstack-protector-strong $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CODE_FLAGS) -MMD -MP -c
+LINK    = $(CC) $(CODE_FLAGS) $(LDFLAGS)
+LDLIBS  = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
+
+# Recipes that first install packages build in a second make, which sees them.
+NEED    := .make/need
+SUBMAKE := --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+
+SOURCES   := $(sort $(shell find core api server -name '*.c'))
+WEB_FILES := $(sort $(wildcard $(addprefix server/web/*.,html css js svg)))
+OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCES))) \
+             $(BUILD)/obj/assets.o
+LIBRARY   := $(BUILD)/libsteppool.a
+BINARY    := $(BUILD)/steppool
+
+.PHONY: all run install uninstall dist clean help libraries
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BINARY) ## Build build/steppool; installs nothing
+
+run: ## Install missing packages, build, and serve (ARGS='--port 9000', DATA=steppool.db)
+	@$(NEED) $(BUILD_PACKAGES)
+	@$(MAKE) $(SUBMAKE) all
+	exec $(BINARY) $(DATA:%=--data '%') $(ARGS)
+
+install: $(BINARY) ## Install the binary under PREFIX, inside DESTDIR
+	install -D -m 755 $(BINARY) '$(DESTDIR)$(PREFIX)/bin/steppool'
+
+uninstall: ## Remove what install put there
+	rm -f '$(DESTDIR)$(PREFIX)/bin/steppool'
+
+dist: ## Pack the last commit as build/steppool-VERSION.tar.gz
+	@mkdir -p build
+	git archive --prefix=steppool-$(VERSION)/ -o build/steppool-$(VERSION).tar.gz HEAD
+
+clean: ## Remove everything that was built
+	rm -rf build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+libraries:
+	@pkg-config --exists $(LIBRARIES) libbsd && test -f '$(CHART_JS)' || { \
+	  echo "Libraries are missing. On Debian, 'make run' installs them: $(BUILD_PACKAGES)" >&2; \
+	  echo "Elsewhere, install their equivalents and set CHART_JS to Chart.js 3." >&2; exit 1; }
+
+$(BINARY): $(BUILD)/obj/server/main.o $(LIBRARY)
+	@echo "  LINK  $@"
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(LIBRARY): $(OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c Makefile | libraries
+	@echo "  CC    $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) $< -o $@
+
+$(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(wildcard $(CHART_JS)) | libraries
+	@mkdir -p $(@D)
+	@.make/embed openapi.yaml=openapi.yaml chart.js='$(CHART_JS)' \
+	  $(foreach file,$(WEB_FILES),$(notdir $(file))=$(file)) >$(@:.o=.c)
+	@$(COMPILE) $(@:.o=.c) -o $@
+
+-include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
