@@ -1,0 +1,228 @@
+#include "core/executor.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static EventSink sink_into(History *history) {
+    return (EventSink){history_add_event, history};
+}
+
+Executor *executor_new(const Config *config, Allocator *allocator) {
+    Executor *executor = allocate(allocator, sizeof *executor);
+    if (!executor) {
+        return NULL;
+    }
+    History *history = &executor->history;
+    size_t first_events = config->model == MODEL_TOMCAT ? (size_t)config->core_size : 0;
+    executor->first_config = *config;
+    if (!ARRAY_RESERVE(allocator, history->events, first_events) ||
+        !pool_init(&executor->pool, config, allocator, sink_into(history))) {
+        history_destroy(history, allocator);
+        deallocate(allocator, executor, sizeof *executor);
+        return NULL;
+    }
+    return executor;
+}
+
+void executor_free(Executor *executor) {
+    if (executor) {
+        Allocator *allocator = executor->pool.allocator;
+        pool_destroy(&executor->pool);
+        history_destroy(&executor->history, allocator);
+        deallocate(allocator, executor, sizeof *executor);
+    }
+}
+
+static Fault check_against_config(const Config *config, const Command *command) {
+    if (!model_has_op(config->model, command->op)) {
+        return (Fault){.kind = FAULT_WRONG_MODEL};
+    }
+    if (command->op == OP_CONFIGURE) {
+        ConfigFlaw flaw = config_check_change(config, &command->patch);
+        return (Fault){flaw.rule ? FAULT_ILLEGAL_CONFIG : FAULT_NONE, flaw};
+    }
+    return (Fault){0};
+}
+
+static FaultKind add_new_name(Names *names, Allocator *allocator, const char *text) {
+    size_t known = names->by_number.count;
+    uint32_t number = names_intern(names, allocator, text);
+    if (number == 0) {
+        return FAULT_NO_MEMORY;
+    }
+    return number <= known ? FAULT_DUPLICATE_TASK_ID : FAULT_NONE;
+}
+
+Fault executor_check(const Executor *executor, const Command *commands, size_t count,
+                     Allocator *scratch, size_t *faulty_index) {
+    Config config = executor->pool.config;
+    Names ids = {0};
+    Fault fault = {0};
+    for (size_t i = 0; i < count && !fault.kind; i++) {
+        const Command *command = &commands[i];
+        *faulty_index = i;
+        fault = check_against_config(&config, command);
+        if (command->op == OP_CONFIGURE) {
+            config = config_patched(&config, &command->patch);
+        } else if (command->op == OP_SUBMIT_TASK && command->name) {
+            fault.kind = names_find(&executor->history.task_ids, command->name)
+                             ? FAULT_DUPLICATE_TASK_ID
+                             : add_new_name(&ids, scratch, command->name);
+        }
+    }
+    names_destroy(&ids, scratch);
+    return fault;
+}
+
+// The first free task-N from the task's own number on, so the id depends on the history alone.
+static FaultKind add_made_up_id(Executor *executor) {
+    History *history = &executor->history;
+    uint32_t submitted = (uint32_t)history->tasks.count;
+    uint32_t n = executor->taken_ids > submitted ? executor->taken_ids : submitted;
+    FaultKind fault;
+    do {
+        char id[NAME_SIZE];
+        executor->taken_ids = n++;
+        snprintf(id, sizeof id, "task-%" PRIu32, n);
+        fault = add_new_name(&history->task_ids, executor->pool.allocator, id);
+    } while (fault == FAULT_DUPLICATE_TASK_ID);
+    return fault;
+}
+
+// Gives the command's name a number, and a thread's name a home that outlasts the command.
+static FaultKind resolve_name(Executor *executor, Command *command, uint32_t *number) {
+    History *history = &executor->history;
+    Allocator *allocator = executor->pool.allocator;
+    switch (command->op) {
+    case OP_ADD_THREAD:
+        *number = names_intern(&history->thread_names, allocator, command->name);
+        if (*number == 0) {
+            return FAULT_NO_MEMORY;
+        }
+        command->name = names_text(&history->thread_names, *number);
+        return FAULT_NONE;
+    case OP_SHUTDOWN_THREAD:
+        *number = names_find(&history->thread_names, command->name);
+        return FAULT_NONE;
+    case OP_SUBMIT_TASK:
+        *number = (uint32_t)history->tasks.count + 1;
+        return command->name ? add_new_name(&history->task_ids, allocator, command->name)
+                             : add_made_up_id(executor);
+    case OP_CANCEL_TASK:
+        *number = names_find(&history->task_ids, command->name);
+        return FAULT_NONE;
+    default:
+        return FAULT_NONE;
+    }
+}
+
+// A command that caused no event and moved no clock is not recorded.
+static Receipt run_and_record(Executor *executor, const Command *command, uint32_t number) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    int64_t clock_before = pool->now;
+    int64_t wake_ups_before = pool->tally.wake_ups;
+    Receipt receipt = {.after_seq = history_last_seq(history)};
+    if (command->op == OP_SUBMIT_TASK) {
+        history_add_task(history, command);
+    }
+    receipt.outcome = pool_apply(pool, command, number);
+    receipt.last_seq = history_last_seq(history);
+    receipt.work = receipt.last_seq - receipt.after_seq + pool->tally.wake_ups - wake_ups_before;
+    int64_t steps = pool->now - clock_before;
+    if (receipt.work > 0 || steps > 0) {
+        history_add_command(history, command, steps > 0 ? steps : number, receipt.work);
+    }
+    return receipt;
+}
+
+Fault executor_apply(Executor *executor, const Command *command, Receipt *receipt) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    Fault fault = check_against_config(&pool->config, command);
+    if (fault.kind) {
+        return fault;
+    }
+    if (!pool_reserve(pool, command) ||
+        !history_reserve(history, pool->allocator, command, pool_event_bound(pool, command))) {
+        return (Fault){.kind = FAULT_NO_MEMORY};
+    }
+    HistoryMark mark = history_mark(history);
+    Command resolved = *command;
+    uint32_t number = 0;
+    fault.kind = resolve_name(executor, &resolved, &number);
+    if (fault.kind) {
+        return fault;
+    }
+    *receipt = run_and_record(executor, &resolved, number);
+    if (receipt->outcome.refusal) {
+        history_truncate(history, pool->allocator, &mark); // forgets a refused thread's name
+    } else if (pool->now > MAX_CLOCK) {
+        executor_rewind(executor, &mark); // only running it tells where an `until` ends
+        fault.kind = FAULT_CLOCK_OVERFLOW;
+    }
+    return fault;
+}
+
+static bool replay(const History *history, Moment moment, Pool *pool) {
+    for (int64_t version = 1; version <= moment.version; version++) {
+        Command command = history_command(history, version);
+        if (command.op == OP_STEP && command.steps > moment.step - pool->now) {
+            command.steps = moment.step - pool->now;
+        }
+        if (!pool_reserve(pool, &command)) {
+            return false;
+        }
+        pool_apply(pool, &command, (uint32_t)history->commands.items[version - 1].argument);
+    }
+    return true;
+}
+
+void executor_rewind(Executor *executor, const HistoryMark *mark) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    if (mark->commands == history->commands.count) {
+        return;
+    }
+    pool->sink = (EventSink){0};
+    pool_reset(pool, &executor->first_config); // first, because its threads borrow their names
+    history_truncate(history, pool->allocator, mark);
+    bool replayed = replay(history, (Moment){history_version(history), MAX_CLOCK}, pool);
+    assert(replayed);
+    (void)replayed;
+    pool->sink = sink_into(history);
+    executor->taken_ids = 0;
+}
+
+static int64_t steps_of(const History *history, int64_t version) {
+    const StoredCommand *command = &history->commands.items[version - 1];
+    return command->op == OP_STEP ? command->argument : 0;
+}
+
+Moment executor_moment_at_version(const Executor *executor, int64_t version) {
+    Moment moment = {history_version(&executor->history), executor->pool.now};
+    while (moment.version > version) {
+        moment.step -= steps_of(&executor->history, moment.version--);
+    }
+    return moment;
+}
+
+Moment executor_moment_at_step(const Executor *executor, int64_t step) {
+    Moment moment = {history_version(&executor->history), executor->pool.now};
+    while (moment.step > step) {
+        moment.step -= steps_of(&executor->history, moment.version--);
+    }
+    return (Moment){moment.version + (moment.step < step), step};
+}
+
+bool executor_recall(const Executor *executor, Moment moment, Allocator *allocator, Pool *past) {
+    if (!pool_init(past, &executor->first_config, allocator, (EventSink){0})) {
+        return false;
+    }
+    if (!replay(&executor->history, moment, past)) {
+        pool_destroy(past);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,117 @@
+#include <assert.h>
+#include <stdlib.h>
+
+#include "core/rules.h"
+
+static void send(Pool *pool, const Event *event) {
+    pool->tally.events[event->type]++;
+    pool->tally.event_count++;
+    if (pool->sink.receive) {
+        pool->sink.receive(pool->sink.context, event);
+    }
+}
+
+void report(Pool *pool, EventType type, const Worker *worker, const Task *task) {
+    assert(!pool->stepping || pool->held.count < pool->held.capacity);
+    Event unheld;
+    Event *event = pool->stepping ? &pool->held.items[pool->held.count++] : &unheld;
+    event->type = type;
+    event->run_state = pool->run_state;
+    event->step = pool->now;
+    event->thread = worker ? worker->id : (ThreadId){0};
+    event->task = task ? *task : (Task){0};
+    if (!pool->stepping) {
+        send(pool, event);
+    }
+}
+
+static bool ends_task(const Event *event) {
+    return event->type == EVENT_COMPLETED || event->type == EVENT_INTERRUPTED;
+}
+
+// A thread has at most two events in a step: the end of its task, then what it does next.
+static int compare_events(const void *left, const void *right) {
+    const Event *a = left;
+    const Event *b = right;
+    int order = thread_compare(&a->thread, &b->thread);
+    return order != 0 ? order : ends_task(b) - ends_task(a);
+}
+
+void report_held(Pool *pool) {
+    Event *events = pool->held.items;
+    size_t count = pool->held.count;
+    bool one_thread =
+        count < 2 || (count == 2 && events[0].thread.number == events[1].thread.number);
+    if (!one_thread) {
+        qsort(events, count, sizeof *events, compare_events);
+    }
+    for (size_t i = 0; i < count; i++) {
+        send(pool, &events[i]);
+    }
+    pool->held.count = 0;
+}
+
+Worker *add_worker(Pool *pool, ThreadId id) {
+    Worker *worker = workers_add(&pool->workers, id, pool->now);
+    if (pool->workers.size > pool->tally.largest_pool_size) {
+        pool->tally.largest_pool_size = pool->workers.size;
+    }
+    report(pool, EVENT_THREAD_ADDED, worker, NULL);
+    return worker;
+}
+
+void remove_worker(Pool *pool, Worker *worker) {
+    report(pool, EVENT_REMOVED, worker, NULL);
+    workers_remove(&pool->workers, worker);
+}
+
+void start_task(Pool *pool, Worker *worker, const Task *task) {
+    worker->state = WORKER_RUNNING;
+    worker->task = *task;
+    worker->ends_at = pool->now + task->duration_steps;
+    timers_add(&pool->workers.busy, worker);
+    report(pool, EVENT_STARTED, worker, task);
+}
+
+Worker *end_due_task(Pool *pool) {
+    if (timers_next_due(&pool->workers.busy) > pool->now) {
+        return NULL;
+    }
+    Worker *worker = timers_pop(&pool->workers.busy);
+    worker->idle_since = pool->now;
+    report(pool, worker->interrupted ? EVENT_INTERRUPTED : EVENT_COMPLETED, worker, &worker->task);
+    return worker;
+}
+
+bool queue_has_room(const Pool *pool) {
+    int64_t capacity = pool->config.queue_capacity;
+    return capacity == QUEUE_UNBOUNDED || (int64_t)pool->queue.size < capacity;
+}
+
+void enqueue(Pool *pool, const Task *task) {
+    queue_push(&pool->queue, task);
+    if ((int64_t)pool->queue.size > pool->tally.largest_queue_size) {
+        pool->tally.largest_queue_size = (int64_t)pool->queue.size;
+    }
+    report(pool, EVENT_QUEUED, NULL, task);
+}
+
+void apply_policy(Pool *pool, const Task *task) {
+    switch (pool->config.policy) {
+    case POLICY_ABORT:
+        report(pool, EVENT_REJECTED, NULL, task);
+        break;
+    case POLICY_DISCARD:
+        report(pool, EVENT_DISCARDED, NULL, task);
+        break;
+    case POLICY_CALLER_RUNS:
+        report(pool, EVENT_CALLER_RAN, NULL, task);
+        break;
+    case POLICY_DISCARD_OLDEST: {
+        Task oldest = queue_pop(&pool->queue);
+        report(pool, EVENT_DROPPED, NULL, &oldest);
+        enqueue(pool, task);
+        break;
+    }
+    }
+}

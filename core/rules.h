@@ -1,0 +1,53 @@
+// Inside the pool: what a model must decide, and the moves that the models share. Each move keeps
+// the books and reports its event.
+#ifndef STEPPOOL_CORE_RULES_H
+#define STEPPOOL_CORE_RULES_H
+
+#include "core/pool.h"
+
+struct Rules {
+    void (*submit)(Pool *pool, const Task *task);
+    // The next step at which `tick` has work, or NEVER.
+    int64_t (*next_due)(const Pool *pool);
+    // Whether some later tick would cause an event.
+    bool (*has_future)(const Pool *pool);
+    // One step, with the clock already moved.
+    void (*tick)(Pool *pool);
+    void (*configure)(Pool *pool, const ConfigPatch *patch);
+    // Follows shutdown and shutdownNow. May be NULL.
+    void (*after_shutdown)(Pool *pool);
+};
+
+// manual.c
+extern const Rules MANUAL_RULES;
+Refusal manual_add_thread(Pool *pool, ThreadId id);
+Refusal manual_shutdown_thread(Pool *pool, const char *name);
+
+// jdk.c, which serves TOMCAT too
+extern const Rules JDK_RULES;
+void jdk_prestart(Pool *pool);
+
+// lifecycle.c
+Refusal lifecycle_shutdown(Pool *pool);
+void lifecycle_shutdown_now(Pool *pool);
+// Moves on to TIDYING and TERMINATED if their time has come.
+void lifecycle_advance(Pool *pool);
+
+// moves.c. `worker` and `task` may be NULL in a report.
+void report(Pool *pool, EventType type, const Worker *worker, const Task *task);
+// Sends the events that a step held back, in thread order.
+void report_held(Pool *pool);
+Worker *add_worker(Pool *pool, ThreadId id);
+void remove_worker(Pool *pool, Worker *worker);
+void start_task(Pool *pool, Worker *worker, const Task *task);
+// Ends the next task that is due now. Returns its worker, free but in its old state, or NULL.
+Worker *end_due_task(Pool *pool);
+bool queue_has_room(const Pool *pool);
+void enqueue(Pool *pool, const Task *task);
+void apply_policy(Pool *pool, const Task *task);
+
+static inline int64_t min_of(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+#endif
