@@ -1,0 +1,44 @@
+// One limit on all the memory that requests can make the process hold.
+#ifndef STEPPOOL_API_BASE_BUDGET_H
+#define STEPPOOL_API_BASE_BUDGET_H
+
+#include <stdatomic.h>
+
+#include "core/allocator.h"
+
+// Shared by all threads.
+typedef struct {
+    size_t limit;
+    atomic_size_t used;
+    Allocator *source; // thread-safe
+} Budget;
+
+typedef enum {
+    SPEND_ON_GROWTH,  // stops at three quarters of the limit, which leaves room for reads
+    SPEND_ON_READING, // stops at the limit
+    SPEND_REGARDLESS, // counted but never refused: what was acknowledged must load
+} Spending;
+
+// An allocator that draws on a budget. It belongs to one thread at a time, and must not move.
+typedef struct {
+    Allocator allocator;
+    Budget *budget;
+    size_t used;
+    size_t cap;          // on this account alone
+    unsigned free_bytes; // up to here it is counted but never refused
+    Spending spending;
+} Account;
+
+Account account_open(Budget *budget, Spending spending, size_t cap);
+
+// The most that one executor may hold.
+size_t budget_executor_share(const Budget *budget);
+
+// Whether caches should give memory back before growth is refused.
+bool budget_is_tight(const Budget *budget);
+
+// Counts memory that a library holds for us, and gives it back.
+void budget_charge(Budget *budget, size_t bytes);
+void budget_refund(Budget *budget, size_t bytes);
+
+#endif

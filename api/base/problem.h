@@ -1,0 +1,54 @@
+// Errors, as RFC 9457 problem details.
+#ifndef STEPPOOL_API_BASE_PROBLEM_H
+#define STEPPOOL_API_BASE_PROBLEM_H
+
+#include "api/base/text.h"
+
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_MALFORMED,
+    PROBLEM_UNAUTHORIZED,
+    PROBLEM_FORBIDDEN,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_METHOD_NOT_ALLOWED,
+    PROBLEM_EXECUTOR_EXISTS,
+    PROBLEM_DUPLICATE_TASK_ID,
+    PROBLEM_WRONG_MODEL,
+    PROBLEM_VERSION_MISMATCH,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_INVALID,
+    PROBLEM_REPLAY_MISMATCH,
+    PROBLEM_BUSY,
+    PROBLEM_STORAGE_FAILED,
+    PROBLEM_OUTCOME_UNKNOWN,
+    PROBLEM_OUT_OF_CAPACITY,
+} ProblemCode;
+
+enum { PROBLEM_FIELD_SIZE = 128, PROBLEM_DETAIL_SIZE = 768 };
+
+// Longer text is cut. Both strings may quote users' bytes, which rendering makes safe.
+typedef struct {
+    ProblemCode code;
+    char field[PROBLEM_FIELD_SIZE]; // empty unless one field is at fault
+    char detail[PROBLEM_DETAIL_SIZE];
+} Problem;
+
+// These four all return false, so that a check can end with `return fail(...)`.
+
+// `field` may be NULL. The detail names the cause, and what would be right.
+PRINTF_LIKE(4)
+bool fail(Problem *problem, ProblemCode code, const char *field, const char *format, ...);
+
+// A 422 whose detail reads on from the field's name: invalid(p, "steps", "must be ...").
+PRINTF_LIKE(3) bool invalid(Problem *problem, const char *field, const char *format, ...);
+
+bool out_of_memory(Problem *problem);
+
+// Places a problem inside a parent field: "taskId" within "commands[3]".
+PRINTF_LIKE(2) bool problem_within(Problem *problem, const char *parent_format, ...);
+
+unsigned problem_status(ProblemCode code);
+bool problem_is_passing(ProblemCode code); // whether a retry in a moment may succeed
+void problem_render(const Problem *problem, Text *out);
+
+#endif

@@ -1,0 +1,225 @@
+#include "api/json/fields.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "core/names.h"
+
+enum { LIST_SIZE = 512, QUOTE_SIZE = 64 };
+
+static void add_to_list(char list[LIST_SIZE], const char *item) {
+    size_t used = strlen(list);
+    snprintf(list + used, LIST_SIZE - used, "%s%s", used > 0 ? ", " : "", item);
+}
+
+static bool explain_choice(const Field *field, const char *got, Problem *problem) {
+    char list[LIST_SIZE] = "";
+    for (const char *const *choice = field->choices; *choice; choice++) {
+        add_to_list(list, *choice);
+    }
+    return invalid(problem, field->name, "must be one of %s; got %s.", list, got);
+}
+
+static bool explain(const Field *field, const char *got, Problem *problem) {
+    static const char *const WANTED[] = {
+        [FIELD_INTEGER] = "a whole number",
+        [FIELD_NUMBER] = "a number",
+        [FIELD_BOOLEAN] = "true or false",
+        [FIELD_NAME] = "a string of 1 to 100 letters (A-Z, a-z), digits, _ or -",
+        [FIELD_TEXT] = "a string",
+        [FIELD_ARRAY] = "an array",
+        [FIELD_OBJECT] = "an object",
+        [FIELD_ANY] = "given",
+    };
+    if (field->type == FIELD_CHOICE) {
+        return explain_choice(field, got, problem);
+    }
+    if (field->type == FIELD_INTEGER || field->type == FIELD_NUMBER) {
+        return invalid(problem, field->name, "must be %s from %.16g to %.16g; got %s.",
+                       WANTED[field->type], field->min, field->max, got);
+    }
+    return invalid(problem, field->name, "must be %s; got %s.", WANTED[field->type], got);
+}
+
+static const char *quote_text(const char *text, char quote[QUOTE_SIZE]) {
+    enum { SHOWN = 40 };
+    snprintf(quote, QUOTE_SIZE, "\"%.*s%s\"", SHOWN, text, strlen(text) > SHOWN ? "..." : "");
+    return quote;
+}
+
+static bool is_c_string(const json_t *json) {
+    return json_is_string(json) && strlen(json_string_value(json)) == json_string_length(json);
+}
+
+static const char *describe(const json_t *json, char quote[QUOTE_SIZE]) {
+    switch (json ? json_typeof(json) : JSON_NULL) {
+    case JSON_OBJECT:
+        return "an object";
+    case JSON_ARRAY:
+        return "an array";
+    case JSON_STRING:
+        return is_c_string(json) ? quote_text(json_string_value(json), quote) : "a NUL character";
+    case JSON_TRUE:
+        return "true";
+    case JSON_FALSE:
+        return "false";
+    case JSON_NULL:
+        return "nothing";
+    default:
+        snprintf(quote, QUOTE_SIZE, "%.15g", json_number_value(json));
+        return quote;
+    }
+}
+
+static bool take_number(double number, const Field *field, Value *value) {
+    if (!(number >= field->min && number <= field->max)) {
+        return false;
+    }
+    if (field->type == FIELD_NUMBER) {
+        value->number = number;
+        return true;
+    }
+    value->integer = (int64_t)number;
+    return (double)value->integer == number;
+}
+
+static bool take_string(const char *text, const Field *field, Value *value) {
+    if (field->type != FIELD_CHOICE) {
+        value->text = text;
+        return field->type != FIELD_NAME || name_is_valid(text, strlen(text));
+    }
+    for (value->choice = 0; field->choices[value->choice]; value->choice++) {
+        if (strcasecmp(text, field->choices[value->choice]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_json(json_t *json, const Field *field, Value *value) {
+    switch (field->type) {
+    case FIELD_INTEGER:
+    case FIELD_NUMBER:
+        return json_is_number(json) && take_number(json_number_value(json), field, value);
+    case FIELD_BOOLEAN:
+        value->boolean = json_is_true(json);
+        return json_is_boolean(json);
+    case FIELD_CHOICE:
+    case FIELD_NAME:
+    case FIELD_TEXT:
+        return is_c_string(json) && take_string(json_string_value(json), field, value);
+    default:
+        value->json = json;
+        return field->type == FIELD_ANY ||
+               (field->type == FIELD_ARRAY ? json_is_array(json) : json_is_object(json));
+    }
+}
+
+bool read_json_value(json_t *json, const Field *field, Value *value, Problem *problem) {
+    *value = (Value){.given = json && !json_is_null(json)};
+    bool valid = value->given ? take_json(json, field, value) : !field->required;
+    char quote[QUOTE_SIZE];
+    return valid || explain(field, describe(json, quote), problem);
+}
+
+// strtod alone would also take white space, hexadecimal and "nan".
+static double parse_decimal(const char *text) {
+    char *end;
+    double number = strtod(text, &end);
+    return end > text && *end == '\0' && text[strspn(text, "0123456789+-.eE")] == '\0' ? number
+                                                                                       : NAN;
+}
+
+static bool take_text(const char *text, const Field *field, Value *value) {
+    switch (field->type) {
+    case FIELD_INTEGER:
+    case FIELD_NUMBER:
+        return take_number(parse_decimal(text), field, value);
+    case FIELD_BOOLEAN: // a bare name is true, as in ?pretty
+        value->boolean = !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
+        return value->boolean || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
+    default:
+        return take_string(text, field, value);
+    }
+}
+
+bool read_text_value(const char *text, const Field *field, Value *value, Problem *problem) {
+    *value = (Value){.given = true};
+    char quote[QUOTE_SIZE];
+    return take_text(text, field, value) || explain(field, quote_text(text, quote), problem);
+}
+
+static size_t index_of(Fields fields, const char *name) {
+    size_t i = 0;
+    while (i < fields.count && strcmp(fields.items[i].name, name) != 0) {
+        i++;
+    }
+    return i;
+}
+
+static bool explain_unknown(const char *name, const char *kind, Fields fields, Problem *problem) {
+    char list[LIST_SIZE] = "";
+    for (size_t i = 0; i < fields.count; i++) {
+        add_to_list(list, fields.items[i].name);
+    }
+    if (fields.count == 0) {
+        return invalid(problem, name, "is not a known %s; there are none here.", kind);
+    }
+    return invalid(problem, name, "is not a known %s; the known ones are %s.", kind, list);
+}
+
+static void clear_values(Fields fields, Value *values) {
+    for (size_t i = 0; i < fields.count; i++) {
+        values[i] = (Value){0};
+    }
+}
+
+static bool check_required(Fields fields, const Value *values, Problem *problem) {
+    for (size_t i = 0; i < fields.count; i++) {
+        if (fields.items[i].required && !values[i].given) {
+            return explain(&fields.items[i], "nothing", problem);
+        }
+    }
+    return true;
+}
+
+bool read_object(json_t *object, Fields fields, Value *values, Problem *problem) {
+    if (!json_is_object(object)) {
+        char quote[QUOTE_SIZE];
+        return fail(problem, PROBLEM_INVALID, NULL, "Expected a JSON object; got %s.",
+                    describe(object, quote));
+    }
+    clear_values(fields, values);
+    const char *name;
+    json_t *member;
+    json_object_foreach (object, name, member) {
+        size_t i = index_of(fields, name);
+        if (i == fields.count) {
+            return explain_unknown(name, "field", fields, problem);
+        }
+        if (!read_json_value(member, &fields.items[i], &values[i], problem)) {
+            return false;
+        }
+    }
+    return check_required(fields, values, problem);
+}
+
+bool read_parameters(const Parameter *parameters, size_t count, Fields fields, Value *values,
+                     Problem *problem) {
+    clear_values(fields, values);
+    for (const Parameter *parameter = parameters; parameter < parameters + count; parameter++) {
+        size_t i = index_of(fields, parameter->name);
+        if (i == fields.count) {
+            return explain_unknown(parameter->name, "query parameter", fields, problem);
+        }
+        if (values[i].given) {
+            return invalid(problem, parameter->name, "is given twice; give it once.");
+        }
+        if (!read_text_value(parameter->value, &fields.items[i], &values[i], problem)) {
+            return false;
+        }
+    }
+    return check_required(fields, values, problem);
+}

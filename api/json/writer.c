@@ -1,0 +1,130 @@
+#include "api/json/writer.h"
+
+#include <math.h>
+
+void begin_object(Text *out, const char *key) {
+    begin_value(out, key);
+    text_add(out, "{");
+}
+
+void end_object(Text *out) {
+    text_add(out, "}");
+}
+
+void begin_array(Text *out, const char *key) {
+    begin_value(out, key);
+    text_add(out, "[");
+}
+
+void end_array(Text *out) {
+    text_add(out, "]");
+}
+
+void put_json(Text *out, const char *key, const char *json) {
+    begin_value(out, key);
+    text_add(out, json);
+}
+
+void put_null(Text *out, const char *key) {
+    put_json(out, key, "null");
+}
+
+void put_bool(Text *out, const char *key, bool value) {
+    put_json(out, key, value ? "true" : "false");
+}
+
+void put_int(Text *out, const char *key, int64_t value) {
+    begin_value(out, key);
+    text_add_int(out, value);
+}
+
+void put_real(Text *out, const char *key, double value) {
+    if (!isfinite(value)) {
+        put_null(out, key);
+        return;
+    }
+    begin_value(out, key);
+    text_printf(out, "%.15g", value);
+}
+
+void put_name(Text *out, const char *key, const char *value) {
+    if (!value) {
+        put_null(out, key);
+        return;
+    }
+    begin_value(out, key);
+    text_add(out, "\"");
+    text_add(out, value);
+    text_add(out, "\"");
+}
+
+// The length of the well-formed UTF-8 sequence at `s` (RFC 3629), or 0.
+static size_t utf8_length(const unsigned char *s) {
+    if (s[0] < 0x80) {
+        return 1;
+    }
+    size_t length = s[0] >= 0xF0 ? 4 : s[0] >= 0xE0 ? 3 : 2;
+    unsigned low = s[0] == 0xE0 ? 0xA0 : s[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned high = s[0] == 0xED ? 0x9F : s[0] == 0xF4 ? 0x8F : 0xBF;
+    bool valid = s[0] >= 0xC2 && s[0] <= 0xF4 && s[1] >= low && s[1] <= high;
+    for (size_t i = 2; valid && i < length; i++) {
+        valid = (s[i] & 0xC0) == 0x80;
+    }
+    return valid ? length : 0;
+}
+
+void put_string(Text *out, const char *key, const char *value) {
+    begin_value(out, key);
+    text_add(out, "\"");
+    for (size_t length; *value; value += length > 0 ? length : 1) {
+        length = utf8_length((const unsigned char *)value);
+        if (length == 0) {
+            text_add(out, "\\ufffd");
+        } else if (*value == '"' || *value == '\\') {
+            text_printf(out, "\\%c", *value);
+        } else if ((unsigned char)*value < ' ') {
+            text_printf(out, "\\u%04x", (unsigned)*value);
+        } else {
+            text_add_bytes(out, value, length);
+        }
+    }
+    text_add(out, "\"");
+}
+
+static void break_line(Text *out, int depth) {
+    text_add(out, "\n");
+    for (int i = 0; i < depth; i++) {
+        text_add(out, "  ");
+    }
+}
+
+// The length of the string literal here, or of an empty container, or else 1.
+static size_t token_length(const char *at) {
+    if (*at == '{' || *at == '[') {
+        return at[1] == '}' || at[1] == ']' ? 2 : 1;
+    }
+    size_t length = 1;
+    while (*at == '"' && at[length] != '"') {
+        length += at[length] == '\\' ? 2 : 1;
+    }
+    return length + (*at == '"');
+}
+
+void indent_json(const Text *compact, Text *out) {
+    int depth = 0;
+    for (size_t i = 0, length; i < compact->length; i += length) {
+        const char *at = compact->bytes + i;
+        length = token_length(at);
+        if (*at == '}' || *at == ']') {
+            break_line(out, --depth);
+        }
+        text_add_bytes(out, at, length);
+        if ((*at == '{' || *at == '[') && length == 1) {
+            break_line(out, ++depth);
+        } else if (*at == ',') {
+            break_line(out, depth);
+        } else if (*at == ':') {
+            text_add(out, " ");
+        }
+    }
+}

@@ -1,0 +1,37 @@
+// Reads a load-test result, a table or an access log, piece by piece, into a Recording. It keeps
+// the tasks but never the text. A reader belongs to one thread at a time.
+#ifndef STEPPOOL_API_TRACE_TRACE_H
+#define STEPPOOL_API_TRACE_TRACE_H
+
+#include "api/json/fields.h"
+#include "core/sim/recording.h"
+
+#define MAX_TRACE_BYTES (UINT64_C(2) << 30)
+
+typedef struct TraceReader TraceReader;
+
+// Whether this query parameter says how to read a trace: startColumn, skipBadRows and so on.
+bool trace_takes_parameter(const char *name);
+
+// `options` are parameters that a trace takes; their strings and `allocator` must outlive the
+// reader. `seed` scatters coarse timestamps. Returns NULL with the problem set.
+TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
+                        Allocator *allocator, Problem *problem);
+
+// Pieces may be cut anywhere. After a failure here or below, only trace_close may follow.
+bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *problem);
+
+// Ends the input. The recording lasts until the reader is closed.
+bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
+
+// After trace_finish: writes the member "source", which says how the trace was read.
+void trace_render_source(const TraceReader *reader, Text *out);
+
+// After trace_finish: writes a {"code", "detail"} into the open array for each of
+// DURATIONS_INCLUDE_WAIT, FAILED_ROWS and COARSE_TIMESTAMPS that applies.
+void trace_render_warnings(const TraceReader *reader, Text *out);
+
+// Takes NULL.
+void trace_close(TraceReader *reader);
+
+#endif
