@@ -1,0 +1,20 @@
+"""Runs the real binary and talks to it. Every reply is checked against openapi.yaml.
+
+Tests in other folders get the fixtures with `pytest_plugins = ["harness.fixtures"]`.
+"""
+
+from harness.client import Client, Executor, Reply
+from harness.server import Server, run_binary
+from harness.stream import EventStream, Message
+from harness.waiting import wait_until
+
+__all__ = [
+    "Client",
+    "EventStream",
+    "Executor",
+    "Message",
+    "Reply",
+    "Server",
+    "run_binary",
+    "wait_until",
+]
