@@ -1,0 +1,116 @@
+// The shapes of the API's replies, for the type checker. openapi.yaml describes them in full.
+
+/**
+ * @typedef {object} Config
+ * @property {"MANUAL" | "JDK" | "TOMCAT"} model
+ * @property {number} corePoolSize
+ * @property {number} maximumPoolSize
+ * @property {number} keepAliveSteps
+ * @property {number} queueCapacity -1 is unbounded
+ * @property {string} rejectionPolicy
+ * @property {boolean} allowCoreThreadTimeOut
+ * @property {number} terminatedHookSteps
+ */
+
+/**
+ * @typedef {"poolSize" | "activeCount" | "queueSize" | "largestPoolSize" | "largestQueueSize"
+ *   | "submitted" | "completed" | "interrupted" | "rejected" | "discarded" | "dropped"
+ *   | "callerRan" | "cancelled" | "drained"} Counter
+ * @typedef {{code: string, detail: string}} Warning
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {number} version
+ * @property {number} step
+ * @property {number} lastSeq
+ * @property {string} runState
+ * @property {number} ctl
+ * @property {Config} config
+ * @property {Record<Counter, number>} stats
+ * @property {Warning[]} warnings
+ */
+
+/**
+ * @typedef {object} Thread
+ * @property {string} threadName
+ * @property {"IDLE" | "RUNNING" | "STOPPING"} state
+ * @property {string} [taskId]
+ * @property {number} [remainingSteps]
+ * @property {number} [idleSteps]
+ */
+
+/** @typedef {Summary & {threads: Thread[], queue: string[]}} State */
+
+/**
+ * @typedef {object} PoolEvent
+ * @property {number} seq
+ * @property {number} step
+ * @property {string} type
+ * @property {string} [threadName]
+ * @property {string} [taskId]
+ * @property {string} [runState]
+ */
+
+/**
+ * @typedef {object} CommandReply
+ * @property {number} version
+ * @property {number} step
+ * @property {unknown} [result]
+ * @property {{result: unknown}[]} [results] of a batch
+ * @property {string} [reason]
+ * @property {string} [stopReason]
+ */
+
+/**
+ * @typedef {Omit<Config, "keepAliveSteps" | "terminatedHookSteps">
+ *   & {keepAliveMillis: number}} SimulatedPool
+ * @typedef {Record<"mean" | "p50" | "p99" | "max", number | null>} Percentiles
+ * @typedef {{bucketMillis: number} & Record<"arrivals" | "losses" | "peakThreads"
+ *   | "peakBusyThreads" | "peakQueue" | "maxWaitMillis", number[]>} Series
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {SimulatedPool} pool
+ * @property {number} durationFactor
+ * @property {number} submitted
+ * @property {number} callerRan
+ * @property {number} lostFraction
+ * @property {Percentiles} waitMillis
+ * @property {Percentiles} responseMillis
+ * @property {number} largestPoolSize
+ * @property {number} largestQueueSize
+ * @property {number | null} utilization
+ * @property {Warning[]} warnings
+ * @property {Series} [series]
+ */
+
+/**
+ * @typedef {object} Workload
+ * @property {number} tasks
+ * @property {number} spanMillis
+ * @property {number | null} offeredLoad
+ * @property {number} peakConcurrency
+ * @property {Record<string, string | number | null>} [source] how a trace was read
+ */
+
+/**
+ * @typedef {object} Sizing
+ * @property {number | null} threads
+ * @property {number | null} threadsIfSlower
+ * @property {string} [reason]
+ * @property {Run | null} run
+ * @property {Run | null} oneFewer
+ * @property {Workload} workload
+ * @property {string[]} assumptions
+ * @property {Warning[]} warnings
+ */
+
+/**
+ * What the router hands to a view. The signal aborts when the user leaves.
+ * @typedef {{query: URLSearchParams, signal: AbortSignal}} Visit
+ */
+
+export {};
