@@ -1,1 +1,1835 @@
 openapi: 3.1.0
+info:
+  title: steppool
+  version: 1.0.0
+  summary: A thread pool that you can step, rewind and load-test.
+  description: |
+    An executor is a deterministic model of a thread pool. Its clock moves only when you step it.
+
+    - A pool's refusal (`REJECTED`, `false`) is a result with status 200, not an HTTP error.
+    - A request that fails changes nothing, unless its code is `OUTCOME_UNKNOWN`.
+    - A body is read as JSON whatever its `Content-Type`, and no body means `{}`. An unknown field
+      or query parameter is a 422.
+    - The server takes a little more than these schemas say: `null` for an absent field, `3.0` for
+      3, and enum values in any letter case.
+    - `HEAD` works wherever `GET` does.
+servers:
+  - url: http://localhost:8080
+security:
+  - {}
+  - bearerToken: []
+tags:
+  - {name: Executors, description: "Create, read and delete pools."}
+  - {name: Commands, description: "Change a pool, one command at a time or in atomic batches."}
+  - {name: History, description: "Read what happened, and wait for what comes next."}
+  - {name: Service, description: "Health, metrics, this document and the dashboard."}
+
+paths:
+  /executors:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: createExecutor
+      tags: [Executors]
+      summary: Create an executor under a random id
+      requestBody: {$ref: "#/components/requestBodies/Creation"}
+      responses:
+        "201": {$ref: "#/components/responses/Created"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listExecutors
+      tags: [Executors]
+      summary: List executors in the order of their ids
+      parameters:
+        - name: prefix
+          in: query
+          description: Only ids that start with this.
+          schema: {type: string, pattern: "^[A-Za-z0-9_-]{0,100}$"}
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: {$ref: "#/components/schemas/Name"}
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+      responses:
+        "200":
+          description: One page of summaries.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ExecutorPage"}
+              example: {executors: [], next: null}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteExecutors
+      tags: [Executors]
+      summary: Delete every executor whose id starts with a prefix
+      parameters:
+        - name: prefix
+          in: query
+          required: true
+          schema: {$ref: "#/components/schemas/Name"}
+          example: ci-1234-
+      responses:
+        "200":
+          description: How many were deleted.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {deleted: 3}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    put:
+      operationId: putExecutor
+      tags: [Executors]
+      summary: Create an executor under a chosen id
+      description: It never replaces one. An id in use is a 409.
+      requestBody: {$ref: "#/components/requestBodies/Creation"}
+      responses:
+        "201": {$ref: "#/components/responses/Created"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: getExecutor
+      tags: [Executors]
+      summary: Read the summary, in constant time
+      parameters:
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The summary.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Summary"}
+              example:
+                id: demo
+                version: 4
+                step: 1
+                lastSeq: 3
+                state: RUNNING
+                runState: RUNNING
+                ctl: -536870911
+                config: {model: MANUAL, corePoolSize: 1, maximumPoolSize: 2, keepAliveSteps: 60,
+                         queueCapacity: 5, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false,
+                         terminatedHookSteps: 0}
+                stats: {poolSize: 1, activeCount: 1, queueSize: 1, largestPoolSize: 1,
+                        largestQueueSize: 1, submitted: 2, completed: 0, interrupted: 0,
+                        rejected: 0, discarded: 0, dropped: 0, callerRan: 0, cancelled: 0,
+                        drained: 0}
+                warnings: []
+        "304": {$ref: "#/components/responses/NotModified"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    patch:
+      operationId: configure
+      tags: [Commands]
+      summary: Retune a live executor
+      description: All given fields change at once, and are checked on the values that result.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ConfigureRequest"}
+            example: {maximumPoolSize: 4, rejectionPolicy: CALLER_RUNS}
+      responses:
+        "200":
+          description: The new values apply.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ConfigureReply"}
+              example:
+                result: true
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: CONFIGURED}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteExecutor
+      tags: [Executors]
+      summary: Delete an executor and its history
+      description: Its long polls end with a 404, and its streams with `deleted`.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "204": {description: It is gone.}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/state:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    get:
+      operationId: getState
+      tags: [Executors]
+      summary: Read every thread and the queue, now or at a past moment
+      parameters:
+        - name: queueLimit
+          in: query
+          description: Show only this many of the oldest queued tasks. By default, all of them.
+          schema: {$ref: "#/components/schemas/Count"}
+        - $ref: "#/components/parameters/AtVersion"
+        - $ref: "#/components/parameters/AtStep"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The summary, the threads and the queue.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/State"}
+              example:
+                id: demo
+                version: 4
+                step: 1
+                lastSeq: 3
+                state: RUNNING
+                runState: RUNNING
+                ctl: -536870911
+                config: {model: MANUAL, corePoolSize: 1, maximumPoolSize: 2, keepAliveSteps: 60,
+                         queueCapacity: 5, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false,
+                         terminatedHookSteps: 0}
+                stats: {poolSize: 1, activeCount: 1, queueSize: 1, largestPoolSize: 1,
+                        largestQueueSize: 1, submitted: 2, completed: 0, interrupted: 0,
+                        rejected: 0, discarded: 0, dropped: 0, callerRan: 0, cancelled: 0,
+                        drained: 0}
+                warnings: []
+                result: ["EXECUTOR:RUNNING", "THREAD:a:RUNNING:t1:2", "QUEUED:t2"]
+                threads: [{threadName: a, state: RUNNING, taskId: t1, remainingSteps: 2}]
+                queue: [t2]
+        "304": {$ref: "#/components/responses/NotModified"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/threads:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: addThread
+      tags: [Commands]
+      summary: Add an idle thread (MANUAL only)
+      description: It takes a queued task in the next step, not at once.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AddThreadRequest"}
+            example: {threadName: b}
+      responses:
+        "200":
+          description: Whether it was added, and if not, why.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AddThreadReply"}
+              example:
+                result: true
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: THREAD_ADDED, threadName: b}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/threads/{threadName}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+      - name: threadName
+        in: path
+        required: true
+        schema: {$ref: "#/components/schemas/Name"}
+        example: a
+    delete:
+      operationId: shutdownThread
+      tags: [Commands]
+      summary: Remove a thread (MANUAL only)
+      description: An idle thread goes at once. A running one first finishes its task.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: Whether it was removed or is now stopping, and if not, why.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ShutdownThreadReply"}
+              example:
+                result: true
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: STOPPING, threadName: a}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/tasks:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: submitTask
+      tags: [Commands]
+      summary: Submit a task
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SubmitTaskRequest"}
+            example: {taskId: t3, durationSteps: 4}
+      responses:
+        "200":
+          description: What the pool did with it, a rejection included.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SubmitTaskReply"}
+              example:
+                result: QUEUED
+                taskId: t3
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: QUEUED, taskId: t3}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listTasks
+      tags: [History]
+      summary: List tasks in the order of submission
+      parameters:
+        - name: after
+          in: query
+          description: The `next` of the page before. An id that was never submitted is a 422.
+          schema: {$ref: "#/components/schemas/Name"}
+        - $ref: "#/components/parameters/Limit"
+        - name: status
+          in: query
+          schema: {$ref: "#/components/schemas/TaskStatus"}
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: One page of task records.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TaskPage"}
+              example:
+                tasks:
+                  - {taskId: t1, status: RUNNING, durationSteps: 3, submittedAt: 0, startedAt: 0,
+                     endedAt: null, threadName: a}
+                  - {taskId: t2, status: QUEUED, durationSteps: 2, submittedAt: 0, startedAt: null,
+                     endedAt: null, threadName: null}
+                next: null
+        "304": {$ref: "#/components/responses/NotModified"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/tasks/{taskId}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+      - name: taskId
+        in: path
+        required: true
+        schema: {$ref: "#/components/schemas/Name"}
+        example: t2
+    get:
+      operationId: getTask
+      tags: [History]
+      summary: Read what became of a task
+      parameters:
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The task's record.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Task"}
+              example: {taskId: t2, status: QUEUED, durationSteps: 2, submittedAt: 0,
+                        startedAt: null, endedAt: null, threadName: null}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: cancelTask
+      tags: [Commands]
+      summary: Take a task out of the queue
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: Whether it was queued.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CancelTaskReply"}
+              example:
+                result: true
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: CANCELLED, taskId: t2}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/step:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: step
+      tags: [Commands]
+      summary: Move the clock
+      description: The cost follows the events, not the steps. The clock cannot pass 2^53 - 1.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StepRequest"}
+            example: {until: EVENT}
+      responses:
+        "200":
+          description: What happened, in order.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StepReply"}
+              example:
+                result: ["COMPLETED:a:t1", "STARTED:a:t2"]
+                stopReason: EVENT
+                version: 5
+                step: 3
+                events:
+                  - {seq: 4, step: 3, type: COMPLETED, threadName: a, taskId: t1}
+                  - {seq: 5, step: 3, type: STARTED, threadName: a, taskId: t2}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/shutdown:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: shutdown
+      tags: [Commands]
+      summary: Take no new tasks, and let the rest finish
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: Whether the shutdown began, and if not, why.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ShutdownReply"}
+              example:
+                result: true
+                version: 5
+                step: 1
+                events: [{seq: 4, step: 1, type: RUN_STATE, runState: SHUTDOWN}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/shutdown-now:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: shutdownNow
+      tags: [Commands]
+      summary: Drain the queue, and interrupt running tasks
+      description: An interruptible task ends in the next step. The others run to their end.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: The tasks that will never run.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ShutdownNowReply"}
+              example:
+                result: [t2]
+                version: 5
+                step: 1
+                events:
+                  - {seq: 4, step: 1, type: RUN_STATE, runState: STOP}
+                  - {seq: 5, step: 1, type: DRAINED, taskId: t2}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/prestart:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: prestartCoreThreads
+      tags: [Commands]
+      summary: Create the missing core threads (JDK and TOMCAT only)
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: How many were created.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PrestartReply"}
+              example:
+                result: 1
+                version: 1
+                step: 0
+                events: [{seq: 1, step: 0, type: THREAD_ADDED, threadName: worker-1}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/commands:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: runCommands
+      tags: [Commands]
+      summary: Run a batch, all or none
+      description: |
+        No other request runs in between. An error's `field` names the entry at fault. It is a 413
+        past 50,000 commands, or when several commands cause over 5,000,000 events and thread
+        wake-ups.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BatchRequest"}
+            example:
+              commands:
+                - {op: cancelTask, taskId: t2}
+                - {op: step, until: IDLE}
+      responses:
+        "200":
+          description: One result for each command.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BatchReply"}
+              example:
+                results:
+                  - {op: cancelTask, result: true}
+                  - {op: step, result: ["COMPLETED:a:t1"], stopReason: IDLE}
+                version: 6
+                step: 3
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: exportCommands
+      tags: [History]
+      summary: Export a body that rebuilds this executor on any server
+      description: |
+        The first page is a creation body, and each later one is a batch. Remove `next` from a page
+        before you post it: a page that still has it is refused, so that no one takes part of a
+        history for the whole.
+      parameters:
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: {$ref: "#/components/schemas/Count"}
+        - $ref: "#/components/parameters/AtVersion"
+        - $ref: "#/components/parameters/AtStep"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: One page of the history.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/ExportFirstPage"
+                  - $ref: "#/components/schemas/ExportLaterPage"
+              example:
+                model: MANUAL
+                corePoolSize: 1
+                maximumPoolSize: 2
+                keepAliveSteps: 60
+                queueCapacity: 5
+                rejectionPolicy: ABORT
+                allowCoreThreadTimeOut: false
+                terminatedHookSteps: 0
+                commands:
+                  - {op: addThread, threadName: a}
+                  - {op: submitTask, taskId: t1, durationSteps: 3, interruptible: true}
+                  - {op: submitTask, taskId: t2, durationSteps: 2, interruptible: true}
+                  - {op: step, steps: 1}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    get:
+      operationId: getEvents
+      tags: [History]
+      summary: Read, await or stream the event log
+      description: |
+        With `Accept: text/event-stream` the reply is server-sent events. Each event is an unnamed
+        message. `version` carries the summary, after the backlog and on each change. `deleted` is
+        the last message. A comment every 15 seconds keeps the connection alive.
+      security:
+        - {}
+        - bearerToken: []
+        - readTokenInQuery: []
+      parameters:
+        - name: after
+          in: query
+          description: Only events with a greater `seq`. By default 0.
+          schema: {$ref: "#/components/schemas/Count"}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/WaitMillis"
+        - name: Last-Event-ID
+          in: header
+          description: |
+            Resumes a stream after the message with this id, whatever `after` says. An id from an
+            earlier executor of the same name gets `deleted`.
+          schema: {type: string}
+      responses:
+        "200":
+          description: One page of events, or the stream.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EventPage"}
+              example:
+                events:
+                  - {seq: 1, step: 0, type: THREAD_ADDED, threadName: a}
+                  - {seq: 2, step: 0, type: STARTED, threadName: a, taskId: t1}
+                  - {seq: 3, step: 0, type: QUEUED, taskId: t2}
+                next: 3
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is unnamed, `version` or `deleted`.
+                oneOf:
+                  - $ref: "#/components/schemas/Event"
+                  - $ref: "#/components/schemas/Summary"
+                  - $ref: "#/components/schemas/DeletedMessage"
+              example: {seq: 3, step: 0, type: QUEUED, taskId: t2}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/termination:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+    get:
+      operationId: awaitTermination
+      tags: [History]
+      summary: Wait until the executor has terminated
+      description: Waiting does not move the clock. Another request has to step it.
+      parameters:
+        - $ref: "#/components/parameters/WaitMillis"
+      responses:
+        "200":
+          description: True as soon as it has terminated, or false at the time limit.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Termination"}
+              example: {result: false}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/metrics:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    get:
+      operationId: getExecutorMetrics
+      tags: [Service]
+      summary: One pool's figures, under Micrometer's names
+      responses:
+        "200":
+          description: The Prometheus text format.
+          content:
+            text/plain; version=0.0.4:
+              schema: {type: string}
+              example: |
+                # TYPE executor_pool_size_threads gauge
+                executor_pool_size_threads{name="demo"} 1
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Service]
+      summary: Whether this server should get requests
+      description: It is a 503 while the server drains (`BUSY`) or storage fails (`STORAGE_FAILED`).
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/Pretty"
+      responses:
+        "200":
+          description: It is healthy.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+              example: {status: ok, version: 1.0.0}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Service]
+      summary: The server's requests, latency, executors, memory and commits
+      responses:
+        "200":
+          description: The Prometheus text format.
+          content:
+            text/plain; version=0.0.4:
+              schema: {type: string}
+              example: |
+                # TYPE steppool_executors gauge
+                steppool_executors 1
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [Service]
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/yaml:
+              schema: {type: string}
+              example: "openapi: 3.1.0"
+        "304": {description: The cached copy is current.}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /:
+    get:
+      operationId: getDashboard
+      tags: [Service]
+      summary: The dashboard
+      security: []
+      responses:
+        "200":
+          description: Its page.
+          content:
+            text/html:
+              schema: {type: string}
+              example: <!doctype html>
+        "304": {description: The cached copy is current.}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /assets/{name}:
+    get:
+      operationId: getAsset
+      tags: [Service]
+      summary: A file of the dashboard
+      security: []
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, example: chart.js}
+      responses:
+        "200":
+          description: The file.
+          content:
+            text/javascript:
+              schema: {type: string}
+              example: export {};
+            text/css:
+              schema: {type: string}
+            text/html:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+            application/yaml:
+              schema: {type: string}
+        "304": {description: The cached copy is current.}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+components:
+  securitySchemes:
+    bearerToken:
+      type: http
+      scheme: bearer
+      description: Needed when the server has a token. The read token allows only `GET` and `HEAD`.
+    readTokenInQuery:
+      type: apiKey
+      in: query
+      name: access_token
+      description: The read token, for `EventSource`, which cannot set headers.
+
+  parameters:
+    Id:
+      name: id
+      in: path
+      required: true
+      schema: {$ref: "#/components/schemas/Name"}
+      example: demo
+    Pretty:
+      name: pretty
+      in: query
+      description: Indents the reply. It needs no value.
+      schema: {type: boolean}
+    Limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}
+    WaitMillis:
+      name: waitMillis
+      in: query
+      description: How long to wait, in real time, if there is nothing to report yet.
+      schema: {type: integer, minimum: 0, maximum: 60000, default: 0}
+    AtVersion:
+      name: atVersion
+      in: query
+      description: As it was at this version. The future is a 422, and so is giving `atStep` too.
+      schema: {$ref: "#/components/schemas/Count"}
+    AtStep:
+      name: atStep
+      in: query
+      description: As it was at the last moment when the clock read this, also inside a jump.
+      schema: {$ref: "#/components/schemas/Count"}
+    IfMatch:
+      name: If-Match
+      in: header
+      description: An `ETag` of this executor. If it has changed since, the reply is a 412.
+      schema: {type: string}
+    IfNoneMatch:
+      name: If-None-Match
+      in: header
+      description: An `ETag` of this executor. If it has not changed since, the reply is a 304.
+      schema: {type: string}
+
+  headers:
+    ETag:
+      description: |
+        Opaque, and shared by all routes of one executor. It changes with `version`, and differs for
+        an executor that is created again under the same id.
+      required: true
+      schema: {type: string, pattern: '^"[^"]+"$'}
+
+  requestBodies:
+    Creation:
+      required: true
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/CreationRequest"}
+          example: {corePoolSize: 1, maximumPoolSize: 2, queueCapacity: 5, threads: [a]}
+
+  responses:
+    Created:
+      description: The new executor's summary.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+        Location:
+          description: The executor's path.
+          required: true
+          schema: {type: string, pattern: "^/executors/[A-Za-z0-9_-]{1,100}$"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/CreationReply"}
+          example:
+            id: demo
+            version: 1
+            step: 0
+            lastSeq: 1
+            state: RUNNING
+            runState: RUNNING
+            ctl: -536870911
+            config: {model: MANUAL, corePoolSize: 1, maximumPoolSize: 2, keepAliveSteps: 60,
+                     queueCapacity: 5, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false,
+                     terminatedHookSteps: 0}
+            stats: {poolSize: 1, activeCount: 0, queueSize: 0, largestPoolSize: 1,
+                    largestQueueSize: 0, submitted: 0, completed: 0, interrupted: 0, rejected: 0,
+                    discarded: 0, dropped: 0, callerRan: 0, cancelled: 0, drained: 0}
+            warnings: []
+    NotModified:
+      description: The executor has not changed since the `ETag` in `If-None-Match`.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+    NotFound:
+      description: "`NOT_FOUND`: there is no such executor, task or file."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {title: Not Found, status: 404, code: NOT_FOUND,
+                    detail: There is no executor with the id demo.}
+    Conflict:
+      description: |
+        `EXECUTOR_EXISTS`; `DUPLICATE_TASK_ID`, for an id used before, whatever became of that task;
+        or `WRONG_MODEL`, for a command that the executor's model lacks.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {title: Conflict, status: 409, code: DUPLICATE_TASK_ID, field: taskId,
+                    detail: The task id t1 was used before.}
+    Stale:
+      description: "`VERSION_MISMATCH`: the executor has changed since the `ETag` in `If-Match`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {title: Precondition Failed, status: 412, code: VERSION_MISMATCH,
+                    detail: The executor is now at version 5.}
+    Invalid:
+      description: "`INVALID`: a field or parameter is unknown, missing, mistyped or out of range."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {title: Unprocessable Content, status: 422, code: INVALID,
+                    field: "commands[3].durationSteps",
+                    detail: "commands[3].durationSteps must be from 1 to 1000000."}
+    Failure:
+      description: |
+        What any request can meet.
+
+        | Status | `code` | Cause |
+        |---|---|---|
+        | 400 | `MALFORMED` | The body is not JSON, or repeats a key. |
+        | 401 | `UNAUTHORIZED` | The token is missing or wrong. |
+        | 403 | `FORBIDDEN` | A change with the read token, or a foreign `Origin` or `Host`. |
+        | 413 | `TOO_LARGE` | JSON over 16 MiB, or a batch past its limits. |
+        | 500 | `REPLAY_MISMATCH` | History replays differently. Export and delete still work. |
+        | 503 | `BUSY`, `STORAGE_FAILED` | Nothing changed. Try again after `Retry-After`. |
+        | 503 | `OUTCOME_UNKNOWN` | The database went away mid-commit. Read before you retry. |
+        | 507 | `OUT_OF_CAPACITY` | The limit on memory or on executors is reached. |
+      headers:
+        WWW-Authenticate:
+          description: With a 401.
+          schema: {type: string, pattern: ^Bearer}
+        Retry-After:
+          description: In seconds, with `BUSY` and `STORAGE_FAILED`.
+          schema: {type: string, pattern: "^[0-9]+$"}
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Problem"
+              - type: object
+                properties:
+                  status: {type: integer, enum: [400, 401, 403, 413, 500, 503, 507]}
+          example: {title: Bad Request, status: 400, code: MALFORMED,
+                    detail: "The body is not valid JSON at line 1, column 17."}
+
+  schemas:
+    # Values
+
+    Name:
+      description: An executor id, thread name or task id. Case matters.
+      type: string
+      pattern: "^[A-Za-z0-9_-]{1,100}$"
+    Count: {type: integer, format: int64, minimum: 0}
+    Version:
+      description: How many commands are recorded. One that changed nothing is not.
+      type: integer
+      format: int64
+      minimum: 0
+    Clock:
+      description: The executor's clock, in steps since its creation.
+      type: integer
+      format: int64
+      minimum: 0
+      maximum: 9007199254740991
+    Seq:
+      description: An event's place in the log, from 1.
+      type: integer
+      format: int64
+      minimum: 1
+    RunState: {type: string, enum: [RUNNING, SHUTDOWN, STOP, TIDYING, TERMINATED]}
+    ExecutorState:
+      description: The three-valued view of `runState`.
+      type: string
+      enum: [RUNNING, SHUTTING_DOWN, TERMINATED]
+    Ctl:
+      description: The JDK's control word. The top 3 bits are the run state, the rest count threads.
+      type: integer
+      format: int32
+    Problem:
+      description: An error, as RFC 9457 problem details.
+      type: object
+      additionalProperties: false
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string, description: The status phrase.}
+        status: {type: integer, minimum: 400, maximum: 599}
+        code:
+          description: Stable, for programs.
+          type: string
+          enum: [MALFORMED, UNAUTHORIZED, FORBIDDEN, NOT_FOUND, METHOD_NOT_ALLOWED, EXECUTOR_EXISTS,
+                 DUPLICATE_TASK_ID, WRONG_MODEL, VERSION_MISMATCH, TOO_LARGE, INVALID,
+                 REPLAY_MISMATCH, BUSY, STORAGE_FAILED, OUTCOME_UNKNOWN, OUT_OF_CAPACITY]
+        detail: {type: string, minLength: 1, description: For people. The wording may change.}
+        field: {type: string, description: "The one field or parameter at fault, if there is one."}
+
+    # Configuration
+
+    Model:
+      description: |
+        `MANUAL` (the default) has threads that you add by name. `JDK` and `TOMCAT` create theirs on
+        demand, as the real executors do.
+      type: string
+      enum: [MANUAL, JDK, TOMCAT]
+    CorePoolSize:
+      description: In `MANUAL`, 1 to 1,000.
+      type: integer
+      minimum: 0
+      maximum: 10000
+    MaximumPoolSize:
+      description: At least, and by default, max(`corePoolSize`, 1). In `MANUAL`, up to 1,000.
+      type: integer
+      minimum: 1
+      maximum: 2147483647
+    KeepAliveSteps:
+      description: How long a thread above the core size may idle. By default 60.
+      type: integer
+      minimum: 0
+      maximum: 1000000
+    QueueCapacity:
+      description: |
+        In `MANUAL`, 1 to 100,000, which is the default. Otherwise the default is -1, unbounded.
+        0 is a direct hand-off, in `JDK` only, and a live executor cannot change to or from it.
+      type: integer
+      minimum: -1
+      maximum: 2147483647
+    RejectionPolicy:
+      description: By default `ABORT`. `DISCARD_OLDEST` needs a `queueCapacity` other than 0.
+      type: string
+      enum: [ABORT, DISCARD, CALLER_RUNS, DISCARD_OLDEST]
+    AllowCoreThreadTimeOut:
+      description: By default false. True needs `keepAliveSteps` above 0, and is not for `MANUAL`.
+      type: boolean
+    TerminatedHookSteps:
+      description: How long the executor stays in `TIDYING`. By default 0.
+      type: integer
+      minimum: 0
+      maximum: 1000000
+    Config:
+      type: object
+      additionalProperties: false
+      required: [model, corePoolSize, maximumPoolSize, keepAliveSteps, queueCapacity,
+                 rejectionPolicy, allowCoreThreadTimeOut, terminatedHookSteps]
+      properties:
+        model: {$ref: "#/components/schemas/Model"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveSteps: {$ref: "#/components/schemas/KeepAliveSteps"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        terminatedHookSteps: {$ref: "#/components/schemas/TerminatedHookSteps"}
+
+    # Executors
+
+    CreationRequest:
+      type: object
+      additionalProperties: false
+      required: [corePoolSize]
+      properties:
+        model: {$ref: "#/components/schemas/Model"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveSteps: {$ref: "#/components/schemas/KeepAliveSteps"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        terminatedHookSteps: {$ref: "#/components/schemas/TerminatedHookSteps"}
+        threads:
+          description: Each is an `addThread`. One that the pool refuses is a 422.
+          type: array
+          items: {$ref: "#/components/schemas/Name"}
+        commands: {$ref: "#/components/schemas/Commands"}
+    CreationReply:
+      description: The summary, with `results` if the request had `commands`.
+      type: object
+      additionalProperties: false
+      required: [id, version, step, lastSeq, state, runState, ctl, config, stats, warnings]
+      properties:
+        id: {$ref: "#/components/schemas/Name"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        lastSeq: {$ref: "#/components/schemas/Count"}
+        state: {$ref: "#/components/schemas/ExecutorState"}
+        runState: {$ref: "#/components/schemas/RunState"}
+        ctl: {$ref: "#/components/schemas/Ctl"}
+        config: {$ref: "#/components/schemas/Config"}
+        stats: {$ref: "#/components/schemas/Stats"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        results: {$ref: "#/components/schemas/Results"}
+    Summary:
+      type: object
+      additionalProperties: false
+      required: [id, version, step, lastSeq, state, runState, ctl, config, stats, warnings]
+      properties:
+        id: {$ref: "#/components/schemas/Name"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        lastSeq: {$ref: "#/components/schemas/Count"}
+        state: {$ref: "#/components/schemas/ExecutorState"}
+        runState: {$ref: "#/components/schemas/RunState"}
+        ctl: {$ref: "#/components/schemas/Ctl"}
+        config: {$ref: "#/components/schemas/Config"}
+        stats: {$ref: "#/components/schemas/Stats"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    State:
+      type: object
+      additionalProperties: false
+      required: [id, version, step, lastSeq, state, runState, ctl, config, stats, warnings, result,
+                 threads, queue]
+      properties:
+        id: {$ref: "#/components/schemas/Name"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        lastSeq: {$ref: "#/components/schemas/Count"}
+        state: {$ref: "#/components/schemas/ExecutorState"}
+        runState: {$ref: "#/components/schemas/RunState"}
+        ctl: {$ref: "#/components/schemas/Ctl"}
+        config: {$ref: "#/components/schemas/Config"}
+        stats: {$ref: "#/components/schemas/Stats"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        result:
+          description: The state, the threads and the queue as lines of text.
+          type: array
+          minItems: 1
+          items:
+            type: string
+            pattern: '^(EXECUTOR:(RUNNING|SHUTTING_DOWN|TERMINATED)|THREAD:[\w-]+:(IDLE|(RUNNING|STOPPING):[\w-]+):\d+|QUEUED:[\w-]+)$'
+        threads:
+          description: By the bytes of their names in `MANUAL`, and otherwise by number.
+          type: array
+          items: {$ref: "#/components/schemas/Thread"}
+        queue:
+          description: Task ids, oldest first.
+          type: array
+          items: {$ref: "#/components/schemas/Name"}
+    Stats:
+      description: "`submitted` is `activeCount` + `queueSize` + the eight counters after it."
+      type: object
+      additionalProperties: false
+      required: [poolSize, activeCount, queueSize, largestPoolSize, largestQueueSize, submitted,
+                 completed, interrupted, rejected, discarded, dropped, callerRan, cancelled,
+                 drained]
+      properties:
+        poolSize: {$ref: "#/components/schemas/Count"}
+        activeCount: {$ref: "#/components/schemas/Count", description: Threads that hold a task.}
+        queueSize: {$ref: "#/components/schemas/Count"}
+        largestPoolSize: {$ref: "#/components/schemas/Count"}
+        largestQueueSize: {$ref: "#/components/schemas/Count"}
+        submitted: {$ref: "#/components/schemas/Count"}
+        completed: {$ref: "#/components/schemas/Count"}
+        interrupted: {$ref: "#/components/schemas/Count", description: Cut short by shutdownNow.}
+        rejected: {$ref: "#/components/schemas/Count"}
+        discarded: {$ref: "#/components/schemas/Count", description: Never let in and never run.}
+        dropped: {$ref: "#/components/schemas/Count", description: Pushed out by DISCARD_OLDEST.}
+        callerRan: {$ref: "#/components/schemas/Count"}
+        cancelled: {$ref: "#/components/schemas/Count"}
+        drained: {$ref: "#/components/schemas/Count", description: Dequeued by shutdownNow.}
+    Warnings:
+      type: array
+      items: {$ref: "#/components/schemas/Warning"}
+    Warning:
+      type: object
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code:
+          description: |
+            `MAX_UNREACHABLE`: an unbounded queue keeps a `JDK` pool below its maximum.
+            `SILENT_LOSS`: the policy loses tasks and tells no one.
+            `NO_THREADS`: tasks are queued, and no thread could take them.
+          type: string
+          enum: [MAX_UNREACHABLE, SILENT_LOSS, NO_THREADS]
+        detail: {type: string, minLength: 1}
+    Thread:
+      oneOf:
+        - $ref: "#/components/schemas/IdleThread"
+        - $ref: "#/components/schemas/BusyThread"
+      discriminator:
+        propertyName: state
+        mapping:
+          IDLE: "#/components/schemas/IdleThread"
+          RUNNING: "#/components/schemas/BusyThread"
+          STOPPING: "#/components/schemas/BusyThread"
+    IdleThread:
+      type: object
+      additionalProperties: false
+      required: [threadName, state, idleSteps]
+      properties:
+        threadName: {$ref: "#/components/schemas/Name"}
+        state: {type: string, enum: [IDLE]}
+        idleSteps: {$ref: "#/components/schemas/Count"}
+    BusyThread:
+      type: object
+      additionalProperties: false
+      required: [threadName, state, taskId, remainingSteps]
+      properties:
+        threadName: {$ref: "#/components/schemas/Name"}
+        state: {type: string, enum: [RUNNING, STOPPING]}
+        taskId: {$ref: "#/components/schemas/Name"}
+        remainingSteps: {type: integer, minimum: 1, maximum: 1000000}
+    ExecutorPage:
+      type: object
+      additionalProperties: false
+      required: [executors, next]
+      properties:
+        executors: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        next: {$ref: "#/components/schemas/NextId"}
+    NextId:
+      description: The `after` of the next page, or null on the last.
+      type: [string, "null"]
+    Deletion:
+      type: object
+      additionalProperties: false
+      required: [deleted]
+      properties:
+        deleted: {$ref: "#/components/schemas/Count"}
+
+    # Commands: what goes into each one's route, and into a batch
+
+    DurationSteps: {type: integer, minimum: 1, maximum: 1000000}
+    NewTaskId:
+      description: Never used before in this executor. By default an unused `task-N`.
+      type: string
+      pattern: "^[A-Za-z0-9_-]{1,100}$"
+    Interruptible:
+      description: Whether `shutdownNow` cuts the task short. By default true.
+      type: boolean
+    Steps:
+      description: By default 1. With `until` it is a cap, by default 10^12.
+      type: integer
+      format: int64
+      minimum: 1
+      maximum: 1000000000000
+    Until:
+      description: |
+        Run to the first step with an event, to no running or queued task, or to termination. No
+        step runs if that already holds.
+      type: string
+      enum: [EVENT, IDLE, TERMINATED]
+    AddThreadRequest:
+      type: object
+      additionalProperties: false
+      required: [threadName]
+      properties:
+        threadName: {$ref: "#/components/schemas/Name"}
+    SubmitTaskRequest:
+      type: object
+      additionalProperties: false
+      required: [durationSteps]
+      properties:
+        taskId: {$ref: "#/components/schemas/NewTaskId"}
+        durationSteps: {$ref: "#/components/schemas/DurationSteps"}
+        interruptible: {$ref: "#/components/schemas/Interruptible"}
+    StepRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        steps: {$ref: "#/components/schemas/Steps"}
+        until: {$ref: "#/components/schemas/Until"}
+    ConfigureRequest:
+      description: An absent field keeps its value. `model` and `terminatedHookSteps` cannot change.
+      type: object
+      additionalProperties: false
+      properties:
+        model: {$ref: "#/components/schemas/Model"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveSteps: {$ref: "#/components/schemas/KeepAliveSteps"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        terminatedHookSteps: {$ref: "#/components/schemas/TerminatedHookSteps"}
+    BatchRequest:
+      type: object
+      additionalProperties: false
+      required: [commands]
+      properties:
+        commands: {$ref: "#/components/schemas/Commands"}
+    Commands:
+      type: array
+      maxItems: 50000
+      items: {$ref: "#/components/schemas/Command"}
+    Command:
+      oneOf:
+        - $ref: "#/components/schemas/AddThreadCommand"
+        - $ref: "#/components/schemas/ShutdownThreadCommand"
+        - $ref: "#/components/schemas/SubmitTaskCommand"
+        - $ref: "#/components/schemas/CancelTaskCommand"
+        - $ref: "#/components/schemas/StepCommand"
+        - $ref: "#/components/schemas/ShutdownCommand"
+        - $ref: "#/components/schemas/ShutdownNowCommand"
+        - $ref: "#/components/schemas/PrestartCommand"
+        - $ref: "#/components/schemas/ConfigureCommand"
+      discriminator:
+        propertyName: op
+        mapping:
+          addThread: "#/components/schemas/AddThreadCommand"
+          shutdownThread: "#/components/schemas/ShutdownThreadCommand"
+          submitTask: "#/components/schemas/SubmitTaskCommand"
+          cancelTask: "#/components/schemas/CancelTaskCommand"
+          step: "#/components/schemas/StepCommand"
+          shutdown: "#/components/schemas/ShutdownCommand"
+          shutdownNow: "#/components/schemas/ShutdownNowCommand"
+          prestartCoreThreads: "#/components/schemas/PrestartCommand"
+          configure: "#/components/schemas/ConfigureCommand"
+    AddThreadCommand:
+      type: object
+      additionalProperties: false
+      required: [op, threadName]
+      properties:
+        op: {type: string, enum: [addThread]}
+        threadName: {$ref: "#/components/schemas/Name"}
+    ShutdownThreadCommand:
+      type: object
+      additionalProperties: false
+      required: [op, threadName]
+      properties:
+        op: {type: string, enum: [shutdownThread]}
+        threadName: {$ref: "#/components/schemas/Name"}
+    SubmitTaskCommand:
+      type: object
+      additionalProperties: false
+      required: [op, durationSteps]
+      properties:
+        op: {type: string, enum: [submitTask]}
+        taskId: {$ref: "#/components/schemas/NewTaskId"}
+        durationSteps: {$ref: "#/components/schemas/DurationSteps"}
+        interruptible: {$ref: "#/components/schemas/Interruptible"}
+    CancelTaskCommand:
+      type: object
+      additionalProperties: false
+      required: [op, taskId]
+      properties:
+        op: {type: string, enum: [cancelTask]}
+        taskId: {$ref: "#/components/schemas/Name"}
+    StepCommand:
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [step]}
+        steps: {$ref: "#/components/schemas/Steps"}
+        until: {$ref: "#/components/schemas/Until"}
+    ShutdownCommand:
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [shutdown]}
+    ShutdownNowCommand:
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [shutdownNow]}
+    PrestartCommand:
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [prestartCoreThreads]}
+    ConfigureCommand:
+      type: object
+      additionalProperties: false
+      required: [op]
+      properties:
+        op: {type: string, enum: [configure]}
+        model: {$ref: "#/components/schemas/Model"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveSteps: {$ref: "#/components/schemas/KeepAliveSteps"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        terminatedHookSteps: {$ref: "#/components/schemas/TerminatedHookSteps"}
+
+    # Commands: what each one's route replies, and its entry in a batch's results
+
+    AddThreadRefusal:
+      description: Why the result is false.
+      type: string
+      enum: [SHUTDOWN_STARTED, NAME_IN_USE, POOL_FULL]
+    ShutdownThreadRefusal:
+      description: Why the result is false.
+      type: string
+      enum: [SHUTDOWN_STARTED, NO_SUCH_THREAD, ALREADY_STOPPING]
+    CancelTaskRefusal:
+      description: Why the result is false.
+      type: string
+      enum: [NOT_QUEUED]
+    ShutdownRefusal:
+      description: Why the result is false. `QUEUE_STRANDED` means no thread could empty the queue.
+      type: string
+      enum: [SHUTDOWN_STARTED, QUEUE_STRANDED]
+    SubmitOutcome:
+      description: |
+        `STARTED:thread`, `QUEUED`, `QUEUED:DROPPED:task`, `REJECTED`, `DISCARDED` or `CALLER_RAN`.
+      type: string
+      pattern: '^(STARTED:[\w-]+|QUEUED(:DROPPED:[\w-]+)?|REJECTED|DISCARDED|CALLER_RAN)$'
+    StepLines:
+      description: |
+        `COMPLETED:thread:task`, `INTERRUPTED:thread:task`, `STARTED:thread:task` and
+        `REMOVED:thread`, by step and then by thread.
+      type: array
+      items:
+        type: string
+        pattern: '^((COMPLETED|INTERRUPTED|STARTED):[\w-]+|REMOVED):[\w-]+$'
+    StopReason:
+      description: |
+        The value of `until` if that holds; else `TERMINATED`; else `STEPS`. Only with `until`, it
+        is `STALLED` when no later step could have an event, and the clock stops there.
+      type: string
+      enum: [EVENT, IDLE, TERMINATED, STEPS, STALLED]
+    DrainedTasks:
+      description: The ids that were queued, oldest first.
+      type: array
+      items: {$ref: "#/components/schemas/Name"}
+    NoThreadsWarning:
+      description: Present only while `NO_THREADS` holds.
+      type: array
+      minItems: 1
+      maxItems: 1
+      items: {$ref: "#/components/schemas/Warning"}
+    Truncated:
+      description: |
+        Present only past 250,000 events. The command ran in full, but this reply is cut. The event
+        log has the rest.
+      type: boolean
+      const: true
+    AddThreadReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/AddThreadRefusal"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    ShutdownThreadReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/ShutdownThreadRefusal"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    SubmitTaskReply:
+      type: object
+      additionalProperties: false
+      required: [result, taskId, version, step, events]
+      properties:
+        result: {$ref: "#/components/schemas/SubmitOutcome"}
+        taskId: {$ref: "#/components/schemas/Name"}
+        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    CancelTaskReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/CancelTaskRefusal"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    StepReply:
+      type: object
+      additionalProperties: false
+      required: [result, stopReason, version, step, events]
+      properties:
+        result: {$ref: "#/components/schemas/StepLines"}
+        stopReason: {$ref: "#/components/schemas/StopReason"}
+        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+        truncated: {$ref: "#/components/schemas/Truncated"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    ShutdownReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/ShutdownRefusal"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+        truncated: {$ref: "#/components/schemas/Truncated"}
+    ShutdownNowReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {$ref: "#/components/schemas/DrainedTasks"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+        truncated: {$ref: "#/components/schemas/Truncated"}
+    PrestartReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: integer, minimum: 0, maximum: 10000}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+    ConfigureReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean, const: true}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
+        truncated: {$ref: "#/components/schemas/Truncated"}
+    BatchReply:
+      type: object
+      additionalProperties: false
+      required: [results, version, step]
+      properties:
+        results: {$ref: "#/components/schemas/Results"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+    Results:
+      type: array
+      items: {$ref: "#/components/schemas/Result"}
+    Result:
+      oneOf:
+        - $ref: "#/components/schemas/AddThreadResult"
+        - $ref: "#/components/schemas/ShutdownThreadResult"
+        - $ref: "#/components/schemas/SubmitTaskResult"
+        - $ref: "#/components/schemas/CancelTaskResult"
+        - $ref: "#/components/schemas/StepResult"
+        - $ref: "#/components/schemas/ShutdownResult"
+        - $ref: "#/components/schemas/ShutdownNowResult"
+        - $ref: "#/components/schemas/PrestartResult"
+        - $ref: "#/components/schemas/ConfigureResult"
+      discriminator:
+        propertyName: op
+        mapping:
+          addThread: "#/components/schemas/AddThreadResult"
+          shutdownThread: "#/components/schemas/ShutdownThreadResult"
+          submitTask: "#/components/schemas/SubmitTaskResult"
+          cancelTask: "#/components/schemas/CancelTaskResult"
+          step: "#/components/schemas/StepResult"
+          shutdown: "#/components/schemas/ShutdownResult"
+          shutdownNow: "#/components/schemas/ShutdownNowResult"
+          prestartCoreThreads: "#/components/schemas/PrestartResult"
+          configure: "#/components/schemas/ConfigureResult"
+    AddThreadResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [addThread]}
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/AddThreadRefusal"}
+    ShutdownThreadResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [shutdownThread]}
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/ShutdownThreadRefusal"}
+    SubmitTaskResult:
+      type: object
+      additionalProperties: false
+      required: [op, result, taskId]
+      properties:
+        op: {type: string, enum: [submitTask]}
+        result: {$ref: "#/components/schemas/SubmitOutcome"}
+        taskId: {$ref: "#/components/schemas/Name"}
+        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+    CancelTaskResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [cancelTask]}
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/CancelTaskRefusal"}
+    StepResult:
+      type: object
+      additionalProperties: false
+      required: [op, result, stopReason]
+      properties:
+        op: {type: string, enum: [step]}
+        result: {$ref: "#/components/schemas/StepLines"}
+        stopReason: {$ref: "#/components/schemas/StopReason"}
+        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+        truncated: {$ref: "#/components/schemas/Truncated"}
+    ShutdownResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [shutdown]}
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/ShutdownRefusal"}
+    ShutdownNowResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [shutdownNow]}
+        result: {$ref: "#/components/schemas/DrainedTasks"}
+    PrestartResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [prestartCoreThreads]}
+        result: {type: integer, minimum: 0, maximum: 10000}
+    ConfigureResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [configure]}
+        result: {type: boolean, const: true}
+
+    # History
+
+    Events:
+      description: Causes come before their effects.
+      type: array
+      items: {$ref: "#/components/schemas/Event"}
+    Event:
+      oneOf:
+        - $ref: "#/components/schemas/ThreadEvent"
+        - $ref: "#/components/schemas/WorkEvent"
+        - $ref: "#/components/schemas/TaskEvent"
+        - $ref: "#/components/schemas/ConfiguredEvent"
+        - $ref: "#/components/schemas/RunStateEvent"
+      discriminator:
+        propertyName: type
+        mapping:
+          THREAD_ADDED: "#/components/schemas/ThreadEvent"
+          STOPPING: "#/components/schemas/ThreadEvent"
+          REMOVED: "#/components/schemas/ThreadEvent"
+          STARTED: "#/components/schemas/WorkEvent"
+          COMPLETED: "#/components/schemas/WorkEvent"
+          INTERRUPTED: "#/components/schemas/WorkEvent"
+          QUEUED: "#/components/schemas/TaskEvent"
+          REJECTED: "#/components/schemas/TaskEvent"
+          DISCARDED: "#/components/schemas/TaskEvent"
+          DROPPED: "#/components/schemas/TaskEvent"
+          CALLER_RAN: "#/components/schemas/TaskEvent"
+          CANCELLED: "#/components/schemas/TaskEvent"
+          DRAINED: "#/components/schemas/TaskEvent"
+          CONFIGURED: "#/components/schemas/ConfiguredEvent"
+          RUN_STATE: "#/components/schemas/RunStateEvent"
+    ThreadEvent:
+      type: object
+      additionalProperties: false
+      required: [seq, step, type, threadName]
+      properties:
+        seq: {$ref: "#/components/schemas/Seq"}
+        step: {$ref: "#/components/schemas/Clock"}
+        type: {type: string, enum: [THREAD_ADDED, STOPPING, REMOVED]}
+        threadName: {$ref: "#/components/schemas/Name"}
+    WorkEvent:
+      type: object
+      additionalProperties: false
+      required: [seq, step, type, threadName, taskId]
+      properties:
+        seq: {$ref: "#/components/schemas/Seq"}
+        step: {$ref: "#/components/schemas/Clock"}
+        type: {type: string, enum: [STARTED, COMPLETED, INTERRUPTED]}
+        threadName: {$ref: "#/components/schemas/Name"}
+        taskId: {$ref: "#/components/schemas/Name"}
+    TaskEvent:
+      type: object
+      additionalProperties: false
+      required: [seq, step, type, taskId]
+      properties:
+        seq: {$ref: "#/components/schemas/Seq"}
+        step: {$ref: "#/components/schemas/Clock"}
+        type:
+          type: string
+          enum: [QUEUED, REJECTED, DISCARDED, DROPPED, CALLER_RAN, CANCELLED, DRAINED]
+        taskId: {$ref: "#/components/schemas/Name"}
+    ConfiguredEvent:
+      type: object
+      additionalProperties: false
+      required: [seq, step, type]
+      properties:
+        seq: {$ref: "#/components/schemas/Seq"}
+        step: {$ref: "#/components/schemas/Clock"}
+        type: {type: string, enum: [CONFIGURED]}
+    RunStateEvent:
+      type: object
+      additionalProperties: false
+      required: [seq, step, type, runState]
+      properties:
+        seq: {$ref: "#/components/schemas/Seq"}
+        step: {$ref: "#/components/schemas/Clock"}
+        type: {type: string, enum: [RUN_STATE]}
+        runState: {$ref: "#/components/schemas/RunState"}
+    EventPage:
+      type: object
+      additionalProperties: false
+      required: [events, next]
+      properties:
+        events: {$ref: "#/components/schemas/Events"}
+        next: {$ref: "#/components/schemas/Count", description: The last seq here or else `after`.}
+    DeletedMessage:
+      type: object
+      additionalProperties: false
+      required: [id]
+      properties:
+        id: {$ref: "#/components/schemas/Name"}
+    Termination:
+      type: object
+      additionalProperties: false
+      required: [result]
+      properties:
+        result: {type: boolean}
+    TaskStatus:
+      type: string
+      enum: [QUEUED, RUNNING, COMPLETED, INTERRUPTED, REJECTED, DISCARDED, DROPPED, CALLER_RAN,
+             CANCELLED, DRAINED]
+    Task:
+      description: Times are steps. What has not happened is null.
+      type: object
+      additionalProperties: false
+      required: [taskId, status, durationSteps, submittedAt, startedAt, endedAt, threadName]
+      properties:
+        taskId: {$ref: "#/components/schemas/Name"}
+        status: {$ref: "#/components/schemas/TaskStatus"}
+        durationSteps: {$ref: "#/components/schemas/DurationSteps"}
+        submittedAt: {$ref: "#/components/schemas/Clock"}
+        startedAt: {type: [integer, "null"], format: int64, minimum: 0}
+        endedAt: {type: [integer, "null"], format: int64, minimum: 0}
+        threadName: {type: [string, "null"]}
+    TaskPage:
+      type: object
+      additionalProperties: false
+      required: [tasks, next]
+      properties:
+        tasks: {type: array, items: {$ref: "#/components/schemas/Task"}}
+        next: {$ref: "#/components/schemas/NextId"}
+    ExportFirstPage:
+      description: |
+        The config at creation, and the recorded commands. Each submit has its `taskId`, and each
+        step the number of `steps` that ran.
+      type: object
+      additionalProperties: false
+      required: [model, corePoolSize, maximumPoolSize, keepAliveSteps, queueCapacity,
+                 rejectionPolicy, allowCoreThreadTimeOut, terminatedHookSteps, commands]
+      properties:
+        model: {$ref: "#/components/schemas/Model"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveSteps: {$ref: "#/components/schemas/KeepAliveSteps"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        terminatedHookSteps: {$ref: "#/components/schemas/TerminatedHookSteps"}
+        commands: {$ref: "#/components/schemas/Commands"}
+        next: {$ref: "#/components/schemas/NextVersion"}
+    ExportLaterPage:
+      type: object
+      additionalProperties: false
+      required: [commands]
+      properties:
+        commands: {$ref: "#/components/schemas/Commands"}
+        next: {$ref: "#/components/schemas/NextVersion"}
+    NextVersion:
+      description: The `after` of the next page. The last page has none.
+      type: integer
+      format: int64
+      minimum: 1
+
+    # Service
+
+    Health:
+      type: object
+      additionalProperties: false
+      required: [status, version]
+      properties:
+        status: {type: string, enum: [ok]}
+        version: {type: string, description: The server's release.}

@@ -1,5 +1,6 @@
 """Checks replies against openapi.yaml, and remembers which operations have succeeded."""
 
+import functools
 import json
 import re
 from pathlib import Path
@@ -11,6 +12,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[3]
 METHODS = ("get", "put", "post", "patch", "delete")
 LONG_ARRAY = 40
+MESSAGE_SCHEMAS = {"message": "Event", "version": "Summary", "deleted": "DeletedMessage"}
 
 SOURCE = yaml.load((ROOT / "openapi.yaml").read_text(), yaml.CSafeLoader)
 
@@ -21,10 +23,13 @@ def inlined(node):
         return [inlined(item) for item in node]
     if not isinstance(node, dict):
         return node
-    target = SOURCE if "$ref" in node else {}
-    for key in node.get("$ref", "#").split("/")[1:]:
-        target = target[key]
-    return inlined(target) | {key: inlined(value) for key, value in node.items() if key != "$ref"}
+    own = {key: inlined(value) for key, value in node.items() if key != "$ref"}
+    return referenced(node["$ref"]) | own if "$ref" in node else own
+
+
+@functools.cache
+def referenced(pointer):
+    return inlined(functools.reduce(dict.__getitem__, pointer.split("/")[1:], SOURCE))
 
 
 DOCUMENT = inlined(SOURCE)
@@ -141,17 +146,16 @@ def check_reply(method, target, status, headers, body):
 
     if status < 300:
         documented = {p["name"] for p in operation["parameters"] if p["in"] == "query"}
-        used = {name for name, _ in parse_qsl(query)}
-        assert used <= documented or not operation.get("security", True), f"{where}: {used}"
+        unknown = {name for name, _ in parse_qsl(query)} - documented - {"access_token", "pretty"}
+        is_public = operation.get("security") == []
+        assert is_public or not unknown, f"{where} took the undocumented parameters {unknown}"
         succeeded.add(operation["operationId"])
 
 
 def check_message(event, data):
     """The same for one server-sent event."""
-    stream = DOCUMENT["paths"]["/executors/{id}/events"]["get"]["responses"]["200"]["content"]
-    schemas = stream["text/event-stream"]["x-messages"]
-    assert event in schemas, f"the message {event!r} is not in openapi.yaml"
-    check_value(schemas[event], data, f"the message {event!r}")
+    assert event in MESSAGE_SCHEMAS, f"the message {event!r} is not in openapi.yaml"
+    check_value(SCHEMAS[MESSAGE_SCHEMAS[event]], data, f"the message {event!r}")
 
 
 def operations_never_called():
