@@ -1,0 +1,37 @@
+// What a workload asks for, whatever pool it meets.
+#ifndef STEPPOOL_CORE_SIM_DEMAND_H
+#define STEPPOOL_CORE_SIM_DEMAND_H
+
+#include "core/allocator.h"
+#include "core/sim/spread.h"
+#include "core/sim/workload.h"
+
+typedef struct {
+    int64_t tasks;
+    int64_t span_micros; // from the first arrival to the last
+    Total duration_micros;
+    int64_t peak_concurrency; // with unlimited threads; counted no further than the meter's cap + 1
+} Demand;
+
+// The threads that the tasks would keep busy on average, or NAN if they all come at once.
+double demand_offered_load(const Demand *demand);
+
+// Whether both the offered load and the peak concurrency are above `threads`.
+bool demand_overloads(const Demand *demand, int64_t threads);
+
+// Ready when zeroed but for its allocator and its cap.
+typedef struct {
+    Allocator *allocator;
+    int64_t concurrency_cap;
+    Demand demand;
+    ARRAY(int64_t) free_at; // a heap: when each of the threads needed so far is next free
+} DemandMeter;
+
+// Takes at least one task. Returns false when memory runs out.
+bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count);
+
+// Measures one slice of the source.
+SimStatus meter_advance(DemandMeter *meter, TaskSource *source);
+void meter_destroy(DemandMeter *meter);
+
+#endif

@@ -1,0 +1,201 @@
+#include "core/sim/run.h"
+
+#include <string.h>
+
+int64_t result_lost(const RunResult *result) {
+    const int64_t *events = result->tally.events;
+    return events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED];
+}
+
+double result_lost_fraction(const RunResult *result) {
+    return (double)result_lost(result) / (double)result->tally.submitted;
+}
+
+bool result_is_overloaded(const RunResult *result) {
+    return demand_overloads(&result->demand, config_reachable_size(&result->setup.scenario.config));
+}
+
+// The floors keep a wait or a loss that nobody would notice from counting as a spike.
+bool result_hides_spike(const RunResult *result) {
+    const Minute *worst = &result->worst_minute;
+    double p99_millis = (double)result->wait.p99_micros / 1000;
+    return mean_millis(worst->wait_micros, worst->started) > fmax(2 * p99_millis, 1) ||
+           minute_lost_fraction(worst) > fmax(10 * result_lost_fraction(result), 0.01);
+}
+
+static Bucket *bucket_at(const Run *run, int64_t micros) {
+    return &run->setup.timeline.buckets[micros / run->setup.timeline.bucket_micros];
+}
+
+static void raise_to(int64_t *peak, int64_t value) {
+    *peak = value > *peak ? value : *peak;
+}
+
+static void count_start(Run *run, const Event *event) {
+    int64_t wait = event->step - event->task.key;
+    histogram_add(&run->waits, wait);
+    histogram_add(&run->responses, wait + event->task.duration_steps);
+    Minute *minute = minutes_find(&run->minutes, event->task.key);
+    minute->started++;
+    minute->wait_micros += wait;
+    raise_to(&minute->max_wait_micros, wait);
+    if (run->setup.timeline.count > 0) {
+        raise_to(&bucket_at(run, event->task.key)->max_wait_micros, wait);
+    }
+}
+
+static void count_loss(Run *run, const Event *event) {
+    run->dropped_wait_micros += event->step - event->task.key;
+    minutes_find(&run->minutes, event->task.key)->lost++;
+    if (run->setup.timeline.count > 0) {
+        bucket_at(run, event->task.key)->losses++;
+    }
+}
+
+// A task's key is its arrival time. Every task that starts also ends, so its start tells all.
+static void count_event(void *context, const Event *event) {
+    Run *run = context;
+    switch (event->type) {
+    case EVENT_STARTED:
+        count_start(run, event);
+        break;
+    case EVENT_REJECTED:
+    case EVENT_DISCARDED:
+    case EVENT_DROPPED:
+        count_loss(run, event);
+        break;
+    case EVENT_CALLER_RAN:
+        run->minutes.current.caller_ran++;
+        break;
+    case EVENT_THREAD_ADDED:
+        run->thread_micros -= event->step;
+        break;
+    case EVENT_REMOVED:
+        run->thread_micros += event->step;
+        break;
+    default:
+        break;
+    }
+}
+
+bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocator *allocator) {
+    const Config *config = &setup->scenario.config;
+    memset(run, 0, sizeof *run);
+    run->setup = *setup;
+    run->meter.allocator = run->minutes.allocator = allocator;
+    run->meter.concurrency_cap = config_reachable_size(config);
+    run->waits.limit_micros = setup->wait_limit_micros;
+    run->responses.limit_micros = setup->response_limit_micros;
+    source_open(&run->source, workload, setup->scenario.scale);
+    return pool_init(&run->pool, config, allocator, (EventSink){count_event, run});
+}
+
+void run_destroy(Run *run) {
+    pool_destroy(&run->pool);
+    meter_destroy(&run->meter);
+    minutes_destroy(&run->minutes);
+}
+
+static int32_t larger(int32_t peak, int64_t level) {
+    return level > peak ? (int32_t)level : peak;
+}
+
+// Only a submit raises these, so looking after each one and at each bucket's start misses no peak.
+static void note_levels(const Pool *pool, Bucket *bucket) {
+    bucket->peak_threads = larger(bucket->peak_threads, pool->workers.size);
+    bucket->peak_busy_threads =
+        larger(bucket->peak_busy_threads, (int64_t)pool->workers.busy.count);
+    bucket->peak_queue = larger(bucket->peak_queue, (int64_t)pool->queue.size);
+}
+
+static inline void step_to(Run *run, int64_t micros) {
+    const Timeline *timeline = &run->setup.timeline;
+    Pool *pool = &run->pool;
+    while (run->buckets_begun < timeline->count &&
+           run->buckets_begun * timeline->bucket_micros <= micros) {
+        pool_step(pool, run->buckets_begun * timeline->bucket_micros - pool->now, UNTIL_NONE);
+        note_levels(pool, &timeline->buckets[run->buckets_begun++]);
+    }
+    pool_step(pool, micros - pool->now, UNTIL_NONE);
+}
+
+static bool arrive(Run *run, const TimedTask *task) {
+    step_to(run, task->at_micros);
+    if (!minutes_count_arrival(&run->minutes, task->at_micros) ||
+        !pool_submit(&run->pool,
+                     &(Task){.key = task->at_micros, .duration_steps = task->duration_micros})) {
+        return false;
+    }
+    if (run->setup.timeline.count > 0) {
+        Bucket *bucket = &run->setup.timeline.buckets[run->buckets_begun - 1];
+        bucket->arrivals++;
+        note_levels(&run->pool, bucket);
+    }
+    return true;
+}
+
+static bool submit_batch(Run *run) {
+    TimedTask batch[BATCH_TASKS];
+    size_t count = source_read(&run->source, batch);
+    for (size_t i = 0; i < count; i++) {
+        if (!arrive(run, &batch[i])) {
+            return false;
+        }
+    }
+    return count == 0 || meter_add(&run->meter, batch, count);
+}
+
+static SimStatus drain_slice(Run *run) {
+    const Pool *pool = &run->pool;
+    int64_t pause_at = pool->tally.events[EVENT_COMPLETED] + SLICE_BATCHES * BATCH_TASKS;
+    while (pool->workers.busy.count > 0) {
+        int64_t due = timers_next_due(&pool->workers.busy);
+        if (due > MAX_CLOCK_MICROS) {
+            return SIM_BACKLOG_TOO_LARGE;
+        }
+        if (pool->tally.events[EVENT_COMPLETED] >= pause_at) {
+            return SIM_UNFINISHED;
+        }
+        step_to(run, due);
+    }
+    return SIM_FINISHED;
+}
+
+// The time that the queue and the threads were occupied is the sum of what each task spent there.
+static RunResult conclude(Run *run) {
+    const Pool *pool = &run->pool;
+    int64_t completed = pool->tally.events[EVENT_COMPLETED];
+    double live_micros = (double)(run->thread_micros + (Total)pool->workers.size * pool->now);
+    double busy_micros = (double)(run->responses.total_micros - run->waits.total_micros);
+    double queued_micros = (double)(run->waits.total_micros + run->dropped_wait_micros);
+    return (RunResult){
+        .setup = run->setup,
+        .demand = run->meter.demand,
+        .tally = pool->tally,
+        .wait = histogram_spread(&run->waits, completed),
+        .response = histogram_spread(&run->responses, completed),
+        .worst_minute = minutes_worst(&run->minutes),
+        .end_micros = pool->now,
+        .mean_pool_size = live_micros / (double)pool->now,
+        .mean_queue_size = queued_micros / (double)pool->now,
+        .utilization = busy_micros / live_micros,
+    };
+}
+
+SimStatus run_advance(Run *run, RunResult *result) {
+    for (int i = 0; i < SLICE_BATCHES && run->source.status == SIM_UNFINISHED; i++) {
+        if (!submit_batch(run)) {
+            return SIM_OUT_OF_MEMORY;
+        }
+    }
+    SimStatus status = run->source.status == SIM_FINISHED ? drain_slice(run) : run->source.status;
+    if (status == SIM_FINISHED) {
+        *result = conclude(run);
+    }
+    return status;
+}
+
+double run_progress(const Run *run) {
+    double queued = (double)run->pool.queue.size / fmax((double)run->source.produced, 1);
+    return source_progress(&run->source) * (1 - queued / 2);
+}

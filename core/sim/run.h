@@ -1,0 +1,88 @@
+// One workload through one real pool, with the events counted instead of kept.
+#ifndef STEPPOOL_CORE_SIM_RUN_H
+#define STEPPOOL_CORE_SIM_RUN_H
+
+#include "core/pool.h"
+#include "core/sim/demand.h"
+#include "core/sim/minutes.h"
+
+// With room above it for a task or a keep-alive: 146,000 years.
+#define MAX_CLOCK_MICROS (INT64_C(1) << 62)
+
+typedef struct {
+    Config config; // legal, and JDK or TOMCAT
+    Scale scale;
+} Scenario;
+
+// Losses and waits count where their task arrived.
+typedef struct {
+    int64_t max_wait_micros;
+    int32_t arrivals;
+    int32_t losses;
+    int32_t peak_threads;
+    int32_t peak_busy_threads;
+    int32_t peak_queue;
+} Bucket;
+
+// The buckets are borrowed, begin zeroed, and together reach to the run's end. So a timeline takes
+// a second run, once the first has found that end.
+typedef struct {
+    Bucket *buckets;
+    int64_t count; // 0 for no timeline
+    int64_t bucket_micros;
+} Timeline;
+
+typedef struct {
+    Scenario scenario;
+    Timeline timeline;
+    // The run's percentiles fall on the right side of these.
+    int64_t wait_limit_micros;
+    int64_t response_limit_micros;
+} RunSetup;
+
+typedef struct {
+    RunSetup setup;
+    Demand demand; // as scaled, with concurrency counted to just past the pool's reach
+    Tally tally;
+    Spread wait;
+    Spread response;
+    Minute worst_minute;
+    int64_t end_micros;
+    double mean_pool_size;
+    double mean_queue_size;
+    double utilization;
+} RunResult;
+
+// Rejected, discarded or dropped.
+int64_t result_lost(const RunResult *result);
+double result_lost_fraction(const RunResult *result);
+bool result_is_overloaded(const RunResult *result);
+
+// Whether the worst minute is far worse than the figures for the whole run suggest.
+bool result_hides_spike(const RunResult *result);
+
+// Belongs to one thread at a time, and must not move.
+typedef struct {
+    RunSetup setup;
+    TaskSource source;
+    Pool pool;
+    DemandMeter meter;
+    Minutes minutes;
+    int64_t buckets_begun;
+    Total dropped_wait_micros;
+    Total thread_micros; // the times of removals, less those of additions
+    Histogram waits;
+    Histogram responses;
+} Run;
+
+// Returns false, with nothing to destroy, when memory runs out.
+bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocator *allocator);
+
+// Does one slice of the work. `result` is written when that was the last.
+SimStatus run_advance(Run *run, RunResult *result);
+
+// Roughly how much is done, from 0 to 1.
+double run_progress(const Run *run);
+void run_destroy(Run *run);
+
+#endif

@@ -1,0 +1,176 @@
+// Part 0 measures the unscaled workload. Each further part is one run of a sweep, or one search.
+#include "core/sim/study.h"
+
+enum { SIZING_TIMELINES = 2 };
+
+static size_t run_count(const Study *study) {
+    return study->kind == STUDY_SWEEP ? study->scenario_count : 0;
+}
+
+static size_t timeline_bytes(const Study *study) {
+    size_t timelines = study->kind == STUDY_SWEEP ? study->scenario_count : SIZING_TIMELINES;
+    return timelines * study->bucket_count * sizeof *study->buckets;
+}
+
+bool study_prepare(Study *study, Allocator *allocator) {
+    if (run_count(study) > 0) {
+        study->runs = allocate(allocator, run_count(study) * sizeof *study->runs);
+        if (!study->runs) {
+            return false;
+        }
+    }
+    if (study->bucket_count > 0) {
+        study->buckets = allocate(allocator, timeline_bytes(study));
+        return study->buckets != NULL;
+    }
+    return true;
+}
+
+void study_destroy(Study *study, Allocator *allocator) {
+    deallocate(allocator, study->runs, run_count(study) * sizeof *study->runs);
+    deallocate(allocator, study->buckets, timeline_bytes(study));
+    study->runs = NULL;
+    study->buckets = NULL;
+}
+
+size_t study_part_count(const Study *study) {
+    return 1 + (study->kind == STUDY_SWEEP ? study->scenario_count : SEARCH_COUNT);
+}
+
+void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator) {
+    part->study = study;
+    part->allocator = allocator;
+    part->index = index;
+    part->pass = PASS_NONE;
+    part->passes_done = 0;
+}
+
+void part_end(StudyPart *part) {
+    if (part->pass == PASS_MEASURE) {
+        meter_destroy(&part->meter);
+    } else if (part->pass == PASS_RUN) {
+        run_destroy(&part->run);
+    }
+    part->pass = PASS_NONE;
+}
+
+static Search *search_of(const StudyPart *part) {
+    return &part->study->searches[part->index - 1];
+}
+
+static Scenario searched_scenario(const StudyPart *part) {
+    Scenario scenario = part->study->scenarios[0];
+    scenario.scale.slower = part->index - 1 == SEARCH_IF_SLOWER;
+    return scenario;
+}
+
+static SimStatus begin_measuring(StudyPart *part, Scale scale, int64_t concurrency_cap) {
+    source_open(&part->source, &part->study->workload, scale);
+    part->meter = (DemandMeter){.allocator = part->allocator, .concurrency_cap = concurrency_cap};
+    part->pass = PASS_MEASURE;
+    return SIM_UNFINISHED;
+}
+
+static SimStatus begin_run(StudyPart *part, const RunSetup *setup, RunResult *result) {
+    if (!run_init(&part->run, &part->study->workload, setup, part->allocator)) {
+        return SIM_OUT_OF_MEMORY;
+    }
+    part->result = result;
+    part->pass = PASS_RUN;
+    return SIM_UNFINISHED;
+}
+
+static bool lacks_timeline(const Study *study, const RunResult *result) {
+    return study->bucket_count > 0 && result->end_micros > 0 && result->setup.timeline.count == 0;
+}
+
+static SimStatus begin_timeline(StudyPart *part, RunResult *result, size_t place) {
+    int64_t count = (int64_t)part->study->bucket_count;
+    RunSetup setup = result->setup;
+    setup.timeline = (Timeline){
+        .buckets = part->study->buckets + place * part->study->bucket_count,
+        .count = count,
+        .bucket_micros = (result->end_micros + count - 1) / count,
+    };
+    return begin_run(part, &setup, result);
+}
+
+static SimStatus continue_sweep(StudyPart *part) {
+    size_t place = part->index - 1;
+    RunResult *result = &part->study->runs[place];
+    if (part->passes_done == 0) {
+        return begin_run(part, &(RunSetup){.scenario = part->study->scenarios[place]}, result);
+    }
+    return lacks_timeline(part->study, result) ? begin_timeline(part, result, place) : SIM_FINISHED;
+}
+
+static SimStatus continue_search(StudyPart *part) {
+    Search *search = search_of(part);
+    RunSetup setup;
+    if (part->passes_done == 0) {
+        return begin_measuring(part, searched_scenario(part).scale, MAX_CORE_THREADS);
+    }
+    if (search_next(search, &setup)) {
+        return begin_run(part, &setup, NULL);
+    }
+    RunResult *evidence[SIZING_TIMELINES] = {&search->meeting, &search->missing};
+    bool is_shown = !search->scenario.scale.slower && search->meeting_threads > 0;
+    for (size_t i = 0; is_shown && i < SIZING_TIMELINES; i++) {
+        if (lacks_timeline(part->study, evidence[i])) {
+            return begin_timeline(part, evidence[i], i);
+        }
+    }
+    return SIM_FINISHED;
+}
+
+static SimStatus begin_next_pass(StudyPart *part) {
+    if (part->index == 0) {
+        return part->passes_done == 0 ? begin_measuring(part, UNSCALED, INT64_MAX) : SIM_FINISHED;
+    }
+    return part->study->kind == STUDY_SWEEP ? continue_sweep(part) : continue_search(part);
+}
+
+static SimStatus advance_measuring(StudyPart *part) {
+    SimStatus status = meter_advance(&part->meter, &part->source);
+    if (status == SIM_FINISHED && part->index == 0) {
+        part->study->demand = part->meter.demand;
+    } else if (status == SIM_FINISHED) {
+        Scenario scenario = searched_scenario(part);
+        search_init(search_of(part), &part->study->objective, &scenario, &part->meter.demand);
+    }
+    return status;
+}
+
+static SimStatus advance_run(StudyPart *part) {
+    RunResult tried;
+    SimStatus status = run_advance(&part->run, part->result ? part->result : &tried);
+    if (status == SIM_FINISHED && !part->result) {
+        search_record(search_of(part), &tried);
+    }
+    return status;
+}
+
+SimStatus part_advance(StudyPart *part) {
+    SimStatus status = part->pass == PASS_NONE ? begin_next_pass(part) : SIM_UNFINISHED;
+    if (status != SIM_UNFINISHED) {
+        return status;
+    }
+    status = part->pass == PASS_MEASURE ? advance_measuring(part) : advance_run(part);
+    if (status != SIM_FINISHED) {
+        return status;
+    }
+    part_end(part);
+    part->passes_done++;
+    return begin_next_pass(part);
+}
+
+double part_progress(const StudyPart *part) {
+    if (part->pass != PASS_RUN) {
+        return part->index == 0 && part->pass == PASS_MEASURE ? source_progress(&part->source) : 0;
+    }
+    double passes = part->study->bucket_count > 0 ? 2 : 1;
+    if (part->study->kind == STUDY_SIZING) {
+        passes += part->passes_done + search_runs_left(search_of(part));
+    }
+    return (part->passes_done + run_progress(&part->run)) / passes;
+}

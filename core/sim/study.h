@@ -1,0 +1,60 @@
+// All the simulating that one question needs, cut into parts that share nothing they write. So any
+// threads may do the parts, in any order, and the answer is the same.
+#ifndef STEPPOOL_CORE_SIM_STUDY_H
+#define STEPPOOL_CORE_SIM_STUDY_H
+
+#include "core/sim/sizing.h"
+
+typedef enum { STUDY_SWEEP, STUDY_SIZING } StudyKind;
+
+// A sizing's two searches.
+enum { SEARCH_AS_GIVEN, SEARCH_IF_SLOWER, SEARCH_COUNT };
+
+typedef struct {
+    // The question, whose pointers are borrowed.
+    StudyKind kind;
+    Workload workload;
+    const Scenario *scenarios; // a sizing has one, whose thread counts mean nothing
+    size_t scenario_count;
+    Objective objective;
+    size_t bucket_count; // of each timeline; 0 for none
+
+    // The answer, once every part has finished.
+    Demand demand;   // unscaled
+    RunResult *runs; // a sweep's, one for each scenario
+    Search searches[SEARCH_COUNT];
+    Bucket *buckets; // for all the timelines
+} Study;
+
+// Makes room for the answer. study_destroy must follow, even if memory runs out.
+bool study_prepare(Study *study, Allocator *allocator);
+void study_destroy(Study *study, Allocator *allocator);
+
+size_t study_part_count(const Study *study);
+
+// A part is a series of passes over the workload. It belongs to one thread at a time, and must not
+// move.
+typedef struct {
+    Study *study;
+    Allocator *allocator;
+    size_t index;
+    enum { PASS_NONE, PASS_MEASURE, PASS_RUN } pass;
+    int passes_done;
+    RunResult *result; // where the run's result goes; NULL for a search's try
+    TaskSource source;
+    DemandMeter meter;
+    Run run;
+} StudyPart;
+
+void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator);
+
+// Does a few milliseconds of the work.
+SimStatus part_advance(StudyPart *part);
+
+// Roughly how much of the part is done, from 0 to 1.
+double part_progress(const StudyPart *part);
+
+// Gives back the memory of a part, finished or not. Takes a zeroed one too.
+void part_end(StudyPart *part);
+
+#endif

@@ -1,0 +1,113 @@
+// The traffic that a simulation feeds to a pool. One step is a microsecond.
+#ifndef STEPPOOL_CORE_SIM_WORKLOAD_H
+#define STEPPOOL_CORE_SIM_WORKLOAD_H
+
+#include <stdbool.h>
+
+#include "core/sim/draws.h"
+#include "core/sim/recording.h"
+
+// Up to here a double tells microseconds apart: 285 years.
+#define MAX_ARRIVAL_MICROS 0x1p53
+
+// Simulations work in slices, so that whoever drives them can share a thread, or give up.
+typedef enum {
+    SIM_UNFINISHED,
+    SIM_FINISHED,
+    SIM_OUT_OF_MEMORY,
+    SIM_NO_TASKS,
+    SIM_TASK_TOO_LONG,     // past MAX_TASK_MICROS
+    SIM_ARRIVAL_TOO_LATE,  // past MAX_ARRIVAL_MICROS
+    SIM_BACKLOG_TOO_LARGE, // working it off would overflow the clock
+} SimStatus;
+
+typedef enum { ARRIVALS_POISSON, ARRIVALS_EVEN } ArrivalKind;
+
+typedef struct {
+    double rate_per_second;
+    double seconds;
+} Phase;
+
+// Either `count` tasks at one rate, or as many as the phases bring. The phases are borrowed.
+typedef struct {
+    ArrivalKind kind;
+    double rate_per_second;
+    int64_t count;
+    const Phase *phases;
+    size_t phase_count;
+} Arrivals;
+
+typedef enum {
+    DURATIONS_CONSTANT,
+    DURATIONS_EXPONENTIAL,
+    DURATIONS_UNIFORM,
+    DURATIONS_LOGNORMAL,
+} DurationKind;
+
+typedef struct {
+    DurationKind kind;
+    double low_micros;  // the mean; for UNIFORM the minimum, and for LOGNORMAL the median
+    double high_micros; // for UNIFORM the maximum, and for LOGNORMAL the 99th percentile
+} Durations;
+
+// Generated, unless the recording has tasks.
+typedef struct {
+    uint64_t seed;
+    Recording recording;
+    Arrivals arrivals;
+    Durations durations;
+} Workload;
+
+typedef struct {
+    double load_factor;
+    double duration_factor;
+    bool slower; // durations grow by SLOWDOWN as well, and may then pass MAX_TASK_MICROS
+} Scale;
+
+#define SLOWDOWN 1.25
+#define UNSCALED ((Scale){.load_factor = 1, .duration_factor = 1})
+
+// How many tasks to expect. Poisson phases and fractions of a recording vary around it.
+double workload_expected_tasks(const Workload *workload, double load_factor);
+
+enum { BATCH_TASKS = 256, SLICE_BATCHES = 256 };
+
+// Plays a workload in order of arrival, from time 0, in constant memory.
+typedef struct {
+    const Workload *workload;
+    double load_factor;
+    double duration_factor;
+    double longest_micros;
+    double expected_tasks;
+    SimStatus status; // SIM_UNFINISHED until a batch comes back empty
+    int64_t produced;
+    int64_t origin_micros; // when the first task came
+    Draws timing;
+    Draws sizes;
+
+    // Generated. Arrivals come at a rate of one on a scale of their own, which each phase
+    // stretches.
+    size_t next_phase;
+    double position;
+    double phase_tasks; // where the phase ends on that scale
+    double phase_start_micros;
+    double phase_end_micros;
+    double micros_per_task;
+    double log_spread;
+
+    // Recorded.
+    size_t next_task;
+    int64_t copies_left;  // of the task before that one
+    double copy_position; // of its last copy, as a share of the room that they have
+} TaskSource;
+
+// The workload must outlive the source.
+void source_open(TaskSource *source, const Workload *workload, Scale scale);
+
+// Returns how many tasks it wrote. After 0, `status` says why there are no more.
+size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]);
+
+// Roughly how much has been read, from 0 to 1.
+double source_progress(const TaskSource *source);
+
+#endif
