@@ -23,6 +23,7 @@ extern const Driver ON_THE_SPOT;   // calls `serve` on the HTTP thread
 extern const Driver IN_BACKGROUND; // calls `serve` where it may block
 extern const Driver IN_TURN;       // calls `serve` in the executor's turn: see pipeline/turn.h
 
+// In rising order of consequence.
 typedef enum {
     EFFECT_READ,   // carries the ETag, and honours If-None-Match
     EFFECT_WATCH,  // reads, with no ETag, and may wait

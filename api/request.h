@@ -98,7 +98,7 @@ struct Request {
     int64_t opened_at_micros;
     const Route *route;    // NULL when none matches
     const char *id;        // the path's executor, or NULL
-    const char *item_name; // the path's thread or task, or NULL
+    const char *item_name; // the path's last segment: a thread, task or file, if it names one
     bool pretty;
     const char *access_token;
     size_t parameter_count;
@@ -122,7 +122,7 @@ struct Request {
     Problem problem; // once it has a code, that is the reply
     Value query[MAX_QUERY_FIELDS];
     Parameter parameters[MAX_QUERY_PARAMETERS];
-    char made_up_id[NAME_SIZE];
+    char made_up_id[NAME_SIZE]; // for POST /executors
 };
 
 // For the transport.

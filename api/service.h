@@ -43,14 +43,14 @@ struct Service {
     Metrics metrics;
     StoreVisitor on_change;
     int64_t started_at_micros;
-    _Atomic int64_t touches_saved_at_micros;
+    _Atomic int64_t swept_at_micros; // for idle executors
+    int64_t probed_at_micros;        // the housekeeper's own
     _Atomic int64_t loaded_executors;
     _Atomic int64_t waiters;
     _Atomic int64_t simulations; // requests that are being read or run
-    atomic_bool draining;
 };
 
-// Call before any other thread starts.
+// Call before any request is opened.
 void service_init(Service *service, const ServiceSetup *setup);
 
 // Every request must have been closed, every job must have ended, and the store must be closed.

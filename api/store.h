@@ -39,7 +39,7 @@ typedef struct {
 // The commands after the row before, up to `version`.
 typedef struct {
     int64_t version;
-    int64_t hash;         // of the executor's events up to that version
+    int64_t hash;         // of the executor's events so far; 0 in all but a write's last row
     const char *commands; // a JSON array, of at most 1,000
 } StoredRow;
 

@@ -36,7 +36,8 @@ static bool explain(const Field *field, const char *got, Problem *problem) {
     if (field->type == FIELD_CHOICE) {
         return explain_choice(field, got, problem);
     }
-    if (field->type == FIELD_INTEGER || field->type == FIELD_NUMBER) {
+    bool is_numeric = field->type == FIELD_INTEGER || field->type == FIELD_NUMBER;
+    if (is_numeric && field->min > -MAX_EXACT_INTEGER) {
         return invalid(problem, field->name, "must be %s from %.16g to %.16g; got %s.",
                        WANTED[field->type], field->min, field->max, got);
     }

@@ -7,6 +7,11 @@
 
 #include "api/base/problem.h"
 
+#define MAX_EXACT_INTEGER 9007199254740991.0
+
+// For a number whose real limits are checked, and explained, later.
+#define ANY_SIZE .min = -MAX_EXACT_INTEGER, .max = MAX_EXACT_INTEGER
+
 typedef enum {
     FIELD_INTEGER, // from `min` to `max`
     FIELD_NUMBER,  // from `min` to `max`

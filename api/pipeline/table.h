@@ -21,18 +21,18 @@ void table_init(HandleTable *table, Budget *budget);
 // No references may be left.
 void table_destroy(HandleTable *table);
 
-// Each of these three returns a new reference, or NULL.
+// Each of these two returns a new reference, or NULL.
 
 // The handle for this id, which is made, empty, if there is none. NULL means no memory.
 Handle *table_acquire(Service *service, const char *id);
 Handle *table_find(HandleTable *table, const char *id);
-// The first handle, by id, that has the prefix and comes after `after`.
-Handle *table_next(HandleTable *table, const char *prefix, const char *after);
 
 // Adds to a reference that the caller holds.
 void handle_retain(Handle *handle);
 // A handle that holds nothing leaves the table with its last reference.
 void handle_release(Handle *handle);
+
+#define EVERY_ID ((IdRange){"", "", SIZE_MAX})
 
 // Calls `visit` on each handle in the range, with a reference but no mutex held, until it has
 // returned true `range.limit` times.

@@ -1,0 +1,69 @@
+// Changing an executor: one command by its own route, or a batch.
+#include "api/decode/decode.h"
+#include "api/handlers/handlers.h"
+#include "api/handlers/script.h"
+#include "api/json/writer.h"
+#include "api/pipeline/visit.h"
+#include "api/render/render.h"
+
+static bool decode_one(Request *request, json_t *body) {
+    return reserve_commands(request, 1) &&
+           decode_routed_command(request->route->op, body, request->item_name,
+                                 request->visit.commands.items, &request->problem);
+}
+
+static bool one_is_bulky(const Request *request, const Executor *executor) {
+    const Command *command = request->visit.commands.items;
+    bool may_need_rewind =
+        command->op == OP_STEP && executor->pool.now + command->steps > MAX_CLOCK;
+    return may_need_rewind || pool_event_bound(&executor->pool, command) > BULKY_ITEMS;
+}
+
+static bool serve_one(Request *request) {
+    Executor *executor = visit_executor(request);
+    const Command *command = request->visit.commands.items;
+    Receipt receipt;
+    Fault fault = executor_apply(executor, command, &receipt);
+    if (fault.kind) {
+        return explain_fault(request, command, fault);
+    }
+    put_command_reply(&request->reply.body, executor, command->op, &receipt);
+    return true;
+}
+
+const Endpoint ONE_COMMAND = {
+    .driver = &IN_TURN,
+    .effect = EFFECT_CHANGE,
+    .decode = decode_one,
+    .is_bulky = one_is_bulky,
+    .serve = serve_one,
+};
+
+static bool decode_batch(Request *request, json_t *body) {
+    static const Field BODY[] = {{"commands", FIELD_ARRAY, .required = true}};
+    Value commands;
+    return check_not_partial(body, &request->problem) &&
+           read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem) &&
+           decode_script(request, commands.json);
+}
+
+static bool serve_batch(Request *request) {
+    const Executor *executor = visit_executor(request);
+    Text *out = &request->reply.body;
+    begin_object(out, NULL);
+    if (!run_script(request)) {
+        return false;
+    }
+    put_int(out, "version", history_version(&executor->history));
+    put_int(out, "step", executor->pool.now);
+    end_object(out);
+    return true;
+}
+
+const Endpoint BATCH = {
+    .driver = &IN_TURN,
+    .effect = EFFECT_CHANGE,
+    .decode = decode_batch,
+    .is_bulky = script_is_bulky,
+    .serve = serve_batch,
+};

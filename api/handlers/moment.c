@@ -1,0 +1,27 @@
+#include "api/handlers/moment.h"
+
+#include <inttypes.h>
+
+bool asks_for_past(const Request *request) {
+    return request->query[AT_VERSION].given || request->query[AT_STEP].given;
+}
+
+bool read_moment(Request *request, const Executor *executor, Moment *moment) {
+    Value version = request->query[AT_VERSION];
+    Value step = request->query[AT_STEP];
+    Moment now = {history_version(&executor->history), executor->pool.now};
+    if (version.given && step.given) {
+        return invalid(&request->problem, "atStep", "cannot be given together with atVersion.");
+    }
+    if (version.integer > now.version) {
+        return invalid(&request->problem, "atVersion",
+                       "lies in the future: the executor is at version %" PRId64 ".", now.version);
+    }
+    if (step.integer > now.step) {
+        return invalid(&request->problem, "atStep",
+                       "lies in the future: the clock reads %" PRId64 ".", now.step);
+    }
+    *moment = step.given ? executor_moment_at_step(executor, step.integer)
+                         : executor_moment_at_version(executor, integer_or(version, now.version));
+    return true;
+}

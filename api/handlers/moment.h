@@ -1,0 +1,18 @@
+// ?atVersion= and ?atStep=, which choose a moment in an executor's past.
+#ifndef STEPPOOL_API_HANDLERS_MOMENT_H
+#define STEPPOOL_API_HANDLERS_MOMENT_H
+
+#include "api/endpoint.h"
+
+// An endpoint that takes them declares them first.
+enum { AT_VERSION, AT_STEP, AFTER_MOMENT_FIELDS };
+#define MOMENT_FIELDS                                                                              \
+    [AT_VERSION] = {"atVersion", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},                         \
+    [AT_STEP] = {"atStep", FIELD_INTEGER, .max = MAX_EXACT_INTEGER}
+
+bool asks_for_past(const Request *request);
+
+// The moment that the query names, or else the present.
+bool read_moment(Request *request, const Executor *executor, Moment *moment);
+
+#endif

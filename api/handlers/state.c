@@ -1,0 +1,65 @@
+// An executor's threads and queue, now or at any past moment.
+#include "api/handlers/handlers.h"
+#include "api/handlers/moment.h"
+#include "api/json/writer.h"
+#include "api/pipeline/visit.h"
+#include "api/render/render.h"
+
+enum { QUEUE_LIMIT = AFTER_MOMENT_FIELDS };
+static const Field QUERY[] = {
+    MOMENT_FIELDS,
+    [QUEUE_LIMIT] = {"queueLimit", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},
+};
+
+static int64_t queue_limit(const Request *request) {
+    return integer_or(request->query[QUEUE_LIMIT], INT64_MAX);
+}
+
+static bool is_bulky(const Request *request, const Executor *executor) {
+    const Pool *pool = &executor->pool;
+    if (asks_for_past(request)) {
+        const Tally *tally = &pool->tally;
+        return history_version(&executor->history) + tally->event_count + tally->wake_ups >
+               BULKY_ITEMS;
+    }
+    int64_t queued = (int64_t)pool->queue.size;
+    int64_t shown = queued < queue_limit(request) ? queued : queue_limit(request);
+    return pool->workers.size + shown > BULKY_ITEMS;
+}
+
+static void put_state(Request *request, const Pool *pool, int64_t version) {
+    Text *out = &request->reply.body;
+    Summary summary = summarize(pool, version);
+    begin_object(out, NULL);
+    put_summary_members(out, request->id, &summary);
+    put_state_members(out, pool, &visit_executor(request)->history.task_ids, queue_limit(request));
+    end_object(out);
+}
+
+static bool serve(Request *request) {
+    const Executor *executor = visit_executor(request);
+    Moment moment;
+    if (!read_moment(request, executor, &moment)) {
+        return false;
+    }
+    if (moment.version == history_version(&executor->history) &&
+        moment.step == executor->pool.now) {
+        put_state(request, &executor->pool, moment.version);
+        return true;
+    }
+    Pool past;
+    if (!executor_recall(executor, moment, &request->memory.allocator, &past)) {
+        return out_of_memory(&request->problem);
+    }
+    put_state(request, &past, moment.version);
+    pool_destroy(&past);
+    return true;
+}
+
+const Endpoint STATE = {
+    .driver = &IN_TURN,
+    .effect = EFFECT_READ,
+    .query = FIELDS(QUERY),
+    .is_bulky = is_bulky,
+    .serve = serve,
+};

@@ -1,0 +1,183 @@
+#include "api/pipeline/housekeeping.h"
+
+#include "api/base/clock.h"
+#include "api/pipeline/turn.h"
+
+enum { TOUCHES_AT_ONCE = 256 };
+
+#define QUICKEST_SWEEP_MICROS (MICROS_PER_SECOND / 4)
+#define SLOWEST_SWEEP_MICROS (60 * MICROS_PER_SECOND)
+
+static int64_t idle_ttl_micros(const Service *service) {
+    return service->limits.idle_ttl_seconds * MICROS_PER_SECOND;
+}
+
+// A walk holds one reference itself.
+static bool is_in_use(const Handle *handle) {
+    return handle->references > 1;
+}
+
+static bool evict(Handle *handle, void *count) {
+    bool was_listed;
+    if (handle_assign(handle, CHORE_DROP, &was_listed)) {
+        take_turns(handle, LANE_STORE);
+    }
+    if (count) {
+        *(int64_t *)count += was_listed;
+    }
+    return false;
+}
+
+int64_t evict_prefix(Service *service, const char *prefix) {
+    int64_t count = 0;
+    table_walk(&service->table, (IdRange){prefix, "", SIZE_MAX}, evict, &count);
+    return count;
+}
+
+static bool has_unsaved_touch(const Handle *handle) {
+    const Service *service = handle->service;
+    return idle_ttl_micros(service) > 0 && handle->touched_at_micros >= service->swept_at_micros;
+}
+
+static bool shed(Handle *handle, void *context) {
+    (void)context;
+    if (!is_in_use(handle) && !has_unsaved_touch(handle)) {
+        evict(handle, NULL);
+    }
+    return !budget_is_tight(&handle->service->budget);
+}
+
+void shed_cached_executors(Service *service) {
+    if (service->store && budget_is_tight(&service->budget)) {
+        table_walk(&service->table, (IdRange){"", "", 1}, shed, NULL);
+    }
+}
+
+// A store's callback must not run a turn, which could call the store.
+static void assign_later(Handle *handle, Chore chore) {
+    bool was_listed;
+    if (handle_assign(handle, chore, &was_listed)) {
+        schedule_turns(handle, LANE_STORE);
+    }
+}
+
+static void assign_by_id(Service *service, const char *id, Chore chore) {
+    Handle *handle = table_find(&service->table, id);
+    if (handle) {
+        assign_later(handle, chore);
+        handle_release(handle);
+    }
+}
+
+static bool recheck(Handle *handle, void *context) {
+    (void)context;
+    assign_later(handle, CHORE_CATCH_UP);
+    return false;
+}
+
+static void note_change(StoreVisitor *visitor, const char *id, const char *summary) {
+    (void)summary;
+    Service *service = CONTAINER_OF(visitor, Service, on_change);
+    if (id) {
+        assign_by_id(service, id, CHORE_CATCH_UP);
+    } else if (service->waiters > 0) {
+        table_walk(&service->table, EVERY_ID, recheck, NULL);
+    }
+}
+
+void follow_other_nodes(Service *service) {
+    if (service->store && service->store->subscribe) {
+        service->on_change.visit = note_change;
+        service->store->subscribe(service->store, &service->on_change);
+    }
+}
+
+static bool expire(Handle *handle, void *now) {
+    int64_t idle_micros = *(int64_t *)now - handle->touched_at_micros;
+    if (!is_in_use(handle) && idle_micros > idle_ttl_micros(handle->service)) {
+        evict(handle, NULL);
+    }
+    return false;
+}
+
+typedef struct {
+    StoreVisitor visitor;
+    Service *service;
+    char ids[TOUCHES_AT_ONCE][NAME_SIZE];
+    size_t count;
+    bool failed;
+} Sweep;
+
+static void save_touches(Sweep *sweep) {
+    Store *store = sweep->service->store;
+    const char *ids[TOUCHES_AT_ONCE];
+    for (size_t i = 0; i < sweep->count; i++) {
+        ids[i] = sweep->ids[i];
+    }
+    sweep->failed |= sweep->count > 0 && store->touch(store, ids, sweep->count) != STORE_OK;
+    sweep->count = 0;
+}
+
+static bool gather_touch(Handle *handle, void *context) {
+    Sweep *sweep = context;
+    if (is_in_use(handle) || has_unsaved_touch(handle)) {
+        memcpy(sweep->ids[sweep->count++], handle->id, strlen(handle->id) + 1);
+    }
+    if (sweep->count == TOUCHES_AT_ONCE) {
+        save_touches(sweep);
+    }
+    return sweep->failed;
+}
+
+static void note_expiry(StoreVisitor *visitor, const char *id, const char *summary) {
+    (void)summary;
+    assign_by_id(CONTAINER_OF(visitor, Sweep, visitor)->service, id, CHORE_DROP);
+}
+
+static int64_t sweep_period_micros(const Service *service) {
+    int64_t period = idle_ttl_micros(service) / 10;
+    period = period < SLOWEST_SWEEP_MICROS ? period : SLOWEST_SWEEP_MICROS;
+    return period > QUICKEST_SWEEP_MICROS ? period : QUICKEST_SWEEP_MICROS;
+}
+
+// Reads reach the store only once a sweep, so expiry allows for touches that other nodes still
+// hold. Time for which this server was not running does not count against anyone.
+static bool sweep_store(Service *service, int64_t now) {
+    Sweep sweep = {.visitor = {note_expiry}, .service = service};
+    table_walk(&service->table, (IdRange){"", "", 1}, gather_touch, &sweep);
+    save_touches(&sweep);
+    int64_t idle_micros = idle_ttl_micros(service) + 2 * sweep_period_micros(service);
+    if (!sweep.failed && now - service->started_at_micros > idle_micros) {
+        service->store->remove_idle(service->store, idle_micros / MICROS_PER_MILLI, &sweep.visitor);
+    }
+    return !sweep.failed;
+}
+
+static void sweep_idle(Service *service, int64_t now) {
+    if (!service->store) {
+        table_walk(&service->table, EVERY_ID, expire, &now);
+    }
+    if (!service->store || sweep_store(service, now)) {
+        service->swept_at_micros = now;
+    }
+}
+
+int64_t housekeeping_period_micros(const Service *service) {
+    if (idle_ttl_micros(service) > 0) {
+        return QUICKEST_SWEEP_MICROS;
+    }
+    return service->store ? MICROS_PER_SECOND : 0;
+}
+
+void housekeep(Service *service) {
+    int64_t now = monotonic_micros();
+    if (service->store && now - service->probed_at_micros >= MICROS_PER_SECOND) {
+        service->probed_at_micros = now;
+        service->store->probe(service->store);
+    }
+    if (idle_ttl_micros(service) > 0 &&
+        now - service->swept_at_micros >= sweep_period_micros(service)) {
+        sweep_idle(service, now);
+    }
+    shed_cached_executors(service);
+}

@@ -1,0 +1,114 @@
+#include "api/decode/decode.h"
+#include "api/pipeline/housekeeping.h"
+#include "api/pipeline/journal.h"
+
+typedef enum { REPLAY_OK, REPLAY_DIFFERS, REPLAY_NO_MEMORY } Verdict;
+
+typedef struct {
+    StoreReader reader;
+    Handle *handle;
+    Account memory;
+    Document document;
+    int64_t incarnation;
+    int64_t version;
+    Verdict verdict;
+} Replay;
+
+static json_t *parse(Replay *replay, const char *text) {
+    Problem problem;
+    document_clear(&replay->document);
+    if (!document_parse(&replay->document, text, strlen(text), &problem)) {
+        bool is_damaged = problem.code != PROBLEM_OUT_OF_CAPACITY;
+        replay->verdict = is_damaged ? REPLAY_DIFFERS : REPLAY_NO_MEMORY;
+    }
+    return replay->document.root;
+}
+
+static Verdict start_over(Handle *handle, json_t *stored_config, int64_t incarnation) {
+    Config config;
+    Problem problem;
+    if (!decode_config(stored_config, &config, &problem)) {
+        return REPLAY_DIFFERS;
+    }
+    return handle_adopt(handle, &config, incarnation) ? REPLAY_OK : REPLAY_NO_MEMORY;
+}
+
+// The rules version is not compared: the hash decides whether other rules made a difference.
+static bool take_head(StoreReader *reader, const StoredHead *head) {
+    Replay *replay = CONTAINER_OF(reader, Replay, reader);
+    Handle *handle = replay->handle;
+    replay->incarnation = head->incarnation;
+    replay->version = head->version;
+    if (head->incarnation != handle->incarnation) {
+        handle_drop(handle);
+        json_t *config = parse(replay, head->config);
+        replay->verdict = config ? start_over(handle, config, head->incarnation) : replay->verdict;
+    } else if (!handle->executor) {
+        replay->verdict = REPLAY_DIFFERS;
+    }
+    return replay->verdict == REPLAY_OK;
+}
+
+static Verdict replay_row(Executor *executor, json_t *commands, const StoredRow *row) {
+    for (size_t i = 0; i < json_array_size(commands); i++) {
+        Command command;
+        Problem problem;
+        Receipt receipt;
+        if (!decode_listed_command(json_array_get(commands, i), &command, &problem)) {
+            return REPLAY_DIFFERS;
+        }
+        FaultKind fault = executor_apply(executor, &command, &receipt).kind;
+        if (fault) {
+            return fault == FAULT_NO_MEMORY ? REPLAY_NO_MEMORY : REPLAY_DIFFERS;
+        }
+    }
+    const History *history = &executor->history;
+    bool agrees = history_version(history) == row->version &&
+                  (row->hash == 0 || (uint64_t)row->hash == history->hash);
+    return agrees ? REPLAY_OK : REPLAY_DIFFERS;
+}
+
+static bool take_row(StoreReader *reader, const StoredRow *row) {
+    Replay *replay = CONTAINER_OF(reader, Replay, reader);
+    json_t *commands = parse(replay, row->commands);
+    if (commands) {
+        replay->verdict = replay_row(replay->handle->executor, commands, row);
+    }
+    return replay->verdict == REPLAY_OK;
+}
+
+// What was acknowledged must load, whatever today's limits are.
+static StoreStatus read_from_store(Replay *replay) {
+    Handle *handle = replay->handle;
+    Store *store = handle->service->store;
+    replay->memory = account_open(&handle->service->budget, SPEND_REGARDLESS, SIZE_MAX);
+    replay->document.allocator = &replay->memory.allocator;
+    handle->memory.spending = SPEND_REGARDLESS;
+    StoreStatus status = store->read(store, handle_revision(handle), &replay->reader);
+    handle->memory.spending = SPEND_ON_GROWTH;
+    document_clear(&replay->document);
+    return status;
+}
+
+bool journal_catch_up(Handle *handle, Problem *problem) {
+    Service *service = handle->service;
+    if (handle->incarnation == 0) {
+        shed_cached_executors(service);
+    }
+    Replay replay = {.reader = {take_head, take_row}, .handle = handle};
+    StoreStatus status = read_from_store(&replay);
+    bool is_whole =
+        replay.verdict == REPLAY_OK && handle_revision(handle).version == replay.version;
+    bool was_untouched = status == STORE_FAILED && replay.incarnation == 0;
+    if (!was_untouched && (status != STORE_OK || !is_whole)) {
+        handle_drop(handle);
+    }
+    if (replay.verdict == REPLAY_NO_MEMORY) {
+        return out_of_memory(problem);
+    }
+    if (status == STORE_OK && !is_whole) {
+        handle->incarnation = replay.incarnation;
+        handle->broken_version = replay.version;
+    }
+    return status == STORE_ABSENT || check_store(service, status, problem);
+}

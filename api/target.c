@@ -1,0 +1,135 @@
+#include "api/target.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/routes.h"
+
+enum { MAX_SEGMENTS = 4 };
+
+typedef struct {
+    const char *segments[MAX_SEGMENTS];
+    size_t count; // above MAX_SEGMENTS when it is too deep for any route
+} Path;
+
+// What is not a proper escape stays as typed, which suits ?timeFormat=%Y-%m-%d. So does %00, which
+// would cut the text short.
+static char *unescape(char *text) {
+    char *to = strchr(text, '%');
+    for (const char *from = to; from; to++) {
+        bool is_escape = from[0] == '%' && isxdigit((unsigned char)from[1]) &&
+                         isxdigit((unsigned char)from[2]) && strncmp(from, "%00", 3) != 0;
+        *to = (char)(is_escape ? strtol((char[]){from[1], from[2], '\0'}, NULL, 16) : *from);
+        from = *to ? from + (is_escape ? 3 : 1) : NULL;
+    }
+    return text;
+}
+
+// Splitting comes first, so that %2F is part of a name and not a slash.
+static Path split_path(char *text) {
+    Path path = {.count = text[0] == '/' ? 0 : MAX_SEGMENTS + 1};
+    for (char *rest = text + 1; path.count <= MAX_SEGMENTS && rest; path.count++) {
+        char *segment = strsep(&rest, "/");
+        if (path.count < MAX_SEGMENTS) {
+            path.segments[path.count] = unescape(segment);
+        }
+    }
+    return path;
+}
+
+static bool path_fits(const Path *path, const char *pattern) {
+    for (size_t i = 0; i < path->count; i++) {
+        if (i == MAX_SEGMENTS || *pattern++ != '/') {
+            return false;
+        }
+        const char *segment = path->segments[i];
+        if (*pattern == '{' && *segment) {
+            pattern = strchr(pattern, '}') + 1;
+            continue;
+        }
+        for (; *segment; segment++) {
+            if (*pattern++ != *segment || *segment == '/') {
+                return false;
+            }
+        }
+    }
+    return *pattern == '\0';
+}
+
+static bool explain_no_route(Request *request, const Path *path) {
+    char *allow = request->reply.allow;
+    for (const Route *route = ROUTES; route < ROUTES + ROUTE_COUNT; route++) {
+        if (path_fits(path, route->path)) {
+            size_t used = strlen(allow);
+            snprintf(allow + used, ALLOW_SIZE - used, "%s%s%s", used > 0 ? ", " : "", route->method,
+                     strcmp(route->method, "GET") == 0 ? ", HEAD" : "");
+        }
+    }
+    if (allow[0] == '\0') {
+        return fail(&request->problem, PROBLEM_NOT_FOUND, NULL,
+                    "No route has this path. GET /openapi.yaml lists the routes.");
+    }
+    return fail(&request->problem, PROBLEM_METHOD_NOT_ALLOWED, NULL,
+                "This path takes %s, not %.20s.", allow, request->head.method);
+}
+
+static bool find_route(Request *request, const Path *path) {
+    const char *method = request_is_head(request) ? "GET" : request->head.method;
+    for (const Route *route = ROUTES; route < ROUTES + ROUTE_COUNT; route++) {
+        if (strcmp(route->method, method) == 0 && path_fits(path, route->path)) {
+            request->route = route;
+            request->id = strstr(route->path, "{id}") ? path->segments[1] : NULL;
+            request->item_name = path->segments[path->count - 1];
+            return true;
+        }
+    }
+    return explain_no_route(request, path);
+}
+
+// The first two kinds of parameter belong to no endpoint.
+static bool take_parameter(Request *request, const char *name, const char *value) {
+    static const Field PRETTY = {.name = "pretty", .type = FIELD_BOOLEAN};
+    if (strcmp(name, PRETTY.name) == 0) {
+        Value pretty;
+        bool valid = read_text_value(value, &PRETTY, &pretty, &request->problem);
+        request->pretty = pretty.boolean;
+        return valid;
+    }
+    if (strcmp(name, "access_token") == 0 && request->route->access == ACCESS_TOKEN_IN_QUERY) {
+        request->access_token = value;
+        return true;
+    }
+    if (request->parameter_count == MAX_QUERY_PARAMETERS) {
+        return fail(&request->problem, PROBLEM_INVALID, NULL,
+                    "The query has more than %d parameters.", MAX_QUERY_PARAMETERS);
+    }
+    request->parameters[request->parameter_count++] = (Parameter){name, value};
+    return true;
+}
+
+static bool split_query(Request *request, char *query) {
+    for (char *plus = query; plus && (plus = strchr(plus, '+'));) {
+        *plus = ' ';
+    }
+    for (char *value; (value = strsep(&query, "&"));) {
+        char *name = strsep(&value, "=");
+        bool is_empty = name[0] == '\0' && !value;
+        if (!is_empty && !take_parameter(request, unescape(name), value ? unescape(value) : "")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool target_resolve(Request *request) {
+    char *query = request->head.target;
+    Path path = split_path(strsep(&query, "?"));
+    if (!find_route(request, &path) || !split_query(request, query)) {
+        return false;
+    }
+    const Endpoint *endpoint = request->route->endpoint;
+    return endpoint->reads_own_query ||
+           read_parameters(request->parameters, request->parameter_count, endpoint->query,
+                           request->query, &request->problem);
+}
