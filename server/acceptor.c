@@ -1,0 +1,112 @@
+#include "server/acceptor.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+
+#include "api/base/clock.h"
+#include "server/linger.h"
+#include "server/log.h"
+
+enum {
+    RESERVED_FILES = 256, // for the store, the loops and lingering sockets
+    ALWAYS_ADMITTED = 64, // so that someone can still delete when memory is spent
+    ACCEPTS_AT_ONCE = 64,
+    PAUSE_MILLIS = 100,
+};
+
+static bool check_room(const Acceptor *acceptor, Problem *problem) {
+    const Service *service = acceptor->http->service;
+    int64_t open = service->metrics.connections;
+    if (open >= acceptor->max_connections) {
+        return fail(problem, PROBLEM_BUSY, NULL,
+                    "%" PRId64
+                    " connections are open, the limit. Retry, or raise --max-connections.",
+                    acceptor->max_connections);
+    }
+    return open < ALWAYS_ADMITTED || service->budget.used < service->budget.limit ||
+           fail(problem, PROBLEM_BUSY, NULL,
+                "There is no memory for another connection. Retry, or raise --max-memory.");
+}
+
+// A new socket's buffer always has room for this, so it is written without waiting for a request.
+static void turn_away(Acceptor *acceptor, int fd, const Problem *problem) {
+    Service *service = acceptor->http->service;
+    Text body = {.allocator = service->budget.source};
+    Text response = {.allocator = service->budget.source};
+    problem_render(problem, &body);
+    const char *json = text_string(&body);
+    text_printf(&response,
+                "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
+                "Content-Length: %zu\r\nRetry-After: 1\r\nConnection: close\r\n\r\n%s\n",
+                json ? body.length + 1 : 1, json ? json : "");
+    metrics_count_request(&service->metrics, NULL, problem_status(problem->code), 0);
+    send(fd, response.bytes, response.length, MSG_NOSIGNAL);
+    shutdown(fd, SHUT_WR);
+    linger_and_close(acceptor->loop, fd);
+    text_clear(&body);
+    text_clear(&response);
+}
+
+// Out of descriptors, the listener stays readable, and watching it would spin.
+static void pause_accepting(Acceptor *acceptor) {
+    loop_unwatch(acceptor->loop, acceptor->fd);
+    loop_set_timer(acceptor->loop, &acceptor->pause,
+                   monotonic_micros() + PAUSE_MILLIS * MICROS_PER_MILLI);
+}
+
+static void end_pause(Timer *timer) {
+    Acceptor *acceptor = CONTAINER_OF(timer, Acceptor, pause);
+    if (!loop_watch(acceptor->loop, acceptor->fd, EPOLLIN, &acceptor->readable)) {
+        pause_accepting(acceptor);
+    }
+}
+
+static void accept_waiting(Watch *watch) {
+    Acceptor *acceptor = CONTAINER_OF(watch, Acceptor, readable);
+    for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
+        Address peer = {.length = sizeof peer.storage};
+        int fd = accept4(acceptor->fd, (struct sockaddr *)&peer.storage, &peer.length,
+                         SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (fd < 0) {
+            if (errno != EAGAIN && errno != ECONNABORTED) {
+                pause_accepting(acceptor);
+            }
+            return;
+        }
+        Problem problem;
+        if (check_room(acceptor, &problem)) {
+            http_adopt(acceptor->http, fd, &peer);
+        } else {
+            turn_away(acceptor, fd, &problem);
+        }
+    }
+}
+
+static int64_t fit_to_file_limit(int64_t wanted) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
+        return wanted;
+    }
+    struct rlimit raised = {files.rlim_max, files.rlim_max};
+    rlim_t limit = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? files.rlim_max : files.rlim_cur;
+    rlim_t room = limit - (limit / 2 < RESERVED_FILES ? limit / 2 : RESERVED_FILES);
+    if (room >= (rlim_t)wanted) {
+        return wanted;
+    }
+    log_info("the limit on open files allows only %" PRId64 " connections", (int64_t)room);
+    return (int64_t)room;
+}
+
+bool acceptor_start(Acceptor *acceptor, Loop *loop, Http *http, int fd, int64_t max_connections) {
+    *acceptor = (Acceptor){
+        loop, http, fd, fit_to_file_limit(max_connections), {accept_waiting}, {.fire = end_pause},
+    };
+    return loop_watch(loop, fd, EPOLLIN, &acceptor->readable);
+}
+
+void acceptor_stop(Acceptor *acceptor) {
+    loop_cancel_timer(acceptor->loop, &acceptor->pause);
+    loop_unwatch(acceptor->loop, acceptor->fd);
+}

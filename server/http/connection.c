@@ -1,0 +1,241 @@
+#include "server/http/connection.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+
+#include "api/base/clock.h"
+#include "server/linger.h"
+
+// A client must keep up 16 KB a second on average, so that a trickle cannot hold memory for ever.
+enum { MICROS_PER_BYTE = 62 };
+
+enum { CONNECTION_BYTES = sizeof(Connection) + CONNECTION_BUFFER_BYTES };
+
+// The connection for which this thread is inside a call to the API.
+static _Thread_local Connection *calling;
+
+static Loop *loop_of(const Connection *connection) {
+    return &connection->thread->loop;
+}
+
+static int64_t timeout_micros(const Connection *connection) {
+    return connection->thread->http->timeout_seconds * MICROS_PER_SECOND;
+}
+
+// Gives the client the usual time, and what moving that many bytes may take.
+static void allow_time(Connection *connection, size_t bytes) {
+    int64_t micros = timeout_micros(connection) + (int64_t)bytes * MICROS_PER_BYTE;
+    loop_set_timer(loop_of(connection), &connection->timer, monotonic_micros() + micros);
+}
+
+static void credit_upload(Connection *connection, size_t bytes) {
+    int64_t earned = connection->timer.due_micros + (int64_t)bytes * MICROS_PER_BYTE;
+    int64_t most = monotonic_micros() + timeout_micros(connection);
+    loop_set_timer(loop_of(connection), &connection->timer, earned < most ? earned : most);
+}
+
+void connection_interrupt(Connection *connection, Interruption interruption) {
+    if (connection->phase != PHASE_HEAD) {
+        request_interrupt(&connection->request, interruption);
+    }
+}
+
+void connection_cut(Connection *connection) {
+    connection_interrupt(connection, INTERRUPT_GONE);
+    shutdown(connection->fd, SHUT_RDWR);
+}
+
+static void on_timer(Timer *timer) {
+    Connection *connection = CONTAINER_OF(timer, Connection, timer);
+    if (connection->is_suspended) {
+        connection_interrupt(connection, INTERRUPT_TIME_UP);
+    } else {
+        connection_cut(connection);
+    }
+}
+
+static void on_hang_up(Watch *watch) {
+    connection_interrupt(CONTAINER_OF(watch, Connection, hang_up), INTERRUPT_GONE);
+}
+
+// The one place where a connection is resumed. It runs on the connection's own thread, and so
+// never before the suspension.
+static void resume(Job *job) {
+    Connection *connection = CONTAINER_OF(job, Connection, resumption);
+    connection->is_with_api = connection->is_suspended = false;
+    allow_time(connection, 0);
+    MHD_resume_connection(connection->mhd);
+}
+
+static void on_ready(Request *request) {
+    Connection *connection = CONTAINER_OF(request, Connection, request);
+    if (connection == calling) {
+        connection->is_with_api = false;
+    } else {
+        loop_post(loop_of(connection), &connection->resumption);
+    }
+}
+
+// libmicrohttpd neither times a suspended connection nor notices that its client has left.
+static void suspend(Connection *connection) {
+    const Request *request = &connection->request;
+    Loop *loop = loop_of(connection);
+    connection->is_suspended = true;
+    MHD_suspend_connection(connection->mhd);
+    loop_cancel_timer(loop, &connection->timer);
+    if (request->wait_millis > 0) {
+        int64_t due = monotonic_micros() + request->wait_millis * MICROS_PER_MILLI;
+        loop_set_timer(loop, &connection->timer, due);
+    }
+    if (request->may_take_long && !connection->watches_hang_up) {
+        connection->watches_hang_up =
+            loop_watch(loop, connection->fd, EPOLLRDHUP | EPOLLONESHOT, &connection->hang_up);
+    }
+}
+
+static void enter_api(Connection *connection) {
+    connection->is_with_api = true;
+    calling = connection;
+}
+
+// Returns whether the API has given the request back already.
+static bool leave_api(Connection *connection) {
+    calling = NULL;
+    if (connection->is_with_api) {
+        suspend(connection);
+    }
+    return !connection->is_with_api;
+}
+
+static bool dispatch(Connection *connection) {
+    connection->streamed_bytes = 0;
+    enter_api(connection);
+    request_dispatch(&connection->request);
+    return leave_api(connection);
+}
+
+// No reply can be queued in mid-upload, so a refused body is dropped to its end. It earns no time.
+static void receive(Connection *connection, const char *bytes, size_t length) {
+    if (!connection->request.problem.code) {
+        credit_upload(connection, length);
+    }
+    enter_api(connection);
+    if (request_receive(&connection->request, bytes, length)) {
+        connection->is_with_api = false;
+    }
+    leave_api(connection);
+}
+
+static bool send_answer(Connection *connection) {
+    const Reply *reply = &connection->request.reply;
+    allow_time(connection, reply->asset ? reply->asset->length : reply->body.length);
+    return send_reply(connection);
+}
+
+static bool answer(Connection *connection) {
+    connection->phase = PHASE_ANSWER;
+    if (is_preflight(connection) && !connection->request.problem.code) {
+        return send_preflight_reply(connection);
+    }
+    return !dispatch(connection) || send_answer(connection);
+}
+
+static bool open_request(Connection *connection, const char *method) {
+    bool answers_early = admit_request(connection, method, on_ready);
+    connection->phase = PHASE_BODY;
+    allow_time(connection, 0);
+    if (answers_early) {
+        linger_and_close(loop_of(connection), fcntl(connection->fd, F_DUPFD_CLOEXEC, 0));
+    }
+    return !answers_early || answer(connection);
+}
+
+bool connection_begin(Connection *connection, const char *target) {
+    free(connection->target);
+    connection->target = strdup(target);
+    return connection->target != NULL;
+}
+
+bool connection_advance(Connection *connection, const char *method, const char *path,
+                        const char *body, size_t *body_length) {
+    if (connection->is_suspended) {
+        return true; // further chunks of a body may be offered even so; they are offered again
+    }
+    if (connection->phase == PHASE_HEAD) {
+        connection->path = path;
+        return open_request(connection, method);
+    }
+    if (*body_length > 0) {
+        receive(connection, body, *body_length);
+        *body_length = 0;
+        return true;
+    }
+    return connection->phase == PHASE_BODY ? answer(connection) : send_answer(connection);
+}
+
+// Returning 0 without suspending would spin.
+ssize_t connection_stream(void *context, uint64_t position, char *buffer, size_t room) {
+    (void)position;
+    Connection *connection = context;
+    const Reply *reply = &connection->request.reply;
+    while (!connection->is_suspended && connection->streamed_bytes == reply->body.length) {
+        if (!reply->continues) {
+            return MHD_CONTENT_READER_END_OF_STREAM;
+        }
+        dispatch(connection);
+    }
+    if (connection->is_suspended) {
+        return 0;
+    }
+    size_t left = reply->body.length - connection->streamed_bytes;
+    size_t count = left < room ? left : room;
+    memcpy(buffer, reply->body.bytes + connection->streamed_bytes, count);
+    connection->streamed_bytes += count;
+    allow_time(connection, count);
+    return (ssize_t)count;
+}
+
+void connection_end(Connection *connection) {
+    if (connection->watches_hang_up) {
+        loop_unwatch(loop_of(connection), connection->fd);
+    }
+    if (connection->phase != PHASE_HEAD) {
+        request_close(&connection->request);
+    }
+    if (connection->is_in_flight) {
+        connection->thread->http->requests_in_flight--;
+    }
+    connection->watches_hang_up = connection->is_in_flight = false;
+    connection->phase = PHASE_HEAD;
+    allow_time(connection, 0);
+}
+
+Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
+    Connection *connection = calloc(1, sizeof *connection);
+    if (!connection) {
+        return NULL;
+    }
+    connection->thread = thread;
+    connection->mhd = mhd;
+    connection->fd = MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    connection->timer.fire = on_timer;
+    connection->hang_up.fire = on_hang_up;
+    connection->resumption.run = resume;
+    LIST_INSERT_HEAD(&thread->connections, connection, link);
+    thread->http->service->metrics.connections++;
+    budget_charge(&thread->http->service->budget, CONNECTION_BYTES);
+    allow_time(connection, 0);
+    return connection;
+}
+
+void connection_free(Connection *connection) {
+    Service *service = connection->thread->http->service;
+    connection_end(connection);
+    loop_cancel_timer(loop_of(connection), &connection->timer);
+    LIST_REMOVE(connection, link);
+    service->metrics.connections--;
+    budget_refund(&service->budget, CONNECTION_BYTES);
+    free(connection->target);
+    free(connection);
+}

@@ -1,0 +1,83 @@
+// One client's connection and the request on it. It belongs to its HTTP thread; other threads only
+// post its `resumption`.
+#ifndef STEPPOOL_SERVER_HTTP_CONNECTION_H
+#define STEPPOOL_SERVER_HTTP_CONNECTION_H
+
+#include <microhttpd.h>
+
+#include "server/http/http.h"
+#include "server/loop.h"
+
+// libmicrohttpd's buffer for each connection, which also bounds a request's headers.
+enum { CONNECTION_BUFFER_BYTES = 32 << 10 };
+
+typedef enum {
+    PHASE_HEAD,   // between requests, or reading the next one's headers
+    PHASE_BODY,   // the request is open
+    PHASE_ANSWER, // it has been dispatched
+} Phase;
+
+typedef struct Connection {
+    HttpThread *thread;
+    LIST_ENTRY(Connection) link;
+    struct MHD_Connection *mhd;
+    int fd;
+    Phase phase;
+    bool is_with_api;
+    bool is_suspended;
+    bool is_in_flight;
+    bool watches_hang_up;
+    Timer timer; // a time limit on the client or, while suspended, on the request's waiting
+    Watch hang_up;
+    Job resumption;
+    char *target;
+    const char *path;
+    Caller caller;
+    size_t streamed_bytes; // of the current piece
+    Request request;
+} Connection;
+
+struct HttpThread {
+    Http *http;
+    pthread_t thread;
+    Loop loop;
+    struct MHD_Daemon *daemon;
+    Watch daemon_watch;
+    LIST_HEAD(, Connection) connections;
+    Job drain;
+    Job stop;
+    bool is_stopping;
+};
+
+// connection.c
+
+// Returns NULL when memory runs out.
+Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd);
+void connection_free(Connection *connection);
+
+// The life of a request, in the order in which libmicrohttpd tells of it.
+bool connection_begin(Connection *connection, const char *target);
+bool connection_advance(Connection *connection, const char *method, const char *path,
+                        const char *body, size_t *body_length);
+// A content reader: the next bytes of a reply that continues.
+ssize_t connection_stream(void *connection, uint64_t position, char *buffer, size_t room);
+void connection_end(Connection *connection);
+
+void connection_interrupt(Connection *connection, Interruption interruption);
+// Has libmicrohttpd find the socket dead, and so close the connection in its usual way.
+void connection_cut(Connection *connection);
+
+// admission.c
+
+// Opens the request and checks whether it may go on. Returns true if the reply must be sent now,
+// without reading the body.
+bool admit_request(Connection *connection, const char *method, void (*ready)(Request *request));
+bool is_preflight(const Connection *connection);
+
+// response.c
+
+// Queues the request's reply, and logs it.
+bool send_reply(Connection *connection);
+bool send_preflight_reply(Connection *connection);
+
+#endif

@@ -1,0 +1,110 @@
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/assets.h"
+#include "server/lanes.h"
+#include "server/log.h"
+#include "server/store/open.h"
+#include "server/supervisor.h"
+
+enum { EXIT_USAGE = 2, MAX_DEFAULT_HTTP_THREADS = 8 };
+
+typedef struct {
+    Options options;
+    AccessPolicy access;
+    int listener_fd;
+    Address address;
+    Store *store;
+    Allocator allocator;
+    Lanes lanes;
+    Service service;
+    Http http;
+    Supervisor supervisor;
+} Server;
+
+// Left alone, glibc keeps what a burst of large requests has freed, in a heap for each thread, and
+// the process would outgrow --max-memory.
+static void keep_heap_tight(void) {
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    mallopt(M_ARENA_MAX, 2);
+}
+
+static size_t http_thread_count(const Server *server) {
+    if (server->options.http_threads > 0) {
+        return (size_t)server->options.http_threads;
+    }
+    size_t half = ((size_t)server->lanes.scheduler.cores + 1) / 2;
+    return half < MAX_DEFAULT_HTTP_THREADS ? half : MAX_DEFAULT_HTTP_THREADS;
+}
+
+static bool open_store(Server *server) {
+    if (!server->options.data) {
+        log_info("no --data: nothing is kept, and executors are lost when the server stops");
+        return true;
+    }
+    server->store = store_open(server->options.data);
+    return server->store != NULL;
+}
+
+static bool serve(Server *server) {
+    const Options *options = &server->options;
+    bool has_workers = lanes_start(&server->lanes, server->store != NULL);
+    server->allocator = system_allocator();
+    ServiceSetup setup = {options->limits, &server->allocator, &server->lanes.scheduler,
+                          server->store, ASSETS};
+    service_init(&server->service, &setup);
+    server->http = (Http){
+        .service = &server->service,
+        .access = &server->access,
+        .timeout_seconds = options->timeout_seconds,
+        .access_log = options->access_log,
+    };
+    bool served = has_workers && http_start(&server->http, http_thread_count(server)) &&
+                  supervise(&server->supervisor, &server->http, server->listener_fd,
+                            &server->address, options->max_connections);
+    if (!served) {
+        log_error("cannot start: the system has no threads, files or memory to spare");
+    }
+    http_stop(&server->http);
+    lanes_stop(&server->lanes);
+    if (server->store) {
+        server->store->close(server->store);
+    }
+    service_destroy(&server->service);
+    return served;
+}
+
+static bool run(Server *server) {
+    const Options *options = &server->options;
+    hold_signals();
+    keep_heap_tight();
+    if (!access_init(&server->access, options)) {
+        return false;
+    }
+    server->listener_fd = listener_open(options->host, options->port, server->access.needs_loopback,
+                                        &server->address);
+    if (server->listener_fd < 0) {
+        return false;
+    }
+    bool served = open_store(server) && serve(server);
+    close(server->listener_fd);
+    return served;
+}
+
+int main(int argc, char **argv) {
+    static Server server;
+    if (!options_read(&server.options, argc, argv)) {
+        return EXIT_USAGE;
+    }
+    if (server.options.wants_help) {
+        options_print_help();
+    } else if (server.options.wants_version) {
+        printf("steppool %s\n", STEPPOOL_VERSION);
+    } else if (!run(&server)) {
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

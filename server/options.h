@@ -1,0 +1,37 @@
+// The command line, and the environment behind it.
+#ifndef STEPPOOL_SERVER_OPTIONS_H
+#define STEPPOOL_SERVER_OPTIONS_H
+
+#include "api/service.h"
+
+enum { MAX_CORS_ORIGINS = 32, ORIGIN_SIZE = 256 };
+
+typedef struct {
+    char items[MAX_CORS_ORIGINS][ORIGIN_SIZE];
+    size_t count;
+} Origins;
+
+// Strings are borrowed from the arguments or the environment, and NULL when not given.
+typedef struct {
+    const char *host;
+    int64_t port;
+    const char *data;
+    const char *token_file;
+    const char *read_token_file;
+    bool no_auth;
+    Origins cors_origins;
+    Limits limits;
+    int64_t max_connections;
+    int64_t timeout_seconds;
+    int64_t http_threads; // 0 to suit the machine
+    bool access_log;
+    bool wants_version;
+    bool wants_help;
+} Options;
+
+// Returns false after saying why on standard error.
+bool options_read(Options *options, int argc, char **argv);
+
+void options_print_help(void);
+
+#endif
