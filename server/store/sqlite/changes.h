@@ -1,0 +1,40 @@
+// What each kind of change does inside a transaction that someone else commits.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
+#define STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
+
+#include "api/base/text.h"
+#include "api/store.h"
+#include "server/store/sqlite/connection.h"
+
+typedef struct {
+    SqlConnection *connection;
+    int64_t now_millis;
+    int64_t executors;
+} Transaction;
+
+typedef struct Change Change;
+struct Change {
+    // Returns a SQLite code, and after a failure the transaction must be rolled back. A change that
+    // is merely refused says so in `status`, and has written nothing.
+    int (*apply)(Change *self, Transaction *transaction);
+    union {
+        const StoreWrite *write;
+        Revision expected;
+        const char *prefix;
+        int64_t idle_millis;
+        struct {
+            const char *const *ids;
+            size_t count;
+        } touched;
+    };
+    StoreStatus status;
+    Text removed_ids; // by prefix or for idleness; each ends with a NUL
+};
+
+int change_write(Change *self, Transaction *transaction);
+int change_remove(Change *self, Transaction *transaction);
+int change_remove_prefix(Change *self, Transaction *transaction);
+int change_remove_idle(Change *self, Transaction *transaction);
+int change_touch(Change *self, Transaction *transaction);
+
+#endif

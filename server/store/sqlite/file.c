@@ -1,0 +1,169 @@
+#include "server/store/sqlite/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/format.h"
+
+enum { FULL_CHECK_BYTES = 4 << 20, SMALLEST_PAGE_BYTES = 512 };
+
+static const char FOREIGN[] = "it is not a steppool data file";
+static const char NEWER[] = "a newer release of steppool wrote it";
+static const char DAMAGED[] = "it is damaged; restore it from a backup";
+
+static const char *explain(int code) {
+    switch (sql_primary_code(code)) {
+    case SQLITE_NOTADB:
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+        return DAMAGED;
+    default:
+        return sqlite3_errstr(code);
+    }
+}
+
+// Even a read-only connection makes or rewrites the -wal and -shm files. An immutable one does not,
+// but it ignores a log that a crash has left. That is read with no locks and a private index.
+static int open_without_trace(SqlConnection *connection, const char *path) {
+    char log_path[PATH_MAX + sizeof "-wal"];
+    snprintf(log_path, sizeof log_path, "%s-wal", path);
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(builder, "file:");
+    for (const char *c = path; *c; c++) {
+        sqlite3_str_appendf(builder, "%%%02X", (unsigned char)*c);
+    }
+    sqlite3_str_appendall(builder, access(log_path, F_OK) == 0 ? "?vfs=unix-none" : "?immutable=1");
+    char *uri = sqlite3_str_finish(builder);
+    int code =
+        uri ? sql_open(connection, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI) : SQLITE_NOMEM;
+    sqlite3_free(uri);
+    if (sql_failed(code)) {
+        return code;
+    }
+    sqlite3_db_config(connection->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return sql_script(connection, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON");
+}
+
+static const char *expect_text(SqlConnection *connection, const char *sql, const char *expected) {
+    int code = sql_run(connection, sql, NULL, 0);
+    if (code != SQLITE_ROW) {
+        return explain(code);
+    }
+    return strcmp(sql_text(connection, 0), expected) == 0 ? NULL : DAMAGED;
+}
+
+// A small file is checked whole. In a large one only the edges of each tree are, so that starting
+// takes no longer as history grows.
+static const char *check_structure(SqlConnection *connection, int64_t bytes) {
+    const char *refusal = expect_text(connection,
+                                      "SELECT group_concat(sql || ';', '') FROM (SELECT sql FROM "
+                                      "sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY name)",
+                                      FORMAT_TABLES);
+    if (refusal) {
+        return refusal;
+    }
+    if (bytes <= FULL_CHECK_BYTES) {
+        return expect_text(connection, "PRAGMA integrity_check(1)", "ok");
+    }
+    int code = sql_script(
+        connection, "SELECT min(position) FROM commands; SELECT max(position) FROM commands;"
+                    "SELECT min(slot) FROM executors; SELECT max(slot) FROM executors;"
+                    "SELECT min(id) FROM executors; SELECT max(id) FROM executors;"
+                    "SELECT min(swept_at) FROM executors; SELECT max(swept_at) FROM executors");
+    return sql_failed(code) ? explain(code) : NULL;
+}
+
+static const char *check_contents(DataFile *file, SqlConnection *connection, int64_t file_bytes) {
+    int code = sql_run(connection,
+                       "SELECT application_id, user_version, page_size, page_count, "
+                       "(SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, "
+                       "pragma_user_version, pragma_page_size, pragma_page_count",
+                       NULL, 0);
+    if (code != SQLITE_ROW) {
+        return explain(code);
+    }
+    int64_t application_id = sql_number(connection, 0);
+    int64_t version = sql_number(connection, 1);
+    int64_t page_bytes = sql_number(connection, 2);
+    // A crash during the very first start can leave a database with nothing in it.
+    file->is_blank = application_id == 0 && version == 0 && sql_number(connection, 4) == 0;
+    if (file->is_blank) {
+        return NULL;
+    }
+    if (application_id != FORMAT_APPLICATION_ID) {
+        return FOREIGN;
+    }
+    if (version != FORMAT_VERSION) {
+        return version > FORMAT_VERSION ? NEWER : DAMAGED;
+    }
+    // A full disk can leave half a page, but only while the log still holds the whole one.
+    bool has_log =
+        !sqlite3_uri_boolean(sqlite3_db_filename(connection->db, "main"), "immutable", 0);
+    if (!has_log && file_bytes % page_bytes != 0) {
+        return DAMAGED;
+    }
+    return check_structure(connection, page_bytes * sql_number(connection, 3));
+}
+
+static bool has_sqlite_header(int descriptor) {
+    static const char MAGIC[] = "SQLite format 3";
+    char start[sizeof MAGIC];
+    return pread(descriptor, start, sizeof start, 0) == sizeof start &&
+           memcmp(start, MAGIC, sizeof start) == 0;
+}
+
+static const char *inspect(DataFile *file, const char *path) {
+    // SQLite's own locks are of another kind, so this one keeps servers out and lets backups in.
+    if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0) {
+        return errno == EWOULDBLOCK ? "it is in use by another server" : strerror(errno);
+    }
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0 || !realpath(path, file->path)) {
+        return strerror(errno);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return "it is not a regular file";
+    }
+    if (status.st_size == 0) {
+        file->is_blank = true;
+        return NULL;
+    }
+    if (!has_sqlite_header(file->descriptor)) {
+        return FOREIGN;
+    }
+    if (status.st_size < SMALLEST_PAGE_BYTES) {
+        return DAMAGED;
+    }
+    SqlConnection connection = {0};
+    int code = open_without_trace(&connection, file->path);
+    const char *refusal =
+        sql_failed(code) ? explain(code) : check_contents(file, &connection, status.st_size);
+    sql_close(&connection);
+    return refusal;
+}
+
+const char *data_file_claim(DataFile *file, const char *path) {
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    if (file->descriptor < 0) {
+        return strerror(errno);
+    }
+    const char *refusal = inspect(file, path);
+    if (refusal) {
+        data_file_release(file);
+    }
+    return refusal;
+}
+
+void data_file_release(DataFile *file) {
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
+    file->descriptor = -1;
+}

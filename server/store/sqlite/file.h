@@ -1,0 +1,21 @@
+// Takes a data file for this process, after making sure that it is one.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_FILE_H
+#define STEPPOOL_SERVER_STORE_SQLITE_FILE_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct {
+    char path[PATH_MAX]; // absolute, so that SQLite cannot take it for a URI or ":memory:"
+    int descriptor;      // holds the lock
+    bool is_blank;       // it has no tables yet
+} DataFile;
+
+// Creates the file if it is missing. Returns NULL, or else why the file is refused, in which case
+// neither it nor its folder has changed.
+const char *data_file_claim(DataFile *file, const char *path);
+
+// Call only once SQLite has closed the file: closing any descriptor drops SQLite's locks too.
+void data_file_release(DataFile *file);
+
+#endif

@@ -1,0 +1,55 @@
+#include "server/store/sqlite/format.h"
+
+// An index on touched_at would cost every append more pages. So the index is on swept_at, a lower
+// bound of it that only a search for idle executors brings up to date.
+const char FORMAT_TABLES[] = "CREATE TABLE commands ("
+                             "position INTEGER PRIMARY KEY, "
+                             "after_version INTEGER NOT NULL, "
+                             "hash INTEGER NOT NULL, "
+                             "checksum INTEGER NOT NULL, "
+                             "commands TEXT NOT NULL);"
+                             "CREATE TABLE executors ("
+                             "slot INTEGER PRIMARY KEY, "
+                             "id TEXT NOT NULL, "
+                             "incarnation INTEGER NOT NULL, "
+                             "version INTEGER NOT NULL, "
+                             "touched_at INTEGER NOT NULL, "
+                             "swept_at INTEGER NOT NULL, "
+                             "rules_version INTEGER NOT NULL, "
+                             "creation_checksum INTEGER NOT NULL, "
+                             "state_checksum INTEGER NOT NULL, "
+                             "config TEXT NOT NULL, "
+                             "summary TEXT NOT NULL);"
+                             "CREATE UNIQUE INDEX executors_by_id ON executors (id);"
+                             "CREATE INDEX executors_by_sweep ON executors (swept_at);";
+
+// FNV-1a, taking a number in one piece.
+static const uint64_t FNV_BASIS = 0xcbf29ce484222325;
+static const uint64_t FNV_PRIME = 0x100000001b3;
+
+static uint64_t mix_number(uint64_t sum, int64_t number) {
+    return (sum ^ (uint64_t)number) * FNV_PRIME;
+}
+
+static uint64_t mix_text(uint64_t sum, const char *text) {
+    for (; *text; text++) {
+        sum = mix_number(sum, (unsigned char)*text);
+    }
+    return sum;
+}
+
+static uint64_t mix(int64_t first, int64_t second, const char *text) {
+    return mix_text(mix_number(mix_number(FNV_BASIS, first), second), text);
+}
+
+int64_t format_creation_checksum(int64_t slot, int64_t rules_version, const char *config) {
+    return (int64_t)mix(slot, rules_version, config);
+}
+
+int64_t format_state_checksum(Revision revision, const char *summary) {
+    return (int64_t)mix_text(mix(revision.incarnation, revision.version, revision.id), summary);
+}
+
+int64_t format_row_checksum(int64_t position, int64_t after_version, const char *commands) {
+    return (int64_t)mix(position, after_version, commands);
+}

@@ -1,0 +1,10 @@
+// The store for one server: a SQLite file.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_STORE_H
+#define STEPPOOL_SERVER_STORE_SQLITE_STORE_H
+
+#include "api/store.h"
+
+// As store_open.
+Store *sqlite_store_open(const char *path);
+
+#endif
