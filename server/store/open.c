@@ -1,11 +1,20 @@
 #include "server/store/open.h"
 
 #include "server/log.h"
+#include "server/store/postgres/store.h"
 #include "server/store/sqlite/store.h"
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 Store *store_open(const char *location) {
+    if (starts_with(location, "postgresql://") || starts_with(location, "postgres://")) {
+        return postgres_store_open(location);
+    }
     // Messages about a file name it, which must not happen to a mistyped connection string.
-    if (strstr(location, "://") || strstr(location, "password=")) {
+    if (strstr(location, "://") || strstr(location, "password=") ||
+        (strncasecmp(location, "postgres", strlen("postgres")) == 0 && strchr(location, '@'))) {
         log_error("--data must be the path of a file, or a URL that begins with postgresql://");
         return NULL;
     }

@@ -1,0 +1,10 @@
+// The store that any number of servers share: a PostgreSQL database.
+#ifndef STEPPOOL_SERVER_STORE_POSTGRES_STORE_H
+#define STEPPOOL_SERVER_STORE_POSTGRES_STORE_H
+
+#include "api/store.h"
+
+// As store_open.
+Store *postgres_store_open(const char *url);
+
+#endif
