@@ -1,0 +1,194 @@
+#include "api/trace/access_log.h"
+
+#include <inttypes.h>
+
+enum { MIN_STAMP_BYTES = 10, STATUS_BYTES = 3, SHOWN_BYTES = 40 };
+
+static size_t find_from(Slice line, size_t from, char wanted) {
+    const char *found = memchr(line.text + from, wanted, line.length - from);
+    return found ? (size_t)(found - line.text) : line.length;
+}
+
+static bool is_escaped(Slice line, size_t at) {
+    size_t backslashes = 0;
+    while (backslashes < at && line.text[at - backslashes - 1] == '\\') {
+        backslashes++;
+    }
+    return backslashes % 2 == 1;
+}
+
+// Old servers do not escape quotes, so a closing one must also end its field.
+static size_t find_closing_quote(Slice line, size_t from) {
+    size_t at = find_from(line, from, '"');
+    while (at + 1 < line.length && (!is_blank(line.text[at + 1]) || is_escaped(line, at))) {
+        at = find_from(line, at + 1, '"');
+    }
+    return at;
+}
+
+void access_log_split(Slice line, uint64_t number, Row *row) {
+    row->text = line.text;
+    row->line = number;
+    row->width = 0;
+    for (size_t at = 0; at < line.length; at++) {
+        char first = line.text[at];
+        if (is_blank(first)) {
+            continue;
+        }
+        size_t begin = first == '"' || first == '[' ? at + 1 : at;
+        size_t close = first == '"'   ? find_closing_quote(line, begin)
+                       : first == '[' ? find_from(line, begin, ']')
+                                      : at;
+        for (at = close; at < line.length && !is_blank(line.text[at]); at++) {
+            if (line.text[at] == '"' && line.text[at - 1] == '=' && at > close) {
+                at = find_closing_quote(line, at + 1) - 1; // as in agent="a b"
+                at += at + 1 < line.length;
+            }
+        }
+        row_add_cell(row, begin, (first == '"' || first == '[' ? close : at) - begin);
+    }
+    row->count = row->width;
+}
+
+static bool follows(const Row *row, size_t index, char opening) {
+    Slice cell = row_cell(row, index);
+    return cell.length > 0 && cell.text > row->text && cell.text[-1] == opening;
+}
+
+static bool is_stamp(const Row *row, size_t index) {
+    Slice cell = row_cell(row, index);
+    return follows(row, index, '[') && cell.length >= MIN_STAMP_BYTES && is_digit(cell.text[0]) &&
+           (cell.text[2] == '/' || cell.text[4] == '-' || cell.text[4] == '/');
+}
+
+static size_t find_stamp(const Row *row) {
+    size_t index = 0;
+    while (index < row->count && !is_stamp(row, index)) {
+        index++;
+    }
+    return index;
+}
+
+size_t access_log_count_stamps(const Row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        count += is_stamp(row, i);
+    }
+    return count;
+}
+
+// The status is the three digits that come after the request.
+static size_t find_status(const Row *row, size_t stamp) {
+    for (size_t i = stamp + 1; i < row->count; i++) {
+        Slice cell = row_cell(row, i);
+        Slice before = row_cell(row, i - 1);
+        if (cell.length == STATUS_BYTES && is_digit(cell.text[0]) && is_digit(cell.text[1]) &&
+            is_digit(cell.text[2]) && (follows(row, i - 1, '"') || slice_skip(&before, "http/"))) {
+            return i;
+        }
+    }
+    return row->count;
+}
+
+// A table's title may have a bracketed date too, but no status and no number after it.
+bool access_log_recognize(const Row *row, const TraceOptions *options) {
+    size_t stamp = find_stamp(row);
+    return options->start_column.length == 0 && options->end_column.length == 0 &&
+           stamp + 1 < row->count &&
+           (find_status(row, stamp) < row->count ||
+            is_digit(slice_first(row_cell(row, row->count - 1))));
+}
+
+static bool place(Column *column, Slice given, const char *option, Problem *problem) {
+    *column = column_at(0, slice_of(""));
+    return read_position(given, &column->index) ||
+           invalid(problem, option,
+                   "must give a position from 1, since an access log's fields have no names. A "
+                   "field in quotes or brackets counts as one.");
+}
+
+bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *problem) {
+    *layout =
+        (Layout){.format = FORMAT_ACCESS_LOG, .duration = column_at(0, slice_of("last field"))};
+    *(options->stamp == STAMP_END ? &layout->end : &layout->start) =
+        column_at(0, slice_of("bracketed time"));
+    if (options->duration_column.length > 0 &&
+        !place(&layout->duration, options->duration_column, "durationColumn", problem)) {
+        return false;
+    }
+    layout->duration.unit = options->duration_unit;
+    return options->where_column.length == 0 ||
+           place(&layout->filter, options->where_column, "where", problem);
+}
+
+// Leaves the value of a field like rt=0.012 or urt="0.012".
+static void drop_key(Row *row, size_t index) {
+    Slice cell = row_cell(row, index);
+    size_t equals = is_letter(slice_first(cell)) ? find_from(cell, 0, '=') : cell.length;
+    if (equals + 1 < cell.length) {
+        cell = slice_after(cell, equals + 1);
+        if (slice_skip(&cell, "\"") && cell.length > 0) {
+            cell.length--;
+        }
+        row->cells[index].offset = (uint32_t)(cell.text - row->text);
+        row->cells[index].length = (uint32_t)cell.length;
+    }
+}
+
+// The standard formats end in the reply's size, or in a header, and have no duration at all.
+static bool ends_in_duration(const Row *row, size_t status) {
+    size_t last = row->count - 1;
+    Slice cell = row_cell(row, last);
+    bool is_size = last == status + 1 && !memchr(cell.text, '.', cell.length) &&
+                   !(cell.length > 0 && is_letter(cell.text[cell.length - 1]));
+    Decimal number;
+    int64_t micros;
+    return last != status && !is_size &&
+           (parse_spelled_duration(cell, &micros, &number) ||
+            (scan_decimal(&cell, &number) && cell.length == 0));
+}
+
+static bool explain_no_duration(const Row *row, Problem *problem) {
+    Slice cell = row_cell(row, row->count - 1);
+    return fail(problem, PROBLEM_INVALID, "durationColumn",
+                "Line %" PRIu64 ", column %zu: the last field, \"%.*s\", does not look like a "
+                "duration. The common and combined log formats have none: add %%D (Tomcat, Apache) "
+                "or $request_time (nginx) at the end. If the log has one, pass its position as "
+                "durationColumn. If only some lines lack it, pass skipBadRows=true.",
+                row->line, row->count, cell.length < SHOWN_BYTES ? (int)cell.length : SHOWN_BYTES,
+                cell.text);
+}
+
+bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem) {
+    if (access_log_count_stamps(row) != 1) {
+        return problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
+                               "Line %" PRIu64 " should have one bracketed time, but has %zu. "
+                               "Correct it, or pass skipBadRows=true to leave such lines out.",
+                               row->line, access_log_count_stamps(row));
+    }
+    size_t stamp = find_stamp(row);
+    size_t status = find_status(row, stamp);
+    layout_stamp(layout)->index = stamp;
+    layout->outcome.present = status < row->count;
+    layout->outcome.index = status;
+    bool takes_last = options->duration_column.length == 0;
+    if (takes_last) {
+        layout->duration.index = row->count - 1;
+    }
+    drop_key(row, layout->duration.index);
+    return !takes_last || ends_in_duration(row, status) ||
+           (problem && explain_no_duration(row, problem));
+}
+
+bool access_log_ask(const Layout *layout, const Row *row, bool needs_unit, Problem *problem) {
+    return fail(problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
+                "Line %" PRIu64 ": an access log does not say %s column %zu. It depends on the "
+                "server. nginx with $request_time: durationUnit=s&stamp=END. Apache with %%D: "
+                "durationUnit=us&stamp=START. Tomcat 10 or later with %%D: "
+                "durationUnit=us&stamp=START. Tomcat 9 or earlier with %%D: "
+                "durationUnit=ms&stamp=START. With %%T, the unit is s.",
+                row->line,
+                needs_unit ? "the unit of the duration in"
+                           : "whether a request starts or ends at the time in",
+                (needs_unit ? layout->duration.index : layout->start.index) + 1);
+}

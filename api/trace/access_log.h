@@ -1,0 +1,25 @@
+// Access logs in the style that Tomcat, Apache and nginx share: fields parted by spaces, unless
+// they are in quotes or brackets.
+#ifndef STEPPOOL_API_TRACE_ACCESS_LOG_H
+#define STEPPOOL_API_TRACE_ACCESS_LOG_H
+
+#include "api/trace/layout.h"
+
+// The row borrows from the line.
+void access_log_split(Slice line, uint64_t number, Row *row);
+
+bool access_log_recognize(const Row *row, const TraceOptions *options);
+
+// How many fields look like bracketed times.
+size_t access_log_count_stamps(const Row *row);
+
+bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *problem);
+
+// Points the layout at this line's fields, which move when one of them has spaces. A failure is a
+// bad row. `problem` may be NULL.
+bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem);
+
+// Asks for whichever of durationUnit and stamp is missing. Returns false.
+bool access_log_ask(const Layout *layout, const Row *row, bool needs_unit, Problem *problem);
+
+#endif

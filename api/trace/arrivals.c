@@ -1,0 +1,102 @@
+#include "api/trace/arrivals.h"
+
+#include "api/base/clock.h"
+#include "api/trace/sort.h"
+#include "core/sim/draws.h"
+
+#define MICROS_PER_MINUTE (60 * MICROS_PER_SECOND)
+
+// A minute or a second if every stamp is a whole one, or else 0.
+static int64_t coarseness_micros(const TimedTask *tasks, size_t count) {
+    bool whole_minutes = true;
+    for (size_t i = 0; i < count; i++) {
+        if (tasks[i].at_micros % MICROS_PER_SECOND != 0) {
+            return 0;
+        }
+        whole_minutes &= tasks[i].at_micros % MICROS_PER_MINUTE == 0;
+    }
+    return whole_minutes ? MICROS_PER_MINUTE : MICROS_PER_SECOND;
+}
+
+static bool has_equal_neighbours(const TimedTask *tasks, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (tasks[i].at_micros == tasks[i - 1].at_micros) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whole-second stamps are compared in order, and then put back as they were: tasks that end apart
+// may start together, and must keep their input order. Meanwhile a stamp holds its second and its
+// place, in 36 and 24 bits.
+static bool shares_stamps(TimedTask *tasks, size_t count, TimedTask *spare) {
+    enum { PLACES = 1 << 24, SECONDS_BITS = 36 };
+    _Static_assert((int)MAX_RUN_TASKS <= (int)PLACES, "every place must fit");
+    const int64_t bias = INT64_C(1) << (SECONDS_BITS - 1);
+    if (has_equal_neighbours(tasks, count)) {
+        return true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros = (tasks[i].at_micros / MICROS_PER_SECOND + bias) * PLACES + (int64_t)i;
+    }
+    merge_sort_tasks(tasks, count, spare);
+    bool shared = false;
+    int64_t previous = -1;
+    for (size_t i = 0; i < count; i++) {
+        int64_t second = tasks[i].at_micros / PLACES;
+        shared |= second == previous;
+        previous = second;
+        tasks[i].at_micros = (tasks[i].at_micros % PLACES) << SECONDS_BITS | second;
+    }
+    merge_sort_tasks(tasks, count, spare);
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros = (tasks[i].at_micros % (2 * bias) - bias) * MICROS_PER_SECOND;
+    }
+    return shared;
+}
+
+// Tasks draw in order of stamp and then of duration, so the order of rows changes nothing.
+static void scatter(const Arrivals *arrivals, TimedTask *spare) {
+    TimedTask *tasks = arrivals->tasks;
+    Draws root = {~arrivals->seed}; // unlike the simulation's own draws from this seed
+    Draws draws = draws_split(&root);
+    merge_sort_tasks(tasks, arrivals->count, spare);
+    for (size_t first = 0, next = 0; first < arrivals->count; first = next) {
+        int64_t stamp = tasks[first].at_micros;
+        for (; next < arrivals->count && tasks[next].at_micros == stamp; next++) {
+            tasks[next].at_micros = tasks[next].duration_micros;
+        }
+        merge_sort_tasks(tasks + first, next - first, spare);
+        for (size_t i = first; i < next; i++) {
+            tasks[i].at_micros =
+                stamp + (int64_t)(draw_bits(&draws) % (uint64_t)arrivals->scattered_micros);
+        }
+    }
+}
+
+bool arrange_arrivals(Arrivals *arrivals, Allocator *allocator) {
+    TimedTask *tasks = arrivals->tasks;
+    size_t count = arrivals->count;
+    size_t spare_size = (count + 1) / 2 * sizeof *tasks;
+    TimedTask *spare = allocator->resize(allocator, NULL, 0, spare_size); // mostly never touched
+    if (!spare) {
+        return false;
+    }
+    int64_t coarse_micros = arrivals->may_scatter ? coarseness_micros(tasks, count) : 0;
+    if (coarse_micros > 0 && shares_stamps(tasks, count, spare)) {
+        arrivals->scattered_micros = coarse_micros;
+        scatter(arrivals, spare);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros -= arrivals->stamps_are_ends ? tasks[i].duration_micros : 0;
+        tasks[i].duration_micros += tasks[i].duration_micros == 0;
+    }
+    merge_sort_tasks(tasks, count, spare);
+    deallocate(allocator, spare, spare_size);
+    int64_t first_micros = tasks[0].at_micros;
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros -= first_micros;
+    }
+    return true;
+}

@@ -1,0 +1,195 @@
+#include "api/trace/collector.h"
+
+#include <inttypes.h>
+
+#include "api/base/clock.h"
+#include "api/trace/access_log.h"
+
+#define MAX_STRAY_MICROS (INT64_C(3653) * 24 * 3600 * MICROS_PER_SECOND)
+
+// Where to explain a bad row, or NULL if nobody will read it.
+static Problem *explanation(Collector *collector, Problem *problem) {
+    if (!collector->options->skip_bad_rows) {
+        return problem;
+    }
+    return collector->skipped_rows == 0 ? &collector->first_skipped : NULL;
+}
+
+static bool skip(Collector *collector) {
+    collector->skipped_rows++;
+    return collector->options->skip_bad_rows;
+}
+
+bool collect_bad_row(Collector *collector, const Problem *why, Problem *problem) {
+    Problem *explained = explanation(collector, problem);
+    if (explained) {
+        *explained = *why;
+    }
+    return skip(collector);
+}
+
+// Extra cells have shifted the columns. A row may lack its last cells, as spreadsheets leave empty
+// ones out, but if it stops within the task's own then it was cut short.
+static bool check_width(const Layout *layout, const Row *row, Problem *problem) {
+    const Column *columns[] = {&layout->start, &layout->end, &layout->duration};
+    bool fits = row->count <= layout->named_width || row->width <= layout->width;
+    for (size_t i = 0; row->width < layout->named_width && i < COUNT_OF(columns); i++) {
+        fits &= !columns[i]->present || columns[i]->index + 1 != row->width;
+    }
+    return fits ||
+           (problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
+                            "Line %" PRIu64 " has %zu cells, but the table has %zu columns. "
+                            "Correct it, or pass skipBadRows=true to leave such rows out.",
+                            row->line, row->width, layout->width));
+}
+
+static bool is_wanted(const Collector *collector, const Row *row) {
+    const Layout *layout = &collector->layout;
+    return (!layout->metric.present ||
+            slice_is(row_cell(row, layout->metric.index), "http_req_duration")) &&
+           (!layout->filter.present ||
+            slice_equals(row_cell(row, layout->filter.index), collector->options->where_value));
+}
+
+static bool has_failed(const Layout *layout, const Row *row) {
+    if (!layout->outcome.present) {
+        return false;
+    }
+    Slice cell = row_cell(row, layout->outcome.index);
+    if (slice_is(cell, "0")) { // k6's status when no reply came
+        return layout->outcome_is_flag || layout->format == FORMAT_K6;
+    }
+    return (cell.length == 3 && (cell.text[0] == '4' || cell.text[0] == '5')) ||
+           slice_is(cell, "false") || slice_skip(&cell, "fail") || slice_is(cell, "error");
+}
+
+// End minus start beats a duration that has no unit.
+static void drop_spare_column(Layout *layout, const Row *row) {
+    int64_t micros;
+    Decimal number;
+    if (parse_spelled_duration(row_cell(row, layout->duration.index), &micros, &number)) {
+        layout->end = (Column){0};
+    } else {
+        layout->duration = (Column){0};
+        layout->has_latencies = false;
+    }
+}
+
+// Leaves `column` at the one that is at fault.
+static Fault read_task(Collector *collector, const Row *row, TimedTask *task, Column **column) {
+    Layout *layout = &collector->layout;
+    *column = layout_stamp(layout);
+    Fault fault = column_read_time(*column, row, collector->options, &task->at_micros);
+    if (fault != FAULT_NONE) {
+        return fault;
+    }
+    if (collector->tasks.count > 0 &&
+        imaxabs(task->at_micros - collector->tasks.items[0].at_micros) > MAX_STRAY_MICROS) {
+        return FAULT_FAR_FROM_OTHERS;
+    }
+    if (layout->start.present && layout->end.present && layout->duration.present) {
+        drop_spare_column(layout, row);
+    }
+    if (layout->duration.present) {
+        *column = &layout->duration;
+        fault = column_read_duration(*column, row, &task->duration_micros);
+    } else {
+        *column = &layout->end;
+        fault = column_read_time(*column, row, collector->options, &task->duration_micros);
+        task->duration_micros -= task->at_micros;
+    }
+    return fault != FAULT_NONE                       ? fault
+           : task->duration_micros < 0               ? FAULT_NEGATIVE
+           : task->duration_micros > MAX_TASK_MICROS ? FAULT_TOO_LONG
+                                                     : FAULT_NONE;
+}
+
+static bool reject(Collector *collector, const Row *row, const Column *column, Fault fault,
+                   Problem *problem) {
+    if (fault == FAULT_NO_DURATION_UNIT && collector->layout.format == FORMAT_ACCESS_LOG) {
+        return access_log_ask(&collector->layout, row, true, problem);
+    }
+    // If the first task is the stray one, skipping would drop all the others.
+    bool may_be_right = fault == FAULT_FAR_FROM_OTHERS && collector->tasks.count == 1 &&
+                        collector->skipped_rows > 0;
+    if (!fault_is_local(fault) || may_be_right) {
+        return column_explain(column, row, fault, problem);
+    }
+    Problem *explained = explanation(collector, problem);
+    if (explained) {
+        column_explain(column, row, fault, explained);
+    }
+    return skip(collector);
+}
+
+static bool add_task(Collector *collector, const Row *row, TimedTask task, Problem *problem) {
+    if (collector->tasks.count == MAX_RUN_TASKS) {
+        return fail(problem, PROBLEM_TOO_LARGE, NULL,
+                    "The trace has more than 10,000,000 tasks by line %" PRIu64 ". Send a shorter "
+                    "stretch of it, or choose rows with where=column:value.",
+                    row->line);
+    }
+    if (!ARRAY_RESERVE(collector->allocator, collector->tasks, 1)) {
+        return out_of_memory(problem);
+    }
+    ARRAY_PUSH(collector->tasks, task);
+    collector->failed_rows += has_failed(&collector->layout, row);
+    return true;
+}
+
+bool collect_row(Collector *collector, Row *row, Problem *problem) {
+    Layout *layout = &collector->layout;
+    bool is_log = layout->format == FORMAT_ACCESS_LOG;
+    if (row->count == 0) {
+        return true;
+    }
+    if (layout_is_header(layout, row)) {
+        return layout_follow_header(layout, row, problem);
+    }
+    if (!is_log && !check_width(layout, row, explanation(collector, problem))) {
+        return skip(collector);
+    }
+    if (!is_wanted(collector, row)) {
+        collector->filtered_rows++;
+        return true;
+    }
+    if (is_log &&
+        !access_log_locate(layout, row, collector->options, explanation(collector, problem))) {
+        return skip(collector);
+    }
+    TimedTask task = {0};
+    Column *column;
+    Fault fault = read_task(collector, row, &task, &column);
+    if (fault != FAULT_NONE) {
+        return reject(collector, row, column, fault, problem);
+    }
+    if (is_log && collector->options->stamp == STAMP_UNSAID) {
+        return access_log_ask(layout, row, false, problem);
+    }
+    return add_task(collector, row, task, problem);
+}
+
+static bool explain_no_tasks(const Collector *collector, Problem *problem) {
+    const Layout *layout = &collector->layout;
+    if (collector->skipped_rows > 0) {
+        return fail(problem, PROBLEM_INVALID, collector->first_skipped.field,
+                    "No row could be read. %s", collector->first_skipped.detail);
+    }
+    if (collector->filtered_rows > 0 && layout->filter.present) {
+        return invalid(problem, "where", "matches no task in column %zu. Letter case matters.",
+                       layout->filter.index + 1);
+    }
+    return fail(problem, PROBLEM_INVALID, NULL,
+                collector->filtered_rows > 0 ? "These k6 results have no http_req_duration rows."
+                                             : "The trace has a header, but no rows below it.");
+}
+
+bool collector_check(const Collector *collector, char delimiter, Problem *problem) {
+    const Layout *layout = &collector->layout;
+    if (collector->tasks.count == 0) {
+        return explain_no_tasks(collector, problem);
+    }
+    return column_check_numbers(&layout->start, delimiter, problem) &&
+           column_check_numbers(&layout->end, delimiter, problem) &&
+           column_check_numbers(&layout->duration, delimiter, problem);
+}

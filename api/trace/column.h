@@ -1,0 +1,66 @@
+// One column of a trace: where it is, and how its cells become microseconds.
+#ifndef STEPPOOL_API_TRACE_COLUMN_H
+#define STEPPOOL_API_TRACE_COLUMN_H
+
+#include "api/trace/options.h"
+
+enum { COLUMN_NAME_SIZE = 100 };
+
+// Why a cell cannot be read.
+typedef enum {
+    FAULT_NONE,
+    FAULT_EMPTY,
+    FAULT_NOT_A_TIME,
+    FAULT_NOT_IN_FORMAT,
+    FAULT_YEAR_LAST,
+    FAULT_NO_TIME_UNIT,
+    FAULT_OUT_OF_RANGE,
+    FAULT_FAR_FROM_OTHERS,
+    FAULT_NOT_A_DURATION,
+    FAULT_NO_DURATION_UNIT,
+    FAULT_THOUSANDS,
+    FAULT_NEGATIVE,
+    FAULT_TOO_LONG,
+} Fault;
+
+// How a column has used one decimal mark.
+typedef struct {
+    bool is_sure;        // as in 12,5
+    uint64_t doubt_line; // of the first cell like 1,234, or 0
+    Decimal doubt;
+} MarkUse;
+
+// Absent when zeroed.
+typedef struct {
+    bool present;
+    size_t index;
+    char name[COLUMN_NAME_SIZE]; // empty without a header
+    Unit unit;                   // of bare numbers, if it is known beforehand
+    Unit usual_unit;             // of bare numbers that are no Unix time
+
+    // What its cells have shown so far.
+    Unit unit_used;
+    MarkUse marks[MARK_COUNT];
+    bool has_absolute_times;
+    bool has_fine_times; // some are too exact to have been rounded by a spreadsheet
+} Column;
+
+Column column_at(size_t index, Slice name);
+
+// The index that a position from 1 stands for, if the text is one.
+bool read_position(Slice text, size_t *index);
+
+Fault column_read_time(Column *column, const Row *row, const TraceOptions *options,
+                       int64_t *micros);
+Fault column_read_duration(Column *column, const Row *row, int64_t *micros);
+
+// Whether skipBadRows may skip it. If not, the whole column is in doubt.
+bool fault_is_local(Fault fault);
+
+// Returns false.
+bool column_explain(const Column *column, const Row *row, Fault fault, Problem *problem);
+
+// After the last row: refuses numbers that the rest of their column has left in doubt.
+bool column_check_numbers(const Column *column, char delimiter, Problem *problem);
+
+#endif

@@ -1,0 +1,31 @@
+// Dates as microseconds since 1970. No zone means UTC, whatever TZ and the locale say.
+#ifndef STEPPOOL_API_TRACE_DATES_H
+#define STEPPOOL_API_TRACE_DATES_H
+
+#include <locale.h>
+
+#include "api/base/problem.h"
+#include "api/trace/row.h"
+
+enum { MAX_DATE_BYTES = 100 };
+
+// A strptime format that also takes a fraction after the seconds.
+typedef struct {
+    char whole[MAX_DATE_BYTES + 1];
+    char to_seconds[MAX_DATE_BYTES + 1]; // empty if no fraction can follow
+    locale_t locale;
+} DateFormat;
+
+// A date with a time of day, either year first or as in 25/Dec/2024:10:00:00 +0100.
+bool parse_date(Slice text, int64_t *micros);
+
+// Whether it begins like 01/02/2024, where either number may be the month.
+bool is_year_last(Slice text);
+
+// A zeroed format may be freed too.
+bool date_format_init(DateFormat *format, const char *text, Problem *problem);
+void date_format_free(DateFormat *format);
+
+bool parse_formatted_date(Slice text, const DateFormat *format, int64_t *micros);
+
+#endif

@@ -1,0 +1,127 @@
+#include "api/trace/headings.h"
+
+#include "core/allocator.h"
+
+enum { MAX_NAME_BYTES = 64 };
+
+// A known name is a stem, with an optional prefix, suffixes and a unit: task_start_time_ms.
+static const char *const PREFIXES[] = {"request", "req",   "task", "job",  "event", "call", "query",
+                                       "http",    "total", "time", "date", "unix",  NULL};
+static const char *const SUFFIXES[] = {"timestamp", "time", "date",  "at",   "on",     "ts",
+                                       "utc",       "in",   "epoch", "unix", "offset", NULL};
+static const char *const LATENCIES[] = {"latency", "responsetime", NULL};
+static const char *const DURATIONS[] = {
+    "duration", "elapsed",  "servicetime",    "runtime",     "executiontime", "exectime", "took",
+    "taken",    "walltime", "processingtime", "requesttime", "totaltime",     "dur",      NULL};
+static const char *const ENDS[] = {"end",       "ended",      "finish", "finished", "complete",
+                                   "completed", "completion", "stop",   "stopped",  NULL};
+static const char *const STARTS[] = {"start",   "started",  "begin",    "arrival",   "arrive",
+                                     "arrived", "submit",   "create",   "submitted", "submission",
+                                     "created", "creation", "received", "enqueued",  "timestamp",
+                                     "time",    "datetime", "ts",       "queued",    NULL};
+
+// Bytes outside ASCII count as letters.
+static bool is_in_word(char c) {
+    return is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
+}
+
+static Slice skip_punctuation(Slice text) {
+    while (text.length > 0 && !is_in_word(text.text[0])) {
+        text = slice_after(text, 1);
+    }
+    return text;
+}
+
+bool same_name(Slice a, Slice b) {
+    for (;; a = slice_after(a, 1), b = slice_after(b, 1)) {
+        a = skip_punctuation(a);
+        b = skip_punctuation(b);
+        if (a.length == 0 || b.length == 0 || to_lower(a.text[0]) != to_lower(b.text[0])) {
+            return a.length == 0 && b.length == 0;
+        }
+    }
+}
+
+static bool skip_any(Slice *text, const char *const *words) {
+    while (*words && !slice_skip(text, *words)) {
+        words++;
+    }
+    return *words;
+}
+
+static bool is_only_suffixes(Slice text) {
+    while (skip_any(&text, SUFFIXES)) {
+    }
+    return text.length == 0;
+}
+
+static bool has_stem(Slice letters, const char *const *stems) {
+    do {
+        for (const char *const *stem = stems; *stem; stem++) {
+            Slice rest = letters;
+            if (slice_skip(&rest, *stem) && is_only_suffixes(rest)) {
+                return true;
+            }
+        }
+    } while (skip_any(&letters, PREFIXES));
+    return false;
+}
+
+static Heading classify(Slice name, const char *ending, Unit unit) {
+    char buffer[2 * MAX_NAME_BYTES];
+    Slice letters = {buffer, 0};
+    for (size_t i = 0; i < name.length; i++) {
+        if (is_in_word(name.text[i])) {
+            buffer[letters.length++] = name.text[i];
+        }
+    }
+    for (; *ending; ending++) {
+        buffer[letters.length++] = *ending;
+    }
+    bool is_latency = has_stem(letters, LATENCIES);
+    Role role = is_latency || has_stem(letters, DURATIONS) ? ROLE_DURATION
+                : has_stem(letters, ENDS)                  ? ROLE_END
+                : has_stem(letters, STARTS)                ? ROLE_START
+                                                           : ROLE_NONE;
+    return (Heading){role, unit, is_latency};
+}
+
+static bool begins_word(Slice name, size_t at) {
+    char before = name.text[at - 1];
+    return !is_in_word(before) ||
+           (to_lower(before) == before && to_lower(name.text[at]) != name.text[at]);
+}
+
+// A unit may be glued to a known name (DURATIONMS), unless it could be a plural (durations).
+static Heading read_with_unit(Slice name, size_t at) {
+    Slice word = slice_after(name, at);
+    Unit unit = unit_named(word);
+    if (unit == UNIT_NONE || (word.length == 1 && !begins_word(name, at))) {
+        return (Heading){.role = ROLE_NONE};
+    }
+    Heading heading = classify((Slice){name.text, at}, "", unit);
+    Heading timed = classify((Slice){name.text, at}, "time", unit); // as response_ms means
+    if (heading.role == ROLE_NONE && timed.role == ROLE_DURATION) {
+        return timed;
+    }
+    heading.unit = heading.role != ROLE_NONE || begins_word(name, at) ? unit : UNIT_NONE;
+    return heading;
+}
+
+Heading read_heading(Slice name) {
+    while (name.length > 0 && !is_in_word(name.text[name.length - 1])) {
+        name.length--;
+    }
+    if (name.length > MAX_NAME_BYTES) {
+        return (Heading){.role = ROLE_NONE};
+    }
+    for (size_t at = 1; at < name.length; at++) {
+        Heading heading = read_with_unit(name, at);
+        // Last in a name, "min" may mean the minimum.
+        if (heading.unit != UNIT_NONE && (heading.unit != UNIT_MIN || name.length - at > 3 ||
+                                          name.text[at - 1] == '(' || name.text[at - 1] == '[')) {
+            return heading;
+        }
+    }
+    return classify(name, "", UNIT_NONE);
+}

@@ -1,0 +1,20 @@
+// What the name of a column says about it.
+#ifndef STEPPOOL_API_TRACE_HEADINGS_H
+#define STEPPOOL_API_TRACE_HEADINGS_H
+
+#include "api/trace/numbers.h"
+
+typedef enum { ROLE_START, ROLE_END, ROLE_DURATION, ROLE_NONE } Role;
+
+typedef struct {
+    Role role;
+    Unit unit;
+    bool is_latency; // a duration as someone waiting for the answer saw it
+} Heading;
+
+Heading read_heading(Slice name);
+
+// Equal but for letter case, spaces and punctuation.
+bool same_name(Slice a, Slice b);
+
+#endif

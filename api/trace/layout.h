@@ -1,0 +1,56 @@
+// Which kind of trace this is, and which of its columns matter.
+#ifndef STEPPOOL_API_TRACE_LAYOUT_H
+#define STEPPOOL_API_TRACE_LAYOUT_H
+
+#include "api/trace/column.h"
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_JMETER,
+    FORMAT_K6,
+    FORMAT_HEY,
+    FORMAT_AZURE_FUNCTIONS,
+    FORMAT_ACCESS_LOG,
+} Format;
+
+// Two of start, end and duration are present. All three are while the duration's unit is unknown:
+// the first task then shows whether its cells carry their own.
+typedef struct {
+    Format format;
+    Column start;
+    Column end;
+    Column duration;
+    Column metric;  // k6's name for what a row measures
+    Column filter;  // for the option `where`
+    Column outcome; // a success flag or a status
+    bool outcome_is_flag;
+    bool has_latencies;
+    bool has_header;
+    size_t width;       // cells in the first row
+    size_t named_width; // up to its last that is not empty
+} Layout;
+
+// The column that places a task in time.
+static inline Column *layout_stamp(Layout *layout) {
+    return layout->start.present ? &layout->start : &layout->end;
+}
+
+// How much a row looks like the first of a table.
+typedef enum {
+    FIT_NONE,
+    FIT_HALF,   // it names a time or a duration
+    FIT_HEADER, // it names both
+    FIT_DATA,   // it holds both, at the positions that the options give
+} Fit;
+
+// Lays out a table that begins with this row. On failure, `fit` says whether to look further.
+bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options, Fit *fit,
+                     Problem *problem);
+
+// Whether a later row is a header, as where files were joined.
+bool layout_is_header(Layout *layout, const Row *row);
+
+// Finds the same columns in such a header.
+bool layout_follow_header(Layout *layout, const Row *row, Problem *problem);
+
+#endif

@@ -1,0 +1,42 @@
+// Numbers and durations as text. They are scaled in decimal, so no digit is lost to binary floats.
+#ifndef STEPPOOL_API_TRACE_NUMBERS_H
+#define STEPPOOL_API_TRACE_NUMBERS_H
+
+#include "api/trace/row.h"
+
+// About 285 years. Sums and differences of a few such times cannot overflow.
+#define MAX_TIME_MICROS INT64_C(9000000000000000)
+
+typedef enum { UNIT_NONE, UNIT_NS, UNIT_US, UNIT_MS, UNIT_S, UNIT_MIN, UNIT_H } Unit;
+
+typedef enum { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_COUNT } Mark;
+
+// digits * 10^exponent
+typedef struct {
+    uint64_t digits;
+    int exponent;
+    bool negative;
+    bool scientific;
+    Mark mark;         // which was taken as the decimal mark
+    bool may_be_group; // the mark could also separate thousands, as in 1,234
+} Decimal;
+
+// "ms" and so on; NULL for UNIT_NONE.
+const char *unit_symbol(Unit unit);
+
+// The unit that a word such as "ms" or "Seconds" stands for.
+Unit unit_named(Slice word);
+
+// Reads a number from the front of `text`, and steps over it.
+bool scan_decimal(Slice *text, Decimal *number);
+
+// Rounds to the nearest. Sizes past MAX_TIME_MICROS come out as one more than that.
+int64_t decimal_micros(Decimal number, Unit unit);
+
+// The unit that makes the number a Unix time from 1989 to 2103, if any does.
+Unit epoch_unit(Decimal number);
+
+// A duration that carries its units: 219ms, 1m 23s, PT1.5S or 0:01:23.5. `last` is its last number.
+bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last);
+
+#endif

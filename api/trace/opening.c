@@ -1,0 +1,102 @@
+#include "api/trace/opening.h"
+
+#include <inttypes.h>
+
+#include "api/trace/access_log.h"
+
+enum { MAX_TITLES = 100 };
+
+// A comma is last, since it can also be a decimal mark between any of the others.
+static const char DELIMITERS[] = "\t;|,";
+
+static size_t score_of(Fit fit, const Row *row) {
+    size_t cells = row->count < MAX_ROW_CELLS ? row->count : MAX_ROW_CELLS;
+    return (size_t)fit * (MAX_ROW_CELLS + 1) + (fit == FIT_DATA ? 0 : cells);
+}
+
+static bool choose_delimiter(Opening *opening, Slice line, uint64_t number) {
+    size_t best_score = 0;
+    opening->delimiter = ',';
+    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
+        if (!memchr(line.text, *delimiter, line.length)) {
+            continue;
+        }
+        if (!split_alone(opening->splitter, line, number, *delimiter)) {
+            return false;
+        }
+        Fit fit;
+        Problem ignored;
+        layout_from_row(opening->layout, opening->splitter->row, opening->options, &fit, &ignored);
+        if (score_of(fit, opening->splitter->row) > best_score) {
+            best_score = score_of(fit, opening->splitter->row);
+            opening->delimiter = *delimiter;
+        }
+    }
+    return true;
+}
+
+// Rows above the header, as sorting a whole file leaves, must not pass for titles.
+static bool check_previous(Opening *opening, uint64_t number, Problem *problem) {
+    Layout *layout = opening->layout;
+    if (opening->titles == 0 || !layout->has_header) {
+        return true;
+    }
+    Slice previous = {opening->previous.bytes, opening->previous.length};
+    if (!split_alone(opening->splitter, previous, number, opening->delimiter)) {
+        return out_of_memory(problem);
+    }
+    const Row *row = opening->splitter->row;
+    const Column *other = layout->duration.present ? &layout->duration : &layout->end;
+    return !is_digit(slice_first(row_cell(row, layout_stamp(layout)->index))) ||
+           !is_digit(slice_first(row_cell(row, other->index))) ||
+           fail(problem, PROBLEM_INVALID, NULL,
+                "Line %" PRIu64 " is the header, but tasks come before it. Move it to the top.",
+                number);
+}
+
+static bool keep_title(Opening *opening, Slice line, size_t score, const Problem *miss,
+                       Problem *problem) {
+    if (opening->titles++ == 0 || score > opening->best_score) {
+        opening->best_score = score;
+        opening->best_miss = *miss;
+    }
+    opening->previous.length = 0;
+    text_add_bytes(&opening->previous, line.text, line.length);
+    if (opening->previous.failed) {
+        return out_of_memory(problem);
+    }
+    return opening->titles <= MAX_TITLES || opening_explain(opening, problem);
+}
+
+bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *problem) {
+    Row *row = opening->splitter->row;
+    access_log_split(line, number, row);
+    if (access_log_recognize(row, opening->options)) {
+        opening->is_found = true;
+        return access_log_lay_out(opening->layout, opening->options, problem);
+    }
+    if (!choose_delimiter(opening, line, number) ||
+        !split_alone(opening->splitter, line, number, opening->delimiter)) {
+        return out_of_memory(problem);
+    }
+    Fit fit;
+    Problem miss = {0};
+    opening->is_found = layout_from_row(opening->layout, row, opening->options, &fit, &miss);
+    if (opening->is_found) {
+        return check_previous(opening, number, problem);
+    }
+    if (fit >= FIT_HEADER) {
+        *problem = miss;
+        return false;
+    }
+    return keep_title(opening, line, score_of(fit, row), &miss, problem);
+}
+
+bool opening_explain(const Opening *opening, Problem *problem) {
+    if (opening->titles == 0) {
+        return fail(problem, PROBLEM_INVALID, NULL,
+                    "The trace is empty. Send a file with curl --data-binary @FILE.");
+    }
+    *problem = opening->best_miss;
+    return false;
+}

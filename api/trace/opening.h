@@ -1,0 +1,28 @@
+// Finds where a trace's rows begin, below any titles, and how they are laid out.
+#ifndef STEPPOOL_API_TRACE_OPENING_H
+#define STEPPOOL_API_TRACE_OPENING_H
+
+#include "api/trace/layout.h"
+#include "api/trace/splitter.h"
+
+// Ready when zeroed but for the first three members and the allocator of `previous`, which the
+// owner clears.
+typedef struct {
+    const TraceOptions *options;
+    Splitter *splitter;
+    Layout *layout;
+    bool is_found; // then the layout is set, and the splitter has its delimiter
+    char delimiter;
+    size_t titles;
+    Text previous; // the last title
+    size_t best_score;
+    Problem best_miss; // why the likeliest title is no header
+} Opening;
+
+// Takes each line that is not blank, until `is_found`.
+bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *problem);
+
+// Says why nothing was found. Returns false.
+bool opening_explain(const Opening *opening, Problem *problem);
+
+#endif

@@ -1,0 +1,32 @@
+// The query parameters that say how to read a trace.
+#ifndef STEPPOOL_API_TRACE_OPTIONS_H
+#define STEPPOOL_API_TRACE_OPTIONS_H
+
+#include "api/json/fields.h"
+#include "api/trace/dates.h"
+#include "api/trace/numbers.h"
+
+typedef enum { STAMP_UNSAID, STAMP_START, STAMP_END } Stamp;
+
+// What was not given is zero. Slices borrow from the parameters.
+typedef struct {
+    Slice start_column;
+    Slice end_column;
+    Slice duration_column;
+    Slice where_column;
+    Slice where_value;
+    Unit time_unit;
+    Unit duration_unit;
+    Stamp stamp;
+    bool has_time_format;
+    DateFormat time_format;
+    bool skip_bad_rows;
+    bool spread;
+} TraceOptions;
+
+// `options` starts zeroed, and is to be freed even after a failure.
+bool trace_options_read(TraceOptions *options, const Parameter *parameters, size_t count,
+                        Problem *problem);
+void trace_options_free(TraceOptions *options);
+
+#endif

@@ -1,0 +1,62 @@
+#include "api/trace/splitter.h"
+
+enum { CELL_BLOCK_BYTES = 4096 };
+
+void splitter_init(Splitter *splitter, Row *row, Allocator *allocator) {
+    *splitter = (Splitter){.cells = {.allocator = allocator}, .row = row};
+    csv_init(&splitter->parser, 0);
+    csv_set_blk_size(&splitter->parser, CELL_BLOCK_BYTES);
+}
+
+void splitter_free(Splitter *splitter) {
+    csv_free(&splitter->parser);
+    text_clear(&splitter->cells);
+}
+
+static void on_cell(void *bytes, size_t length, void *context) {
+    Splitter *splitter = context;
+    Slice cell = slice_trim((Slice){bytes, length});
+    row_add_cell(splitter->row, splitter->cells.length, cell.length);
+    text_add_bytes(&splitter->cells, cell.text, cell.length);
+}
+
+static void on_row(int terminator, void *context) {
+    (void)terminator;
+    ((Splitter *)context)->in_quotes = false;
+}
+
+static bool parse(Splitter *splitter, Slice text) {
+    return csv_parse(&splitter->parser, text.text, text.length, on_cell, on_row, splitter) ==
+           text.length;
+}
+
+Split split_line(Splitter *splitter, Slice line, uint64_t number) {
+    // A loose quote within a line is harmless, but one that spans lines would swallow rows.
+    csv_set_opts(&splitter->parser, CSV_REPALL_NL | (splitter->in_quotes ? CSV_STRICT : 0));
+    if (!splitter->in_quotes) {
+        splitter->cells.length = splitter->row_bytes = 0;
+        splitter->row->count = splitter->row->width = 0;
+        splitter->row->line = number;
+    }
+    splitter->in_quotes = true;
+    splitter->row_bytes += line.length + 1;
+    if (splitter->row_bytes > MAX_ROW_BYTES + 1) {
+        return SPLIT_STRAY_QUOTE;
+    }
+    if (!parse(splitter, line) || !parse(splitter, slice_of("\n"))) {
+        return csv_error(&splitter->parser) == CSV_EPARSE ? SPLIT_STRAY_QUOTE : SPLIT_NO_MEMORY;
+    }
+    if (splitter->cells.failed) {
+        return SPLIT_NO_MEMORY;
+    }
+    splitter->row->text = splitter->cells.bytes;
+    return splitter->in_quotes ? SPLIT_IN_QUOTES : SPLIT_DONE;
+}
+
+bool split_alone(Splitter *splitter, Slice line, uint64_t number, char delimiter) {
+    csv_set_delim(&splitter->parser, (unsigned char)delimiter);
+    Split split = split_line(splitter, line, number);
+    csv_fini(&splitter->parser, NULL, NULL, NULL);
+    splitter->in_quotes = false;
+    return split != SPLIT_NO_MEMORY;
+}

@@ -1,0 +1,178 @@
+#include <inttypes.h>
+
+#include "api/trace/access_log.h"
+#include "api/trace/reader.h"
+#include "api/trace/signatures.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define USE_DATA_BINARY "curl -d and --data strip them: use curl --data-binary @FILE."
+
+TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
+                        Allocator *allocator, Problem *problem) {
+    TraceReader *reader = allocate(allocator, sizeof *reader);
+    if (!reader) {
+        out_of_memory(problem);
+        return NULL;
+    }
+    reader->lines.held.allocator = allocator;
+    reader->opening = (Opening){.options = &reader->options,
+                                .splitter = &reader->splitter,
+                                .layout = &reader->collector.layout,
+                                .previous = {.allocator = allocator}};
+    splitter_init(&reader->splitter, &reader->row, allocator);
+    reader->collector.allocator = allocator;
+    reader->collector.options = &reader->options;
+    reader->arrivals.seed = seed;
+    if (!trace_options_read(&reader->options, options, option_count, problem)) {
+        trace_close(reader);
+        return NULL;
+    }
+    return reader;
+}
+
+static bool explain_open_quote(const TraceReader *reader, const char *option, Problem *problem) {
+    return fail(problem, PROBLEM_INVALID, option,
+                "Line %" PRIu64 " opens a quote that does not close at the end of a cell. Close "
+                "it, or remove it%s.",
+                reader->row.line, option ? ", or pass skipBadRows=true" : "");
+}
+
+static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
+    if (reader->collector.layout.format == FORMAT_ACCESS_LOG) {
+        access_log_split(line, reader->lines.number, &reader->row);
+        return collect_row(&reader->collector, &reader->row, problem);
+    }
+    switch (split_line(&reader->splitter, line, reader->lines.number)) {
+    case SPLIT_DONE:
+        return collect_row(&reader->collector, &reader->row, problem);
+    case SPLIT_IN_QUOTES:
+        return true;
+    case SPLIT_STRAY_QUOTE:
+        return explain_open_quote(reader, NULL, problem);
+    default:
+        return out_of_memory(problem);
+    }
+}
+
+// Any line may have a byte-order mark, where files were joined.
+static Slice without_mark(Slice line) {
+    slice_skip(&line, BYTE_ORDER_MARK);
+    return line;
+}
+
+static bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
+    Slice line = without_mark(whole_line);
+    Opening *opening = &reader->opening;
+    if (!opening->is_found && opening->titles < 2 && !check_signature(line, problem)) {
+        return false;
+    }
+    if (whole_line.length > MAX_ROW_BYTES) {
+        return fail(
+            problem, PROBLEM_INVALID, NULL,
+            "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s", reader->lines.number,
+            reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
+    }
+    if (opening->is_found) {
+        return read_row(reader, line, problem);
+    }
+    if (slice_trim(line).length == 0) {
+        return true;
+    }
+    if (!opening_read(opening, line, reader->lines.number, problem)) {
+        return false;
+    }
+    return !opening->is_found || opening->layout->has_header || read_row(reader, line, problem);
+}
+
+bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *problem) {
+    if (length == 0) {
+        return true;
+    }
+    uint64_t room = MAX_TRACE_BYTES - reader->bytes;
+    Slice piece = {bytes, length < room ? length : (size_t)room};
+    reader->bytes += piece.length;
+    lines_feed(&reader->lines, piece);
+    for (Slice line; lines_next(&reader->lines, &line);) {
+        if (!read_line(reader, line, problem)) {
+            return false;
+        }
+    }
+    if (reader->lines.held.failed) {
+        return out_of_memory(problem);
+    }
+    return piece.length == length ||
+           fail(problem, PROBLEM_TOO_LARGE, NULL,
+                "The trace is larger than 2 GiB. Send a shorter stretch of it, or fewer columns.");
+}
+
+// Only an access log of one request is rightly a single line.
+static bool check_only_line(TraceReader *reader, Slice line, Problem *problem) {
+    access_log_split(line, 1, &reader->row);
+    return reader->row.count == 0 ||
+           (access_log_recognize(&reader->row, &reader->options) &&
+            access_log_count_stamps(&reader->row) == 1) ||
+           (check_signature(line, problem) &&
+            fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY));
+}
+
+static bool read_last_line(TraceReader *reader, Problem *problem) {
+    Slice line;
+    if (lines_last(&reader->lines, &line) &&
+        !((reader->lines.number > 1 || check_only_line(reader, without_mark(line), problem)) &&
+          read_line(reader, line, problem))) {
+        return false;
+    }
+    if (!reader->splitter.in_quotes) {
+        return reader->opening.is_found || opening_explain(&reader->opening, problem);
+    }
+    if (reader->row.line < reader->lines.number) {
+        return explain_open_quote(reader, NULL, problem);
+    }
+    Problem cut_short;
+    explain_open_quote(reader, "skipBadRows", &cut_short);
+    return collect_bad_row(&reader->collector, &cut_short, problem);
+}
+
+// Gives back the array's slack, before sorting takes more.
+static bool trim_tasks(Collector *collector) {
+    size_t size = sizeof *collector->tasks.items;
+    TimedTask *trimmed = collector->allocator->resize(collector->allocator, collector->tasks.items,
+                                                      collector->tasks.capacity * size,
+                                                      collector->tasks.count * size);
+    if (trimmed) {
+        collector->tasks.items = trimmed;
+        collector->tasks.capacity = collector->tasks.count;
+    }
+    return trimmed;
+}
+
+bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
+    Collector *collector = &reader->collector;
+    if (!read_last_line(reader, problem) ||
+        !collector_check(collector, reader->opening.delimiter, problem)) {
+        return false;
+    }
+    if (!trim_tasks(collector)) {
+        return out_of_memory(problem);
+    }
+    reader->arrivals = (Arrivals){.tasks = collector->tasks.items,
+                                  .count = collector->tasks.count,
+                                  .stamps_are_ends = !collector->layout.start.present,
+                                  .may_scatter = reader->options.spread,
+                                  .seed = reader->arrivals.seed};
+    *recording = (Recording){collector->tasks.items, collector->tasks.count};
+    return arrange_arrivals(&reader->arrivals, collector->allocator) || out_of_memory(problem);
+}
+
+void trace_close(TraceReader *reader) {
+    if (!reader) {
+        return;
+    }
+    Allocator *allocator = reader->collector.allocator;
+    ARRAY_FREE(allocator, reader->collector.tasks);
+    splitter_free(&reader->splitter);
+    text_clear(&reader->opening.previous);
+    text_clear(&reader->lines.held);
+    trace_options_free(&reader->options);
+    deallocate(allocator, reader, sizeof *reader);
+}
