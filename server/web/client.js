@@ -1,0 +1,114 @@
+// Calls to the public API, and the curl lines that do the same.
+import { Problem } from "./problem.js";
+import { askForToken, token } from "./token.js";
+
+/**
+ * @typedef {object} Call
+ * @property {string} path relative to the page, so that a proxy may add a prefix
+ * @property {string} [method]
+ * @property {Record<string, unknown>} [query] undefined values are left out
+ * @property {object} [body] sent as JSON, or as it is if it is a File
+ * @property {Record<string, string>} [headers]
+ */
+
+const unreachable = () =>
+  new Problem({ code: "UNREACHABLE", detail: "The server did not answer." });
+
+/** @param {Call} call */
+export function urlOf({ path, query = {} }) {
+  const url = new URL(path, document.baseURI);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) url.searchParams.set(name, String(value));
+  }
+  return url.href.replaceAll("%2C", ",");
+}
+
+/**
+ * Waits for a network operation, and words its failure as a Problem.
+ * @template Result
+ * @param {Promise<Result>} operation
+ */
+const overNetwork = (operation) => operation.catch(() => Promise.reject(unreachable()));
+
+/** @param {Response} response */
+async function problemOf(response) {
+  if (response.headers.get("Content-Type")?.startsWith("application/problem+json")) {
+    return new Problem(await overNetwork(response.json()));
+  }
+  return new Problem({ code: "UNREACHABLE", detail: `A proxy answered ${response.status}.` });
+}
+
+/**
+ * @param {Call} call
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Response>}
+ */
+async function send(call, signal) {
+  const bearer = token();
+  const response = await overNetwork(
+    fetch(urlOf(call), {
+      method: call.method,
+      headers: { ...call.headers, ...(bearer && { Authorization: `Bearer ${bearer}` }) },
+      body: call.body instanceof File ? call.body : JSON.stringify(call.body),
+      cache: "no-store",
+      signal,
+    }),
+  );
+  if (response.ok) return response;
+  const problem = await problemOf(response);
+  if (response.status === 401 && (await askForToken())) return send(call, signal);
+  throw problem;
+}
+
+/**
+ * Makes a call. Every failure, an abort included, is a Problem.
+ * @param {Call} call
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<{data: any, etag: string}>} the caller knows the route's shape
+ */
+export async function request(call, signal) {
+  const response = await send(call, signal);
+  const data = response.status === 204 ? null : await overNetwork(response.json());
+  return { data, etag: response.headers.get("ETag") ?? "" };
+}
+
+/**
+ * Yields a call's named server-sent events. EventSource can neither post nor send a token.
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<{name: string, data: any}>} ends only by throwing, or with the caller
+ */
+export async function* stream(call, signal) {
+  const response = await send({ ...call, headers: { Accept: "text/event-stream" } }, signal);
+  if (!response.body) throw unreachable();
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let unread = ""; ;) {
+    const { done, value } = await overNetwork(reader.read());
+    if (done) throw unreachable();
+    const messages = (unread + value).split("\n\n");
+    unread = messages.pop() ?? "";
+    for (const message of messages) {
+      const name = /(?:^|\n)event: ?(\w+)/.exec(message)?.[1];
+      const data = name && /(?:^|\n)data: ?([^\n]*)/.exec(message)?.[1];
+      if (data) yield { name, data: JSON.parse(data) };
+    }
+  }
+}
+
+/** @param {string} word */
+const shellQuote = (word) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/**
+ * The same call for a shell. It names the token's variable, never the token.
+ * @param {Call} call
+ */
+export function curlLine(call) {
+  const words = ["curl -s"];
+  if (call.method && !(call.method === "POST" && call.body)) words.push("-X", call.method);
+  if (token()) words.push('-H "Authorization: Bearer $STEPPOOL_TOKEN"');
+  words.push(shellQuote(urlOf(call)));
+  if (call.body instanceof File) words.push("--data-binary", shellQuote(`@./${call.body.name}`));
+  else if (call.body) words.push("-d", shellQuote(JSON.stringify(call.body)));
+  return words.join(" ");
+}

@@ -1,0 +1,135 @@
+// A control for every command.
+/** @import { Actions } from "./actions.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Values } from "./forms.js" */
+import { reported } from "./actions.js";
+import { configFields, timeOutField, withCapacity } from "./config-fields.js";
+import { h } from "./dom.js";
+import * as forms from "./forms.js";
+import { button, card } from "./widgets.js";
+
+const { form, fieldGrid, numberField, textField, NAME_RULE } = forms;
+
+/** @type {(title: string, ...content: Child[]) => HTMLDetailsElement} */
+const group = (title, ...content) => h("details", {}, h("summary", {}, title), ...content);
+
+/** @param {Actions} actions */
+function submitForm(actions) {
+  /** @param {Values} values */
+  function submit({ copies, interruptible, ...fields }) {
+    /** @type {Values} */
+    const task = interruptible ? fields : { ...fields, interruptible };
+    if (copies === 1) return actions.command("submitTask", "POST", "/tasks", task);
+    const commands = Array.from({ length: Number(copies) }, (_, index) => ({
+      op: "submitTask",
+      ...task,
+      ...(task.taskId && { taskId: `${task.taskId}-${index + 1}` }),
+    }));
+    return actions.command("submitTask", "POST", "/commands", { commands });
+  }
+  return form(
+    submit,
+    fieldGrid(
+      numberField("Duration in steps", "durationSteps", { value: 5, min: 1, required: true }),
+      numberField("How many", "copies", { value: 1, min: 1, max: 1000, required: true }),
+      textField("Task id", "taskId", { ...NAME_RULE, placeholder: "automatic" }),
+      forms.checkField("Interruptible", "interruptible", { checked: true }),
+    ),
+    h("button", { class: "primary" }, "Submit task"),
+  );
+}
+
+/** @type {(label: string, verb: string, send: (name: string) => unknown) => HTMLElement} */
+const nameForm = (label, verb, send) =>
+  form(
+    ({ name }) => send(String(name)),
+    h(
+      "div",
+      { class: "inline" },
+      textField(label, "name", { ...NAME_RULE, required: true }),
+      h("button", {}, verb),
+    ),
+  );
+
+/** @param {Actions} actions */
+const runForm = (actions) =>
+  form(
+    (values) => actions.step(values),
+    fieldGrid(
+      numberField("Steps at most", "steps", { value: 100, min: 1 }),
+      forms.selectField("Stop early", "until", {
+        "": "Never",
+        EVENT: "At an event",
+        IDLE: "When idle",
+        TERMINATED: "When terminated",
+      }),
+    ),
+    h("button", {}, "Run"),
+  );
+
+/** @param {Actions} actions */
+function retuneGroup(actions) {
+  /** @type {Values} */
+  let current = {};
+  const timeOut = timeOutField();
+  // Only what changed is sent: in the JDK, even setting the same core size wakes idle threads.
+  const retune = form(
+    (values) => {
+      const changes = Object.entries(withCapacity(values)).filter(([k, v]) => current[k] !== v);
+      return actions.command("configure", "PATCH", "", Object.fromEntries(changes));
+    },
+    fieldGrid(configFields()),
+    timeOut,
+    h("button", {}, "Apply"),
+  );
+  actions.session.onMoment(({ state: { config } }) => {
+    if (JSON.stringify(config) === JSON.stringify(current)) return; // keep what is being typed
+    current = { ...config };
+    const queueCapacity = config.queueCapacity < 0 ? "" : config.queueCapacity;
+    forms.writeValues(retune, { ...config, queueCapacity });
+    forms.showPart(timeOut, config.model !== "MANUAL");
+  });
+  return group("Retune", retune);
+}
+
+/** @param {Actions} actions */
+export function commandsPanel(actions) {
+  /** @type {(label: string, op: string, route: string) => HTMLElement} */
+  const plain = (label, op, route) =>
+    button(label, () => reported(actions.command(op, "POST", route)));
+
+  const addThread = nameForm("Thread name", "Add thread", (threadName) =>
+    actions.command("addThread", "POST", "/threads", { threadName }),
+  );
+  const prestart = plain("Prestart core threads", "prestartCoreThreads", "/prestart");
+  const cancel = nameForm("Queued task", "Cancel task", (taskId) =>
+    actions.command("cancelTask", "DELETE", `/tasks/${taskId}`),
+  );
+  const controls = h(
+    "fieldset",
+    { class: "commands" },
+    submitForm(actions),
+    addThread,
+    group("Run many steps", runForm(actions)),
+    retuneGroup(actions),
+    group("Cancel a task", cancel),
+    h(
+      "div",
+      { class: "buttons" },
+      prestart,
+      plain("Shut down", "shutdown", "/shutdown"),
+      plain("Shut down now", "shutdownNow", "/shutdown-now"),
+    ),
+  );
+  const why = h("span", { class: "hint" }, "Off in the past");
+
+  const { session } = actions;
+  session.onChange(() => {
+    const manual = session.present?.config.model === "MANUAL";
+    addThread.hidden = !manual;
+    prestart.hidden = manual;
+    why.hidden = session.cursor === null;
+    controls.disabled = session.cursor !== null || session.deleted;
+  });
+  return card("Commands", why, controls);
+}

@@ -1,0 +1,34 @@
+// The controls for a pool's settings, shared by creating, retuning and sizing.
+/** @import { Values } from "./forms.js" */
+import { checkField, numberField, selectField } from "./forms.js";
+
+export const MODELS = { JDK: "JDK ThreadPoolExecutor", TOMCAT: "Tomcat" };
+
+export const policyField = () =>
+  selectField("When full", "rejectionPolicy", {
+    ABORT: "Abort",
+    CALLER_RUNS: "Caller runs",
+    DISCARD: "Discard",
+    DISCARD_OLDEST: "Discard oldest",
+  });
+
+/** @param {string} name */
+export const capacityField = (name = "queueCapacity") =>
+  numberField("Queue capacity", name, { placeholder: "unbounded" });
+
+export const configFields = () => [
+  numberField("Core threads", "corePoolSize", { value: 2, required: true }),
+  numberField("Maximum threads", "maximumPoolSize", { value: 4, min: 1, required: true }),
+  capacityField(),
+  numberField("Keep-alive steps", "keepAliveSteps", { value: 10, required: true }),
+  policyField(),
+];
+
+export const timeOutField = () => checkField("Core threads time out", "allowCoreThreadTimeOut");
+
+/**
+ * Spells out that a blank capacity is unbounded, since an absent one means "as it is".
+ * @param {Values} values
+ * @returns {Values}
+ */
+export const withCapacity = (values) => ({ ...values, queueCapacity: values.queueCapacity ?? -1 });

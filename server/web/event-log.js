@@ -1,0 +1,60 @@
+// The event log, newest first, a page at a time.
+/** @import { Session } from "./session.js" */
+/** @import { PoolEvent } from "./types.js" */
+import { fill, h } from "./dom.js";
+import { count } from "./format.js";
+import { card, iconButton, rowCells, table } from "./widgets.js";
+
+const PAGE_SIZE = 10;
+
+/** @param {PoolEvent} event */
+const row = ({ seq, step, type, runState, threadName, taskId }) =>
+  h(
+    "tr",
+    {},
+    rowCells([
+      count(seq),
+      count(step),
+      h("span", { class: `event ${type}` }, runState ? `${type} → ${runState}` : type),
+      h("code", {}, threadName),
+      h("code", {}, taskId),
+    ]),
+  );
+
+/** @param {Session} session */
+export function eventLog(session) {
+  let newest = Infinity; // the first event on the page; Infinity keeps up with the log
+  let updates = 0;
+  const lastSeq = () => session.moment?.state.lastSeq ?? 0;
+  const turn = (/** @type {number} */ by) => {
+    newest = Math.min(newest, lastSeq()) + by * PAGE_SIZE;
+    update();
+  };
+  const newer = iconButton("back", "Newer events", () => turn(1));
+  const older = iconButton("forward", "Older events", () => turn(-1));
+  const total = h("span");
+  const body = h("tbody");
+  const log = table("Event log", ["#", "Step", "Event", "Thread", "Task"], body);
+  const none = h("p", { class: "hint" }, "Nothing has happened yet.");
+
+  async function update() {
+    if (newest >= lastSeq()) newest = Infinity;
+    const live = newest === Infinity;
+    const after = Math.max(0, Math.min(newest, lastSeq()) - PAGE_SIZE);
+    total.textContent = `${count(lastSeq())} in all`;
+    newer.disabled = live;
+    older.disabled = after === 0;
+    log.hidden = lastSeq() === 0;
+    none.hidden = !log.hidden;
+
+    const current = ++updates;
+    const events = live
+      ? session.moment?.events.slice(-PAGE_SIZE)
+      : await session.history.page(after, newest - after).catch(() => undefined);
+    if (events && current === updates) fill(body, events.map(row).reverse());
+  }
+  session.onMoment(update);
+  const node = card("Events", h("div", { class: "pager" }, total, newer, older), log, none);
+  node.classList.add("event-log");
+  return node;
+}

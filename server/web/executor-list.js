@@ -1,0 +1,115 @@
+// The server's executors, a page at a time, kept fresh while the tab is in front.
+/** @import { Summary, Visit } from "./types.js" */
+import { request } from "./client.js";
+import { fill, h, keyedList } from "./dom.js";
+import { count } from "./format.js";
+import { NAME_RULE } from "./forms.js";
+import { asProblem } from "./problem.js";
+import { untilVisible } from "./waiting.js";
+import * as ui from "./widgets.js";
+
+const PAGE_SIZE = 10;
+const POLL_MILLIS = 2000;
+const COLUMNS = ["Name", "State", "Model", "Step", "Busy", "Queued", "Done"];
+
+/** @param {Summary} summary */
+function row({ id }) {
+  const name = h("th", { scope: "row" }, h("a", { href: `#/executors/${id}` }, id));
+  const cells = COLUMNS.slice(1).map(() => h("td"));
+  const update = (/** @type {Summary} */ { runState, config, step, stats }) =>
+    [
+      ui.stateBadge(runState),
+      config.model,
+      count(step),
+      `${count(stats.activeCount)} of ${count(stats.poolSize)}`,
+      count(stats.queueSize),
+      count(stats.completed),
+    ].forEach((content, index) => fill(cells[index], content));
+  return { node: h("tr", {}, name, cells), update };
+}
+
+/** @param {string} prefix */
+const nothingFound = (prefix) =>
+  prefix
+    ? ui.placeholder("search", "No match", `No executor's name starts with “${prefix}”.`)
+    : ui.placeholder(
+        "lanes",
+        "No executors yet",
+        "Watch an example or create one. Those that your tests create show up here too.",
+      );
+
+/** @param {Visit} visit */
+export function executorList({ signal }) {
+  /** @type {string[]} the id after which each page past the first starts */
+  let trail = [];
+  let lastId = "";
+  let loading = new AbortController();
+  let timer = 0;
+
+  const filter = h("input", {
+    ...NAME_RULE,
+    type: "search",
+    placeholder: "Name starts with…",
+    "aria-label": "Filter by name",
+    oninput: () => turnTo([]),
+  });
+  const previous = ui.iconButton("back", "Previous executors", () => turnTo(trail.slice(0, -1)));
+  const next = ui.iconButton("forward", "Next executors", () => turnTo([...trail, lastId]));
+  const pager = h("div", { class: "pager", hidden: true }, previous, next);
+  const body = h("tbody");
+  const table = ui.table("Executor list", COLUMNS, body);
+  const showRows = keyedList(body, (/** @type {Summary} */ { id }) => id, row);
+  const status = h("div", {}, ui.placeholder("spinner", "Loading executors"));
+  let statusKey = "loading";
+  table.hidden = true;
+
+  /** @type {(key: string, content?: HTMLElement) => void} */
+  function showStatus(key, content) {
+    if (key !== statusKey) fill(status, content); // or each poll would announce it again
+    statusKey = key;
+  }
+
+  /** @param {{executors: Summary[], next: string | null}} page */
+  function show(page) {
+    showRows(page.executors);
+    lastId = page.next ?? "";
+    table.hidden = page.executors.length === 0;
+    previous.disabled = trail.length === 0;
+    next.disabled = !page.next;
+    pager.hidden = previous.disabled && next.disabled;
+    if (table.hidden) showStatus(`empty ${filter.value}`, nothingFound(filter.value));
+    else showStatus("listed");
+  }
+
+  /** @param {string[]} pages */
+  async function turnTo(pages) {
+    trail = pages;
+    clearTimeout(timer);
+    loading.abort();
+    loading = new AbortController();
+    const current = AbortSignal.any([signal, loading.signal]);
+    if (!filter.validity.valid) return show({ executors: [], next: null });
+    try {
+      await untilVisible();
+      const query = { prefix: filter.value || undefined, after: trail.at(-1), limit: PAGE_SIZE };
+      const { data } = await request({ path: "executors", query }, current);
+      if (data.executors.length === 0 && trail.length > 0) return turnTo(trail.slice(0, -1));
+      show(data);
+    } catch (error) {
+      if (current.aborted) return;
+      const { code, message } = asProblem(error);
+      if (code === "UNAUTHORIZED") {
+        const retry = ui.button("Enter token", () => turnTo(trail));
+        return showStatus(code, ui.placeholder("key", "A token is needed", retry));
+      }
+      const title = code === "UNREACHABLE" ? "Disconnected." : "The list failed to load.";
+      showStatus(code, ui.notice("error", title, `${message} Trying again…`));
+    }
+    timer = setTimeout(() => turnTo(trail), POLL_MILLIS);
+  }
+
+  turnTo([]);
+  const node = ui.card("Executors", [filter, pager], status, table);
+  node.classList.add("executor-list");
+  return node;
+}

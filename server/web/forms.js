@@ -1,0 +1,151 @@
+// Forms whose controls carry the API's field names, so that a refusal lands on the right control.
+/** @import { Attributes, Child } from "./dom.js" */
+import { Problem } from "./problem.js";
+import { h } from "./dom.js";
+import { notice } from "./widgets.js";
+
+/** @typedef {Record<string, string | number | boolean>} Values */
+
+export const NAME_RULE = {
+  pattern: "[A-Za-z0-9_\\-]{1,100}",
+  title: "Up to 100 letters, digits, hyphens and underscores",
+};
+
+let lastId = 0;
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+function field(label, control) {
+  control.id = `field-${++lastId}`;
+  return h("div", { class: "field" }, h("label", { for: control.id }, label), control);
+}
+
+/** @type {(label: string, name: string, attributes?: Attributes) => HTMLElement} */
+export const textField = (label, name, attributes = {}) =>
+  field(label, h("input", { name, autocomplete: "off", spellcheck: "false", ...attributes }));
+
+/** @type {typeof textField} */
+export const numberField = (label, name, attributes = {}) =>
+  textField(label, name, { type: "number", min: 0, ...attributes });
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {Record<string, string>} choices what to show for each value
+ */
+export function selectField(label, name, choices) {
+  const options = Object.entries(choices).map(([value, text]) => h("option", { value }, text));
+  return field(label, h("select", { name }, options));
+}
+
+/** @type {typeof textField} */
+export function checkField(label, name, attributes = {}) {
+  const node = field(label, h("input", { name, type: "checkbox", ...attributes }));
+  node.classList.add("check");
+  return node;
+}
+
+/** @param {...(Child | Child[])} fields */
+export const fieldGrid = (...fields) => h("div", { class: "fields" }, ...fields);
+
+/** @param {string} text */
+export const hint = (text) => h("p", { class: "hint" }, text);
+
+/** @param {Element} scope */
+export const controlsOf = (scope) =>
+  /** @type {HTMLInputElement[]} */ ([...scope.querySelectorAll("input[name], select[name]")]);
+
+/**
+ * Shows a part of a form, or takes it out of sight, validation and `readValues`.
+ * @param {HTMLElement} part
+ * @param {boolean} applies
+ */
+export function showPart(part, applies) {
+  part.hidden = !applies;
+  for (const control of controlsOf(part)) control.disabled = !applies;
+}
+
+/**
+ * What the controls hold. Blank ones are left out, so that the server's defaults apply.
+ * @param {Element} scope
+ */
+export function readValues(scope) {
+  /** @type {Values} */
+  const values = {};
+  for (const { name, type, value, checked, disabled } of controlsOf(scope)) {
+    if (disabled || value === "" || (type === "radio" && !checked)) continue;
+    if (type === "checkbox") values[name] = checked;
+    else values[name] = type === "number" ? Number(value) : value;
+  }
+  return values;
+}
+
+/**
+ * @param {Element} scope
+ * @param {Values} values
+ */
+export function writeValues(scope, values) {
+  for (const control of controlsOf(scope)) {
+    if (!(control.name in values)) continue;
+    const value = String(values[control.name]);
+    if (control.type === "checkbox") control.checked = value === "true";
+    else if (control.type === "radio") control.checked = value === control.value;
+    else control.value = value;
+  }
+}
+
+/** @param {HTMLFormElement} form */
+export function clearProblem(form) {
+  form.querySelector(".problem")?.remove();
+  const control = form.querySelector("[aria-invalid]");
+  control?.removeAttribute("aria-invalid");
+  control?.removeAttribute("aria-describedby");
+}
+
+/**
+ * Explains a failure under the control that caused it, or else at the form's end.
+ * @param {HTMLFormElement} form
+ * @param {unknown} error
+ */
+function showProblem(form, error) {
+  if (!(error instanceof Problem)) throw error;
+  const message = notice("error", "", error.message);
+  message.classList.add("problem");
+  message.id = `problem-${++lastId}`;
+  const name = error.field?.split(".").at(-1);
+  const control = controlsOf(form).find((each) => each.name === name && each.checkVisibility());
+  if (control) {
+    control.setAttribute("aria-invalid", "true");
+    control.setAttribute("aria-describedby", message.id);
+    control.parentElement?.after(message);
+    control.focus();
+  } else {
+    form.append(message);
+  }
+  message.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * A form that runs one submission at a time and shows why one failed.
+ * @param {(values: Values) => unknown} submit
+ * @param {...(Child | Child[])} content
+ */
+export function form(submit, ...content) {
+  const node = h("form", {}, ...content);
+  node.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (node.ariaBusy) return;
+    clearProblem(node);
+    node.ariaBusy = "true";
+    try {
+      await submit(readValues(node));
+    } catch (error) {
+      showProblem(node, error);
+    } finally {
+      node.ariaBusy = null;
+    }
+  });
+  return node;
+}

@@ -1,0 +1,49 @@
+// Shows the view that the address names.
+/** @import { Visit } from "./types.js" */
+import { apiView } from "./api-view.js";
+import { fill, h } from "./dom.js";
+import { executorView } from "./executor-view.js";
+import { homeView } from "./home-view.js";
+import { sizingView } from "./sizing-view.js";
+import { tokenButton } from "./token.js";
+import { placeholder } from "./widgets.js";
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let leaving = new AbortController();
+
+/**
+ * @param {string} path
+ * @param {Visit} visit
+ * @returns {{title: string, tab?: string, view: HTMLElement}}
+ */
+function route(path, visit) {
+  const id = /^\/executors\/([\w-]{1,100})$/.exec(path)?.[1];
+  if (id) return { title: id, tab: "#/", view: executorView(id, visit) };
+  if (path === "/") return { title: "Executors", tab: "#/", view: homeView(visit) };
+  if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(visit) };
+  if (path === "/api") return { title: "API", tab: "#/api", view: apiView() };
+  const back = h("a", { class: "button", href: "#/" }, "All executors");
+  const view = placeholder("search", "No such page", "Check the address.", back);
+  return { title: "No such page", view };
+}
+
+function show() {
+  leaving.abort();
+  leaving = new AbortController();
+  const [path, query] = location.hash.slice(1).split("?");
+  const visit = { query: new URLSearchParams(query), signal: leaving.signal };
+  const { title, tab, view } = route(path || "/", visit);
+  document.title = `${title} · steppool`;
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.setAttribute("aria-current", link.getAttribute("href") === tab ? "page" : "false");
+  }
+  fill(main, view);
+}
+
+document.querySelector(".masthead > div")?.append(tokenButton);
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+});
+show();

@@ -1,0 +1,81 @@
+// Moves through time. In the past, forward replays what happened; in the present, it steps the pool.
+/** @import { Actions } from "./actions.js" */
+import { reported } from "./actions.js";
+import { asProblem } from "./problem.js";
+import { sleep } from "./waiting.js";
+
+export class Player {
+  stepsPerSecond = 2;
+  onChange = () => {};
+  /** @type {symbol | null} the play in progress */
+  #run = null;
+
+  /** @param {Actions} actions */
+  constructor(actions) {
+    this.actions = actions;
+    this.session = actions.session;
+  }
+
+  get playing() {
+    return this.#run !== null;
+  }
+
+  /** The step that is on show, or about to be. */
+  get position() {
+    return this.session.cursor ?? this.session.present?.step ?? 0;
+  }
+
+  pause() {
+    this.#run = null;
+    this.onChange();
+  }
+
+  /** @param {number} step */
+  goTo(step) {
+    this.pause();
+    return this.session.seek(step);
+  }
+
+  forward() {
+    if (this.session.cursor !== null) return this.goTo(this.position + 1);
+    this.pause();
+    return reported(this.actions.step());
+  }
+
+  async toNextEvent() {
+    const { cursor, moment, history } = this.session;
+    this.pause();
+    if (cursor === null || !moment) return reported(this.actions.step({ until: "EVENT" }));
+    const [next] = await history.page(moment.state.lastSeq, 1).catch(() => [{ step: cursor }]);
+    return this.goTo(next?.step ?? Infinity);
+  }
+
+  /** A replay stops at the present, so that watching never changes the pool. */
+  async toggle() {
+    if (this.playing) return this.pause();
+    const run = (this.#run = Symbol());
+    const advance = this.session.cursor === null ? () => this.#step() : () => this.#replay();
+    this.onChange();
+    for (;;) {
+      await sleep(1000 / this.stepsPerSecond);
+      if (this.#run !== run) return;
+      const unwatched = document.hidden || this.session.signal.aborted;
+      if ((unwatched || !(await advance())) && this.#run === run) return this.pause();
+    }
+  }
+
+  async #replay() {
+    await this.session.seek(this.position + 1);
+    return this.session.cursor !== null && !this.session.problem && !this.session.deleted;
+  }
+
+  async #step() {
+    try {
+      // With `until`, the server says when no later step could change anything.
+      const { stopReason } = await this.actions.step({ steps: 1, until: "EVENT" });
+      return stopReason === "STEPS" || stopReason === "EVENT";
+    } catch (error) {
+      return asProblem(error).code === "VERSION_MISMATCH";
+    }
+  }
+}

@@ -1,0 +1,215 @@
+// The evidence for a size: wait and loss against pool size, and the load over time.
+/** @import { ChartDataset } from "chart.js" */
+/** @import { Study } from "./study.js" */
+/** @import { Run, Series } from "./types.js" */
+import { AXIS, chartBox, color, legend } from "./chart-kit.js";
+import { h } from "./dom.js";
+import { count, duration, percent, plural, rough } from "./format.js";
+import { SLOWER, unserved } from "./study.js";
+import { card, table } from "./widgets.js";
+
+/**
+ * @typedef {{x: number, y: number | null}} Point
+ * @typedef {ChartDataset<"line", Point[]>} Line
+ * @typedef {(value: number) => string} Format
+ * @typedef {object} Measure
+ * @property {string} title
+ * @property {string} objective the name of its limit
+ * @property {(run: Run) => number | null} read
+ * @property {(value: number | null) => string} format
+ */
+
+/** @type {Measure[]} */
+const DELAYS = [
+  {
+    title: "p99 wait",
+    objective: "p99WaitMillis",
+    read: (r) => r.waitMillis.p99,
+    format: duration,
+  },
+  {
+    title: "p99 response",
+    objective: "p99ResponseMillis",
+    read: (r) => r.responseMillis.p99,
+    format: duration,
+  },
+  {
+    title: "Mean wait",
+    objective: "meanWaitMillis",
+    read: (r) => r.waitMillis.mean,
+    format: duration,
+  },
+];
+/** @type {Measure} */
+const LOSS = { title: "Tasks lost", objective: "lostFraction", read: unserved, format: percent };
+
+// An overloaded pool's waits would flatten the part of the curve that matters.
+const CEILING_OVER_LIMIT = 4;
+
+/** @type {(label: string, hue: string, data: Point[], style?: Partial<Line>) => Line} */
+const line = (label, hue, data, style) => ({
+  label,
+  data,
+  borderColor: () => color(hue),
+  backgroundColor: () => color(hue),
+  borderWidth: 2,
+  pointRadius: 0,
+  ...style,
+});
+
+/**
+ * @param {string} title
+ * @param {Line[]} datasets
+ * @param {{x: Format, y: Format, yMax?: number, ySuggestedMax?: number, whole?: boolean}} axes
+ * @param {AbortSignal} signal
+ */
+function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole }, signal) {
+  const ticks = (/** @type {Format} */ format) => ({
+    ...AXIS.ticks,
+    callback: (/** @type {string | number} */ value) => format(Number(value)),
+  });
+  const { node } = chartBox(
+    title,
+    {
+      type: "line",
+      data: { datasets },
+      options: {
+        interaction: { mode: "nearest", axis: "x", intersect: false },
+        scales: {
+          x: { ...AXIS, type: "linear", bounds: "data", ticks: { ...ticks(x), precision: 0 } },
+          y: {
+            ...AXIS,
+            min: 0,
+            max: yMax,
+            suggestedMax: ySuggestedMax,
+            ticks: { ...ticks(y), maxTicksLimit: 5, precision: whole ? 0 : undefined },
+          },
+        },
+        plugins: {
+          tooltip: {
+            callbacks: {
+              title: ([item]) => x(item.parsed.x),
+              label: ({ dataset, parsed }) => `${dataset.label}: ${y(parsed.y)}`,
+            },
+          },
+        },
+      },
+    },
+    signal,
+  );
+  return h("figure", {}, h("figcaption", {}, title), node);
+}
+
+/**
+ * @param {Study} study
+ * @param {Measure} measure
+ * @param {AbortSignal} signal
+ */
+function sweepChart({ sweep, question, proposed }, { title, objective, read, format }, signal) {
+  const points = (/** @type {number} */ factor) =>
+    sweep
+      .filter((run) => run.durationFactor === factor)
+      .map((run) => ({ x: run.pool.corePoolSize, y: read(run) }));
+  const given = points(1);
+  const limit = /** @type {number | undefined} */ (question.objective[objective]);
+  const pointRadius = given.map(({ x }) => (x === proposed?.pool.corePoolSize ? 6 : 2));
+  const lines = [
+    line("As given", "accent", given, { pointRadius }),
+    line("25% slower", "warn-line", points(SLOWER), { borderDash: [6, 4] }),
+  ];
+  if (limit !== undefined) {
+    const level = given.map(({ x }) => ({ x, y: limit }));
+    lines.push(line("Objective", "muted", level, { borderDash: [2, 3], borderWidth: 1.5 }));
+  }
+  const highest = Math.max(...sweep.map((run) => read(run) ?? 0));
+  const ceiling = (limit ?? 0) * CEILING_OVER_LIMIT;
+  const yMax = ceiling > 0 && highest > ceiling ? ceiling : undefined;
+  const axes = { x: count, y: format, yMax, ySuggestedMax: highest === 0 ? 0.01 : undefined };
+  return lineChart(`${title}, by threads`, lines, axes, signal);
+}
+
+/**
+ * @param {Study} study
+ * @param {AbortSignal} signal
+ */
+export function sweepCard(study, signal) {
+  const limited = DELAYS.filter(({ objective }) => objective in study.question.objective);
+  const measures = [...(limited.length > 0 ? limited : [DELAYS[0]]), LOSS];
+  const rows = study.sweep.map((run) => [
+    count(run.pool.corePoolSize),
+    run.durationFactor === 1 ? "as given" : "25% slower",
+    ...measures.map(({ read, format }) => format(read(run))),
+  ]);
+  return card(
+    "Wait and loss against pool size",
+    legend([
+      ["solid", "As given"],
+      ["dashed", "Tasks 25% slower"],
+      ["dotted", "Objective"],
+      ["dot", "Proposed"],
+    ]),
+    h(
+      "div",
+      { class: "chart-grid" },
+      measures.map((measure) => sweepChart(study, measure, signal)),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, "As a table"),
+      table("Sizes tried", ["Threads", "Tasks", ...measures.map(({ title }) => title)], rows),
+    ),
+  );
+}
+
+/** @type {(spanMillis: number) => [name: string, millis: number]} */
+function timeUnitFor(spanMillis) {
+  if (spanMillis > 4 * 3_600_000) return ["h", 3_600_000];
+  if (spanMillis > 4 * 60_000) return ["min", 60_000];
+  return spanMillis > 4000 ? ["s", 1000] : ["ms", 1];
+}
+
+/**
+ * @param {Series} series
+ * @param {number} threads
+ * @param {AbortSignal} signal
+ */
+export function loadCard(series, threads, signal) {
+  const { bucketMillis, arrivals, losses, peakBusyThreads, peakQueue, maxWaitMillis } = series;
+  const [unit, unitMillis] = timeUnitFor(bucketMillis * arrivals.length);
+  const x = (/** @type {number} */ time) => `${rough(time)} ${unit}`;
+  const points = (/** @type {number[]} */ values) =>
+    values.map((y, index) => ({ x: (index * bucketMillis) / unitMillis, y }));
+  const rates = (/** @type {number[]} */ values) =>
+    points(values.map((value) => (value * 1000) / bucketMillis));
+  const area = { fill: true, backgroundColor: () => color("accent-wash") };
+
+  const traffic = [line("Arriving", "accent", rates(arrivals), area)];
+  const lost = losses.some(Boolean);
+  if (lost) traffic.push(line("Lost", "bad", rates(losses), { borderDash: [6, 4] }));
+  /** @type {(title: string, values: number[], axes: {y: Format, whole?: boolean, ySuggestedMax?: number}) => HTMLElement} */
+  const peaks = (title, values, axes) =>
+    lineChart(title, [line("Peak", "accent", points(values), area)], { x, ...axes }, signal);
+
+  return card(
+    "Load over time",
+    h("span", { class: "hint" }, `with ${plural(threads, "thread")}`),
+    h(
+      "div",
+      { class: "chart-grid short" },
+      lineChart(
+        `Tasks a second${lost ? ", and losses (dashed)" : ""}`,
+        traffic,
+        { x, y: rough },
+        signal,
+      ),
+      peaks("Most busy threads", peakBusyThreads, {
+        y: count,
+        whole: true,
+        ySuggestedMax: threads,
+      }),
+      peaks("Longest queue", peakQueue, { y: count, whole: true }),
+      peaks("Longest wait", maxWaitMillis, { y: duration }),
+    ),
+  );
+}

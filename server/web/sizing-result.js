@@ -1,0 +1,155 @@
+// A finished study: the answer first, then the evidence, then what to do with it.
+/** @import { Study } from "./study.js" */
+/** @import { Run, Workload } from "./types.js" */
+import { h } from "./dom.js";
+import { capacity, count, duration, percent, plural, rough } from "./format.js";
+import { loadCard, sweepCard } from "./sizing-charts.js";
+import { snippetsFor } from "./snippets.js";
+import { unserved } from "./study.js";
+import { card, codeBlock, notice, statistic, table, warningNotice } from "./widgets.js";
+
+/** @type {[string, (run: Run) => string][]} */
+const COMPARED = [
+  ["Core threads", ({ pool }) => count(pool.corePoolSize)],
+  ["Maximum threads", ({ pool }) => count(pool.maximumPoolSize)],
+  ["Queue capacity", ({ pool }) => capacity(pool.queueCapacity)],
+  ["p99 wait", (run) => duration(run.waitMillis.p99)],
+  ["Mean wait", (run) => duration(run.waitMillis.mean)],
+  ["p99 response", (run) => duration(run.responseMillis.p99)],
+  ["Lost, or run by callers", (run) => percent(unserved(run))],
+  ["Most threads at once", (run) => count(run.largestPoolSize)],
+  ["Longest queue", (run) => count(run.largestQueueSize)],
+  ["Threads busy", (run) => percent(run.utilization)],
+];
+
+/** @param {Study} study */
+function verdict({ sizing: { threads, threadsIfSlower, reason } }) {
+  const size = threadsIfSlower ?? threads;
+  if (size === null) return [h("h2", {}, "No size meets this objective"), h("p", {}, reason)];
+  const headline = h("h2", {}, h("b", {}, count(size)), size === 1 ? " thread" : " threads");
+  if (threads === null || threadsIfSlower === null) {
+    return [headline, notice("warning", "This size has no headroom.", reason)];
+  }
+  const edge = `${plural(threads, "thread")} would just meet the objective`;
+  const text =
+    threadsIfSlower > threads
+      ? `${edge}. With ${count(threadsIfSlower - threads)} more as headroom, it still holds`
+      : "This size meets the objective, and it still does";
+  return [headline, h("p", {}, `${text} when tasks take 25% longer.`)];
+}
+
+/** @param {Study} study */
+function answerCard(study) {
+  const { sizing, proposed } = study;
+  const edgeWarnings = sizing.run?.warnings ?? [];
+  const warnings = [...sizing.warnings, ...(proposed?.warnings ?? edgeWarnings)];
+  return h(
+    "section",
+    { class: "card answer", "aria-label": "Answer" },
+    verdict(study),
+    proposed &&
+      h(
+        "dl",
+        { class: "statistics" },
+        statistic("p99 wait", duration(proposed.waitMillis.p99)),
+        statistic("p99 response", duration(proposed.responseMillis.p99)),
+        statistic("Tasks lost", percent(unserved(proposed))),
+        statistic("Threads busy", percent(proposed.utilization)),
+      ),
+    warnings
+      .filter(({ code }, index) => warnings.findIndex((first) => first.code === code) === index)
+      .map(warningNotice),
+  );
+}
+
+/** @param {Study} study */
+function comparisonCard({ today, proposed, sizing }) {
+  const distinct = sizing.threads !== proposed?.pool.corePoolSize;
+  const columns = Object.entries({
+    Today: today,
+    Proposed: proposed,
+    "No headroom": distinct && sizing.run,
+    "Just too few": sizing.oneFewer,
+  }).flatMap(([name, run]) => (run ? [{ name, run }] : []));
+  if (columns.length === 0) return null;
+  const rows = COMPARED.map(([label, read]) => [
+    label,
+    ...columns.map(({ run }) => (run === proposed ? h("b", {}, read(run)) : read(run))),
+  ]);
+  return card(
+    today && proposed ? "Today and proposed" : "Side by side",
+    null,
+    table("Comparison", ["Setting or result", ...columns.map(({ name }) => name)], rows),
+    today?.warnings.map(({ code, detail }) => notice("warning", `Today: ${code}`, detail)),
+  );
+}
+
+/** @param {Run} run */
+const settingsCard = ({ pool }) =>
+  card(
+    "Settings to copy",
+    null,
+    snippetsFor(pool).flatMap(({ title, code }) => [h("h3", {}, title), codeBlock(title, code)]),
+  );
+
+/** @param {NonNullable<Workload["source"]>} source */
+function describeSource(source) {
+  const columns = [
+    ["start", source.startColumn, source.timeUnit],
+    ["end", source.endColumn, source.timeUnit],
+    ["duration", source.durationColumn, source.durationUnit],
+  ]
+    .filter(([, column]) => column)
+    .map(([role, column, unit]) => `${role} from “${column}”${unit ? ` (${unit})` : ""}`);
+  const rows = ["filtered", "skipped", "failed"].map(
+    (fate) => `${count(Number(source[`${fate}Rows`]))} ${fate}`,
+  );
+  const total = plural(Number(source.rows), "row");
+  return `Read as ${source.format}: ${columns.join(", ")}. ${total}: ${rows.join(", ")}.`;
+}
+
+/** @param {Study} study */
+function basisCard({ sizing: { workload, assumptions }, question, curl }) {
+  const scaled = question.loadFactor !== 1;
+  const facts = [
+    workload.source && describeSource(workload.source),
+    scaled && `The answer is for ${question.loadFactor} times the traffic shown above.`,
+    ...assumptions,
+  ];
+  return card(
+    "What this rests on",
+    null,
+    h(
+      "dl",
+      { class: "statistics" },
+      statistic("Tasks", count(workload.tasks)),
+      statistic("Over", duration(workload.spanMillis)),
+      statistic("At once, on average", rough(workload.offeredLoad)),
+      statistic("At once, at most", count(workload.peakConcurrency)),
+    ),
+    h(
+      "ul",
+      { class: "assumptions" },
+      facts.map((fact) => fact && h("li", {}, fact)),
+    ),
+    codeBlock("curl line", curl),
+  );
+}
+
+/**
+ * @param {Study} study
+ * @param {AbortSignal} signal ends the charts' lives
+ */
+export function sizingResult(study, signal) {
+  const { proposed } = study;
+  return h(
+    "div",
+    { class: "stack" },
+    answerCard(study),
+    proposed && sweepCard(study, signal),
+    proposed?.series && loadCard(proposed.series, proposed.pool.corePoolSize, signal),
+    comparisonCard(study),
+    proposed && settingsCard(proposed),
+    basisCard(study),
+  );
+}

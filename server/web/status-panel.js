@@ -1,0 +1,64 @@
+// Where the executor is in its lifecycle, and what became of its tasks.
+/** @import { Session } from "./session.js" */
+/** @import { Counter, Summary } from "./types.js" */
+import { fill, h } from "./dom.js";
+import { count } from "./format.js";
+import { card, statistic } from "./widgets.js";
+
+const RUN_STATES = {
+  RUNNING: "Takes new tasks and runs the queue.",
+  SHUTDOWN: "Refuses new tasks, but still runs the queue.",
+  STOP: "Has drained the queue and interrupted its tasks.",
+  TIDYING: "Has no threads left, and runs its terminated() hook.",
+  TERMINATED: "Is over: nothing more can happen.",
+};
+
+/** @type {[Counter, string][]} */
+const OTHER_ENDS = [
+  ["rejected", "Rejected"],
+  ["discarded", "Discarded"],
+  ["dropped", "Dropped"],
+  ["callerRan", "Caller ran"],
+  ["interrupted", "Interrupted"],
+  ["cancelled", "Cancelled"],
+  ["drained", "Drained"],
+];
+
+/** @param {Summary} summary */
+const headline = ({ stats }) => [
+  statistic("Busy threads", count(stats.activeCount), `of ${count(stats.poolSize)}`),
+  statistic("Queued", count(stats.queueSize), `peak ${count(stats.largestQueueSize)}`),
+  statistic("Completed", count(stats.completed), `of ${count(stats.submitted)}`),
+  statistic("Largest pool", count(stats.largestPoolSize)),
+];
+
+/** @param {Session} session */
+export function countersPanel(session) {
+  const main = h("dl", { class: "statistics" });
+  const others = h("dl", { class: "other-ends" });
+  session.onMoment(({ state }) => {
+    fill(main, headline(state));
+    const ends = OTHER_ENDS.map(([counter, label]) => {
+      const node = statistic(label, count(state.stats[counter]));
+      node.classList.toggle("happened", state.stats[counter] > 0);
+      return node;
+    });
+    fill(others, ends);
+  });
+  return h("section", { class: "card", "aria-label": "Counters" }, main, others);
+}
+
+/** @param {Session} session */
+export function lifecyclePanel(session) {
+  const ctl = h("code", { class: "hint", title: "The run state's 3 bits, then the thread count" });
+  const stages = Object.entries(RUN_STATES).map(([name, meaning]) =>
+    h("li", { title: meaning, "data-state": name }, h("b", {}, name), h("span", {}, meaning)),
+  );
+  session.onMoment(({ state }) => {
+    ctl.textContent = `ctl ${state.ctl}`;
+    for (const stage of stages) {
+      stage.setAttribute("aria-current", stage.dataset.state === state.runState ? "step" : "false");
+    }
+  });
+  return card("Lifecycle", ctl, h("ol", { class: "lifecycle" }, stages));
+}

@@ -1,0 +1,54 @@
+// The bearer token: asked for when the server wants one, and kept for this tab only.
+import { h } from "./dom.js";
+import { form, textField } from "./forms.js";
+import { icon } from "./icons.js";
+import { button, notice } from "./widgets.js";
+
+const KEY = "steppool.token";
+
+/** @type {Promise<boolean> | null} */
+let asking = null;
+
+export const token = () => sessionStorage.getItem(KEY);
+
+export const tokenButton = button(
+  [icon("key"), h("span", {}, "Forget token")],
+  () => {
+    sessionStorage.removeItem(KEY);
+    location.reload();
+  },
+  { class: "quiet", hidden: !token(), "aria-label": "Forget token" },
+);
+
+/** @param {(entered: boolean) => void} resolve */
+function openDialog(resolve) {
+  const entry = form(
+    (values) => {
+      sessionStorage.setItem(KEY, String(values.token).trim());
+      tokenButton.hidden = false;
+      dialog.close("entered");
+    },
+    h("h2", { id: "token-title" }, icon("key"), "This server needs a token"),
+    h("p", {}, "The full token lets you change things, and the read token lets you watch."),
+    Boolean(token()) && notice("error", "", "The server did not accept the last token."),
+    textField("Token", "token", { type: "password", required: true, pattern: "[ -~]+" }),
+    h("p", { class: "hint" }, "It stays in this tab, and is forgotten when you close it."),
+    h(
+      "div",
+      { class: "buttons" },
+      h("button", { class: "primary" }, "Continue"),
+      button("Cancel", () => dialog.close()),
+    ),
+  );
+  const dialog = h("dialog", { "aria-labelledby": "token-title" }, entry);
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    asking = null;
+    resolve(dialog.returnValue === "entered");
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** Resolves to whether the user gave a token. Requests that fail together share one dialog. */
+export const askForToken = () => (asking ??= new Promise(openDialog));

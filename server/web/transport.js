@@ -1,0 +1,98 @@
+// The bar that steps, plays, rewinds and branches, and its keys.
+/** @import { Player } from "./player.js" */
+import { reported } from "./actions.js";
+import { fill, h } from "./dom.js";
+import { count } from "./format.js";
+import { icon } from "./icons.js";
+import { button } from "./widgets.js";
+
+const SPEEDS = [1, 2, 5, 20];
+
+/**
+ * Presses the button whose aria-keyshortcuts names the key, unless the focused control needs it.
+ * @param {HTMLElement} bar
+ * @param {KeyboardEvent} event
+ */
+function pressByKey(bar, event) {
+  const key = event.key === " " ? "Space" : event.key;
+  const owners = `input, select, dialog, pre, .table${key === "Space" ? ", button, summary" : ""}`;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target instanceof Element && event.target.closest(owners)) return;
+  for (const target of bar.querySelectorAll("button")) {
+    if (target.getAttribute("aria-keyshortcuts")?.toLowerCase() !== key.toLowerCase()) continue;
+    event.preventDefault();
+    target.click();
+  }
+}
+
+/** @type {(key: string, what: string, style?: string) => Record<string, string>} */
+const shortcut = (key, what, style = "") => ({
+  "aria-keyshortcuts": key,
+  title: `${what} (${key.replace("Arrow", "")})`,
+  class: style,
+});
+
+/** @param {Player} player */
+function speedMenu(player) {
+  const options = SPEEDS.map((value) =>
+    h("option", { value, selected: value === player.stepsPerSecond }, `${value}/s`),
+  );
+  const menu = h("select", { "aria-label": "Steps a second" }, options);
+  menu.addEventListener("change", () => (player.stepsPerSecond = Number(menu.value)));
+  return menu;
+}
+
+/** @param {Player} player */
+export function transport(player) {
+  const { session, actions } = player;
+  const play = button(
+    "",
+    () => player.toggle(),
+    shortcut("Space", "Play or pause", "primary play"),
+  );
+  const back = button(icon("back"), () => player.goTo(player.position - 1), {
+    ...shortcut("ArrowLeft", "Look one step back"),
+    "aria-label": "Back",
+  });
+  const step = button(
+    ["Step", icon("forward")],
+    () => player.forward(),
+    shortcut("ArrowRight", "One step forward"),
+  );
+  const next = button(icon("skip"), () => player.toNextEvent(), {
+    ...shortcut("N", "On to the next event"),
+    "aria-label": "Next event",
+  });
+  const now = button("Now", () => player.goTo(Infinity), shortcut("L", "Back to the present"));
+  const branch = button([icon("branch"), "Branch"], () => reported(actions.branch()), {
+    title: "Copy this moment into a new executor",
+  });
+  const slider = h("input", { type: "range", min: 0, "aria-label": "Step on show" });
+  slider.addEventListener("input", () => player.goTo(slider.valueAsNumber));
+  const clock = h("span", { class: "clock" });
+
+  const bar = h(
+    "section",
+    { class: "transport", "aria-label": "Time" },
+    h("div", { class: "buttons" }, play, back, step, next, speedMenu(player)),
+    h("div", { class: "scrubber" }, slider, clock),
+    h("div", { class: "buttons" }, now, branch),
+  );
+
+  function update() {
+    const last = session.present?.step ?? 0;
+    const label = player.playing ? "Pause" : "Play";
+    if (play.textContent !== label) fill(play, icon(player.playing ? "pause" : "play"), label);
+    slider.max = String(last);
+    slider.value = String(player.position);
+    fill(clock, "step ", h("b", {}, count(player.position)), ` of ${count(last)}`);
+    now.disabled = session.cursor === null;
+    bar.inert = session.deleted;
+  }
+  player.onChange = update;
+  session.onChange(update);
+  const onKey = (/** @type {KeyboardEvent} */ event) =>
+    session.moment && !session.deleted && pressByKey(bar, event);
+  document.addEventListener("keydown", onKey, { signal: session.signal });
+  return bar;
+}

@@ -1,0 +1,136 @@
+// The page among other clients, hidden tabs, restarts and tokens.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  assertUsable,
+  field,
+  fillIn,
+  hasText,
+  hasTexts,
+  openPage,
+  press,
+  region,
+  startServer,
+} from "./harness.js";
+
+const POOL = { model: "JDK", corePoolSize: 1 };
+const isStream = (request) => request.headers().accept === "text/event-stream";
+
+async function watch(t, options) {
+  const server = await startServer(t);
+  await server.call("PUT", "/executors/demo", POOL);
+  const page = await openPage(t, "about:blank", options);
+  const streaming = page.waitForResponse((response) => isStream(response.request()));
+  await page.goto(`${server.url}/#/executors/demo`);
+  await streaming;
+  return { server, page, clock: page.locator(".clock") };
+}
+
+// A headless browser never hides a tab by itself.
+const setHidden = (page, value) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, value);
+
+test("another client's changes appear, down to an eventless step and a deletion", async (t) => {
+  const { server, page, clock } = await watch(t);
+  await server.call("POST", "/executors/demo/tasks", { taskId: "theirs", durationSteps: 9 });
+  await hasTexts(page.locator(".thread code"), ["theirs"]);
+  await server.call("POST", "/executors/demo/step", { steps: 2 });
+  await page.getByText("7 left").waitFor();
+
+  await press(page, "Back");
+  await page.getByText("8 left").waitFor();
+  await server.call("POST", "/executors/demo/step", { steps: 3 });
+  await hasText(clock, "step 1 of 5");
+  await press(page, "Now");
+  await page.getByText("4 left").waitFor();
+
+  await server.call("DELETE", "/executors/demo");
+  await hasText(page.getByRole("alert"), /This executor was deleted/);
+  await assertUsable(page);
+});
+
+test("a hidden tab drops its stream, and catches up when it is shown", async (t) => {
+  const { server, page, clock } = await watch(t);
+  const dropped = page.waitForEvent("requestfailed", isStream);
+  await setHidden(page, true);
+  await dropped;
+  await server.call("POST", "/executors/demo/step", { steps: 7 });
+  await setHidden(page, false);
+  await hasText(clock, "step 7 of 7");
+});
+
+test("a step on a version that the user has not seen is refused", async (t) => {
+  const { server, page, clock } = await watch(t, { expected: /status of 412/ });
+  await setHidden(page, true);
+  await server.call("POST", "/executors/demo/step", { steps: 7 });
+  await press(page, "Step");
+  await hasText(region(page, "Last action"), /Another client changed this executor first/);
+  await hasText(clock, "step 7 of 7");
+  await press(page, "Step");
+  await hasText(clock, "step 8 of 8");
+});
+
+test("a lost server is reported, and its successor's executor is not mistaken for the old", async (t) => {
+  const { server, page, clock } = await watch(t, { expected: /net::ERR_|status of 404/ });
+  await server.call("POST", "/executors/demo/tasks", { taskId: "old", durationSteps: 9 });
+  await server.call("POST", "/executors/demo/step", { steps: 5 });
+  await hasText(clock, "step 5 of 5");
+  await server.stop();
+  await hasText(page.getByRole("alert"), /Disconnected/);
+  await assertUsable(page);
+
+  await setHidden(page, true); // or it might ask before the executor is back
+  const successor = await startServer(t, { port: server.port });
+  const commands = [{ op: "submitTask", taskId: "new", durationSteps: 9 }];
+  await successor.call("PUT", "/executors/demo", { ...POOL, commands });
+  await setHidden(page, false);
+  await hasText(clock, "step 0 of 0");
+  await hasText(region(page, "Events").locator("tbody tr").first(), /STARTEDworker-1new$/);
+  await hasTexts(page.getByRole("alert"), []);
+});
+
+test("a missing executor and a wrong address each say so", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, `${server.url}/#/executors/nobody`, { expected: /status of 404/ });
+  await page.getByText("No such executor").waitFor();
+  await assertUsable(page);
+  await page.goto(`${server.url}/#/executors/..%2Fmetrics`);
+  await page.getByText("No such page").waitFor();
+});
+
+test("a token is asked for, sent only in a header, and never shown", async (t) => {
+  const [full, read] = ["full-0123456789abcdef", "read-0123456789abcdef"];
+  const server = await startServer(t, { env: { STEPPOOL_TOKEN: full, STEPPOOL_READ_TOKEN: read } });
+  await server.call("PUT", "/executors/demo", POOL);
+  const page = await openPage(t, `${server.url}/#/executors/demo`, {
+    expected: /status of 40[13]/,
+  });
+  const urls = [];
+  page.on("request", (request) => urls.push(request.url()));
+  const enter = async (Token) => {
+    await fillIn(page, { Token });
+    await press(page, "Continue");
+  };
+
+  await page.getByRole("dialog").waitFor();
+  await assertUsable(page);
+  await press(page, "Cancel");
+  await press(page, "Enter token");
+  await enter("wrong");
+  await page.getByText("did not accept").waitFor();
+  await enter(read);
+  await press(page, "Step");
+  await page.locator(".last-action.failed").waitFor();
+  await server.call("POST", "/executors/demo/step", { steps: 2 });
+  await hasText(page.locator(".clock"), "step 2 of 2");
+
+  await press(page, "Forget token");
+  await enter(full);
+  await press(page, "Step");
+  await hasText(page.locator(".clock"), "step 3 of 3");
+  await hasText(field(page, "curl line"), /Bearer \$STEPPOOL_TOKEN/);
+  assert.doesNotMatch([await page.content(), ...urls].join(), /0123456789abcdef/);
+});

@@ -1,0 +1,227 @@
+// One executor's page: commands, time travel, and what it draws.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import {
+  assertUsable,
+  chartData,
+  eventually,
+  field,
+  fillIn,
+  hasText,
+  hasTexts,
+  openPage,
+  press,
+  region,
+  startServer,
+} from "./harness.js";
+
+const submit = (taskId, durationSteps) => ({ op: "submitTask", taskId, durationSteps });
+const step = (steps) => ({ op: "step", steps });
+const JDK = { model: "JDK", corePoolSize: 2 };
+
+async function openExecutor(t, body, { query = "", ...options } = {}) {
+  const server = await startServer(t);
+  await server.call("PUT", "/executors/demo", body);
+  const page = await openPage(t, `${server.url}/#/executors/demo${query}`, options);
+  await region(page, "Threads").waitFor();
+  return {
+    server,
+    page,
+    clock: page.locator(".clock"),
+    threads: page.locator(".thread b"),
+    queue: page.locator(".queue code"),
+    outcome: region(page, "Last action").getByRole("status").locator("span"),
+  };
+}
+
+const progress = (page) =>
+  page.locator(".thread progress").evaluateAll((bars) => bars.map((bar) => bar.value));
+
+async function bars(page) {
+  const { datasets } = await chartData(page, /tasks of each thread/);
+  return datasets
+    .flat()
+    .map(({ x, y, span }) => `${y} ${span.taskId ?? "-"} ${span.kind} ${x.join("-")}`)
+    .sort();
+}
+
+test("every command has a control", async (t) => {
+  const config = { corePoolSize: 2, terminatedHookSteps: 2 };
+  const { server, page, threads, queue, outcome } = await openExecutor(t, config);
+  const stage = page.locator('.lifecycle [aria-current="step"] b');
+
+  await fillIn(page, { "Task id": "job", "How many": 5, "Duration in steps": 4 });
+  await press(page, "Submit task");
+  await hasText(outcome, "QUEUED, QUEUED, QUEUED, QUEUED and 1 more");
+  await page.getByText("NO_THREADS").waitFor();
+  for (const name of ["a", "b"]) {
+    await fillIn(page, { "Thread name": name });
+    await press(page, "Add thread");
+    await page.getByRole("button", { name: `Shut down thread ${name}` }).waitFor();
+  }
+  await press(page, "Add thread");
+  await hasText(outcome, "false (NAME_IN_USE)");
+  await press(page, "Shut down thread b");
+  await hasTexts(threads, ["a"]);
+
+  await press(page, "Cancel task job-2");
+  await page.getByText("Cancel a task").click();
+  await fillIn(page, { "Queued task": "job-5" });
+  await press(page, "Cancel task");
+  await hasTexts(queue, ["job-1", "job-3", "job-4"]);
+
+  await page.getByText("Retune").click();
+  await fillIn(page, { "Maximum threads": 9 });
+  await press(page, "Apply");
+  await hasText(field(page, "curl line"), /-X PATCH .* -d '\{"maximumPoolSize":9\}'$/);
+
+  await page.getByText("Run many steps").click();
+  await fillIn(page, { "Steps at most": 2 });
+  await press(page, "Run");
+  await eventually(() => progress(page), [0.25]);
+  await assertUsable(page);
+
+  await press(page, "Shut down");
+  await hasText(stage, "SHUTDOWN");
+  await press(page, "Shut down now");
+  await hasText(outcome, "job-3, job-4");
+  await hasText(stage, "STOP");
+  await press(page, "Next event");
+  await hasText(stage, "TIDYING");
+  await press(page, "Next event");
+  await hasText(stage, "TERMINATED");
+  await hasTexts(page.locator(".other-ends .happened"), ["Interrupted1", "Cancelled2", "Drained2"]);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await press(page, "Delete");
+  await page.getByText("No executors yet").waitFor();
+  assert.deepEqual((await server.call("GET", "/executors")).executors, []);
+});
+
+test("the curl line on show does the same from a shell", async (t) => {
+  const { page, threads, outcome } = await openExecutor(t, JDK, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  await press(page, "Prestart core threads");
+  await hasTexts(threads, ["worker-1", "worker-2"]);
+  await press(page, "Submit task");
+  await hasText(outcome, "STARTED:worker-1");
+  await press(page, "Copy curl line");
+  const line = await page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(JSON.parse(execFileSync("sh", ["-c", line])).result, "STARTED:worker-2");
+  await hasTexts(page.locator(".thread code"), ["task-1", "task-2"]);
+});
+
+test("keys step, rewind and play, but not while one types", async (t) => {
+  const body = { ...JDK, commands: [submit("t1", 5), submit("t2", 8)] };
+  const { page, clock, outcome } = await openExecutor(t, body);
+  for (let times = 0; times < 3; times++) await page.keyboard.press("ArrowRight");
+  await hasText(clock, "step 3 of 3");
+  await page.keyboard.press("n");
+  await hasText(clock, "step 5 of 5");
+  await page.keyboard.press("ArrowLeft");
+  await hasText(clock, "step 4 of 5");
+  await page.keyboard.press("l");
+  await hasText(clock, "step 5 of 5");
+
+  await field(page, "Task id").pressSequentially("n l");
+  assert.equal(await field(page, "Task id").inputValue(), "n l");
+  await field(page, "Task id").blur();
+  await page.keyboard.press("Space");
+  await hasText(outcome, "[] (nothing is left to happen)");
+  await page.getByRole("button", { name: "Play" }).waitFor();
+  await hasText(clock, "step 8 of 8");
+});
+
+test("the slider goes back, the address keeps the step, and a branch starts there", async (t) => {
+  const commands = [submit("t1", 4), submit("t2", 10), submit("t3", 2), step(20)];
+  const { server, page, clock, queue } = await openExecutor(t, { ...JDK, commands });
+  await field(page, "Step on show").fill("2");
+  await hasTexts(queue, ["t3"]);
+  await eventually(() => progress(page), [0.5, 0.2]);
+  assert.ok(await page.getByRole("button", { name: "Submit task" }).isDisabled());
+  await assertUsable(page);
+
+  await page.waitForURL(/\?step=2$/);
+  await page.reload();
+  await hasText(clock, "step 2 of 20");
+  await press(page, "Next event");
+  await hasText(clock, "step 4 of 20");
+
+  await press(page, "Branch");
+  await hasText(page.locator("h1"), /^demo-at-4-\w+$/);
+  await hasText(clock, "step 4 of 4");
+  const copy = await server.call(
+    "GET",
+    `/executors/${await page.locator("h1").textContent()}/state`,
+  );
+  assert.deepEqual(
+    copy.result,
+    (await server.call("GET", "/executors/demo/state?atStep=4")).result,
+  );
+  assert.equal((await server.call("GET", "/executors/demo")).step, 20);
+});
+
+test("the timeline has a bar for each task, and the log turns its pages", async (t) => {
+  const stubborn = { ...submit("t3", 9), interruptible: false };
+  const commands = [
+    submit("t1", 2),
+    step(1),
+    submit("t2", 9),
+    stubborn,
+    step(2),
+    { op: "shutdownNow" },
+    step(2),
+  ];
+  const { page } = await openExecutor(t, { ...JDK, commands });
+  assert.deepEqual(await bars(page), [
+    "worker-1 - alive 0-5",
+    "worker-1 t1 completed 0-2",
+    "worker-1 t3 remaining 5-11",
+    "worker-1 t3 running 2-5",
+    "worker-2 - alive 1-4",
+    "worker-2 t2 interrupted 1-4",
+  ]);
+
+  await press(page, "Next event");
+  const numbers = region(page, "Events").locator("tbody th");
+  await hasTexts(numbers, ["14", "13", "12", "11", "10", "9", "8", "7", "6", "5"]);
+  await press(page, "Older events");
+  await hasTexts(page.locator(".event"), ["STARTED", "THREAD_ADDED", "STARTED", "THREAD_ADDED"]);
+});
+
+test("1,000 threads and 100,000 queued tasks cost a bounded page and bounded replies", async (t) => {
+  const server = await startServer(t);
+  await server.call("PUT", "/executors/big", { model: "JDK", corePoolSize: 1000 });
+  for (const length of [1000, 50_000, 50_000]) {
+    const commands = Array(length).fill({ op: "submitTask", durationSteps: 4 });
+    await server.call("POST", "/executors/big/commands", { commands });
+  }
+  const page = await openPage(t, `${server.url}/#/executors/big`);
+  await page.getByText("and 99,960 more").waitFor();
+  await press(page, "Step");
+  // These tasks started 100,000 events ago, long before the events that the page holds.
+  await eventually(() => progress(page), Array(16).fill(0.25));
+  await press(page, "Next threads");
+  await hasText(page.locator(".thread b").first(), "worker-17");
+  await press(page, "Next event");
+  await page.getByText("and 98,960 more").waitFor();
+  assert.equal((await chartData(page, /tasks of each thread/)).labels.length, 16);
+
+  const { nodes, bytes } = await page.evaluate(() => ({
+    nodes: document.querySelectorAll("*").length,
+    bytes: performance.getEntriesByType("resource").reduce((sum, e) => sum + e.decodedBodySize, 0),
+  }));
+  assert.ok(nodes < 1500, `${nodes} nodes`);
+  assert.ok(bytes < 3_000_000, `${bytes} bytes`);
+  await assertUsable(page);
+
+  // This history is too long for one page of commands.
+  await field(page, "Step on show").fill("1");
+  await page.getByText("and 99,960 more").waitFor();
+  await press(page, "Branch");
+  await hasText(page.locator("h1"), /^big-at-1-/);
+  await hasText(page.locator(".clock"), "step 1 of 1");
+  await page.getByText("and 99,960 more").waitFor();
+});
