@@ -1,0 +1,154 @@
+#include "tests/core/invariants.h"
+
+#include <string.h>
+
+#include "core/summary.h"
+
+char failure_context[FAILURE_CONTEXT_SIZE] = "invariant";
+
+void require_same_text(const char *actual, const char *expected, const char *file, int line) {
+    if (strcmp(actual, expected) != 0) {
+        ck_abort_msg("%s:%d: %s\n  actual: %.1500s\nexpected: %.1500s", file, line, failure_context,
+                     actual, expected);
+    }
+}
+
+static void check_threads(const Pool *pool) {
+    int64_t in_state[WORKER_STOPPING + 1] = {0};
+    const Worker *previous = NULL;
+    for (Worker *it = workers_first(&pool->workers, SET_ALL); it; it = workers_next(it)) {
+        REQUIRE(!previous || thread_compare(&previous->id, &it->id) < 0);
+        REQUIRE(it->state == WORKER_IDLE ? it->idle_since <= pool->now : it->ends_at > pool->now);
+        in_state[it->state]++;
+        previous = it;
+    }
+    int64_t busy = in_state[WORKER_RUNNING] + in_state[WORKER_STOPPING];
+    REQUIRE(in_state[WORKER_IDLE] + busy == pool->workers.size);
+    REQUIRE(busy == (int64_t)pool->workers.busy.count);
+    REQUIRE(in_state[WORKER_STOPPING] == pool->stopping);
+}
+
+static void check_idle_lists(const Workers *workers) {
+    int64_t parked = 0;
+    int64_t timed = 0;
+    int64_t last_deadline = 0;
+    const Worker *worker;
+    TAILQ_FOREACH (worker, &workers->parked, parked_link) {
+        REQUIRE(worker->state == WORKER_IDLE);
+        parked++;
+        timed += worker->times_out_at != NEVER;
+    }
+    TAILQ_FOREACH (worker, &workers->timed, timed_link) {
+        REQUIRE(worker->times_out_at >= last_deadline);
+        last_deadline = worker->times_out_at;
+        timed--;
+    }
+    REQUIRE(parked == workers_idle_count(workers));
+    REQUIRE(timed == 0);
+}
+
+static void check_timers(const TaskTimers *timers) {
+    for (size_t i = 0; i < timers->count; i++) {
+        REQUIRE(timers->items[i].due == timers->items[i].worker->ends_at);
+        REQUIRE(i == 0 || timers->items[(i - 1) / 2].due <= timers->items[i].due);
+    }
+}
+
+static void check_queue(const TaskQueue *queue, const History *history) {
+    size_t size = 0;
+    int64_t last_key = 0;
+    for (const Task *task = NULL; (task = queue_next(queue, task)); size++) {
+        REQUIRE(task->key > last_key);
+        REQUIRE(history_task(history, (uint32_t)task->key).status == EVENT_QUEUED);
+        last_key = task->key;
+    }
+    REQUIRE(size == queue->size);
+}
+
+static void check_counts(const Pool *pool, const History *history) {
+    Summary summary = summarize(pool, history_version(history));
+    uint32_t accounted_for = summary.active_count + summary.queue_size;
+    for (int fate = 0; fate < FATE_COUNT; fate++) {
+        accounted_for += summary.fates[fate];
+    }
+    const int64_t *events = pool->tally.events;
+    REQUIRE(summary.submitted == accounted_for);
+    REQUIRE(summary.submitted == history->tasks.count);
+    REQUIRE(summary.submitted == history->task_ids.by_number.count);
+    REQUIRE(summary.last_seq == history_last_seq(history));
+    REQUIRE(summary.pool_size == events[EVENT_THREAD_ADDED] - events[EVENT_REMOVED]);
+    REQUIRE(summary.active_count ==
+            events[EVENT_STARTED] - events[EVENT_COMPLETED] - events[EVENT_INTERRUPTED]);
+}
+
+static void check_run_state(const Pool *pool) {
+    REQUIRE(pool->run_state < RUN_STOP || pool->queue.size == 0);
+    REQUIRE(pool->run_state < RUN_TIDYING || pool->workers.size == 0);
+    REQUIRE(pool->run_state == RUN_RUNNING || !pool_is_stranded(pool));
+    REQUIRE((pool->run_state == RUN_TIDYING) == (pool->terminates_at != NEVER));
+    REQUIRE(pool->terminates_at > pool->now);
+}
+
+// Threads that act for themselves leave no work lying about.
+static void check_on_demand(const Pool *pool) {
+    bool has_idle = workers_idle_count(&pool->workers) > 0;
+    REQUIRE(!has_idle || (pool->queue.size == 0 && pool->run_state == RUN_RUNNING));
+    REQUIRE(!has_idle || pool->workers.size <= pool->config.max_size);
+    REQUIRE(pool->queue.size == 0 || pool->workers.size >= pool->config.core_size);
+    REQUIRE(workers_next_timeout(&pool->workers) > pool->now);
+    REQUIRE(!pool_is_stranded(pool));
+}
+
+void check_invariants(const Executor *executor) {
+    const Pool *pool = &executor->pool;
+    REQUIRE(config_check(&pool->config).rule == NULL);
+    check_threads(pool);
+    check_idle_lists(&pool->workers);
+    check_timers(&pool->workers.busy);
+    check_queue(&pool->queue, &executor->history);
+    check_counts(pool, &executor->history);
+    check_run_state(pool);
+    if (pool->config.model != MODEL_MANUAL) {
+        check_on_demand(pool);
+    }
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static void check_change(const Summary *before, const Summary *after, Op op) {
+    const Config *config = &after->config;
+    bool changed = after->last_seq > before->last_seq || after->step > before->step;
+    REQUIRE(after->version == before->version + changed);
+    REQUIRE(after->run_state >= before->run_state);
+    REQUIRE(op == OP_STEP ? after->step >= before->step : after->step == before->step);
+    REQUIRE(after->pool_size <= before->pool_size || after->pool_size <= config->max_size);
+    REQUIRE(after->queue_size <= before->queue_size || config->queue_capacity == QUEUE_UNBOUNDED ||
+            after->queue_size <= config->queue_capacity);
+    REQUIRE(after->largest_pool_size == larger(before->largest_pool_size, after->pool_size));
+    REQUIRE(after->largest_queue_size == larger(before->largest_queue_size, after->queue_size));
+}
+
+Fault apply_and_check(Executor *executor, const Command *command, Receipt *receipt) {
+    Summary before = summarize(&executor->pool, history_version(&executor->history));
+    int64_t event_bound = pool_event_bound(&executor->pool, command);
+    Fault fault = executor_apply(executor, command, receipt);
+    Summary after = summarize(&executor->pool, history_version(&executor->history));
+    check_invariants(executor);
+    check_change(&before, &after, command->op);
+    REQUIRE(after.last_seq - before.last_seq <= event_bound);
+    if (fault.kind || receipt->outcome.refusal) {
+        REQUIRE(after.version == before.version);
+    }
+    if (!fault.kind) {
+        REQUIRE(receipt->after_seq == before.last_seq && receipt->last_seq == after.last_seq);
+    }
+    return fault;
+}
+
+Receipt must_apply(Executor *executor, const Command *command) {
+    Receipt receipt = {0};
+    REQUIRE(apply_and_check(executor, command, &receipt).kind == FAULT_NONE);
+    return receipt;
+}
