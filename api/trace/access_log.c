@@ -55,26 +55,26 @@ static bool follows(const Row *row, size_t index, char opening) {
     return cell.length > 0 && cell.text > row->text && cell.text[-1] == opening;
 }
 
-static bool is_stamp(const Row *row, size_t index) {
-    Slice cell = row_cell(row, index);
-    return follows(row, index, '[') && cell.length >= MIN_STAMP_BYTES && is_digit(cell.text[0]) &&
-           (cell.text[2] == '/' || cell.text[4] == '-' || cell.text[4] == '/');
+static bool begins_like_date(Slice text) {
+    return text.length >= MIN_STAMP_BYTES && is_digit(text.text[0]) &&
+           (text.text[2] == '/' || text.text[4] == '-' || text.text[4] == '/');
 }
 
-static size_t find_stamp(const Row *row) {
-    size_t index = 0;
-    while (index < row->count && !is_stamp(row, index)) {
+// The first at or after `index`, or else the row's count.
+static size_t find_stamp(const Row *row, size_t index) {
+    while (index < row->count &&
+           !(follows(row, index, '[') && begins_like_date(row_cell(row, index)))) {
         index++;
     }
     return index;
 }
 
-size_t access_log_count_stamps(const Row *row) {
-    size_t count = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        count += is_stamp(row, i);
+bool access_log_is_run_together(Slice line) {
+    size_t stamps = 0;
+    for (size_t at = 0; at < line.length; at++) {
+        stamps += line.text[at] == '[' && begins_like_date(slice_after(line, at + 1));
     }
-    return count;
+    return stamps > 1;
 }
 
 // The status is the three digits that come after the request.
@@ -92,7 +92,7 @@ static size_t find_status(const Row *row, size_t stamp) {
 
 // A table's title may have a bracketed date too, but no status and no number after it.
 bool access_log_recognize(const Row *row, const TraceOptions *options) {
-    size_t stamp = find_stamp(row);
+    size_t stamp = find_stamp(row, 0);
     return options->start_column.length == 0 && options->end_column.length == 0 &&
            stamp + 1 < row->count &&
            (find_status(row, stamp) < row->count ||
@@ -121,18 +121,20 @@ bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *pr
            place(&layout->filter, options->where_column, "where", problem);
 }
 
-// Leaves the value of a field like rt=0.012 or urt="0.012".
-static void drop_key(Row *row, size_t index) {
+// Leaves the number of a field like rt=0.012, urt="0.012" or Spring's "(12 ms)".
+static void unwrap_number(Row *row, size_t index) {
     Slice cell = row_cell(row, index);
     size_t equals = is_letter(slice_first(cell)) ? find_from(cell, 0, '=') : cell.length;
-    if (equals + 1 < cell.length) {
+    if (equals < cell.length) {
         cell = slice_after(cell, equals + 1);
-        if (slice_skip(&cell, "\"") && cell.length > 0) {
-            cell.length--;
-        }
-        row->cells[index].offset = (uint32_t)(cell.text - row->text);
-        row->cells[index].length = (uint32_t)cell.length;
+    } else if (!slice_skip(&cell, "(")) {
+        return;
     }
+    if (slice_skip(&cell, "\"") && cell.length > 0) {
+        cell.length--;
+    }
+    row->cells[index].offset = (uint32_t)(cell.text - row->text);
+    row->cells[index].length = (uint32_t)cell.length;
 }
 
 // The standard formats end in the reply's size, or in a header, and have no duration at all.
@@ -160,13 +162,13 @@ static bool explain_no_duration(const Row *row, Problem *problem) {
 }
 
 bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem) {
-    if (access_log_count_stamps(row) != 1) {
+    size_t stamp = find_stamp(row, 0);
+    if (stamp == row->count || find_stamp(row, stamp + 1) < row->count) {
         return problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
-                               "Line %" PRIu64 " should have one bracketed time, but has %zu. "
-                               "Correct it, or pass skipBadRows=true to leave such lines out.",
-                               row->line, access_log_count_stamps(row));
+                               "Line %" PRIu64 " has %s bracketed time. Correct it, or pass "
+                               "skipBadRows=true to leave such lines out.",
+                               row->line, stamp == row->count ? "no" : "more than one");
     }
-    size_t stamp = find_stamp(row);
     size_t status = find_status(row, stamp);
     layout_stamp(layout)->index = stamp;
     layout->outcome.present = status < row->count;
@@ -175,20 +177,19 @@ bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Pr
     if (takes_last) {
         layout->duration.index = row->count - 1;
     }
-    drop_key(row, layout->duration.index);
+    unwrap_number(row, layout->duration.index);
     return !takes_last || ends_in_duration(row, status) ||
            (problem && explain_no_duration(row, problem));
 }
 
 bool access_log_ask(const Layout *layout, const Row *row, bool needs_unit, Problem *problem) {
     return fail(problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
-                "Line %" PRIu64 ": an access log does not say %s column %zu. It depends on the "
+                "Line %" PRIu64 ", column %zu: an access log does not say %s. It depends on the "
                 "server. nginx with $request_time: durationUnit=s&stamp=END. Apache with %%D: "
                 "durationUnit=us&stamp=START. Tomcat 10 or later with %%D: "
-                "durationUnit=us&stamp=START. Tomcat 9 or earlier with %%D: "
-                "durationUnit=ms&stamp=START. With %%T, the unit is s.",
-                row->line,
-                needs_unit ? "the unit of the duration in"
-                           : "whether a request starts or ends at the time in",
-                (needs_unit ? layout->duration.index : layout->start.index) + 1);
+                "durationUnit=us&stamp=END. Tomcat 9 or earlier with %%D: "
+                "durationUnit=ms&stamp=END.",
+                row->line, (needs_unit ? layout->duration.index : layout->start.index) + 1,
+                needs_unit ? "which unit this duration has"
+                           : "whether a request starts or ends at this time");
 }

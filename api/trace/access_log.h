@@ -10,8 +10,8 @@ void access_log_split(Slice line, uint64_t number, Row *row);
 
 bool access_log_recognize(const Row *row, const TraceOptions *options);
 
-// How many fields look like bracketed times.
-size_t access_log_count_stamps(const Row *row);
+// Whether the line is several, whose line ends were lost.
+bool access_log_is_run_together(Slice line);
 
 bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *problem);
 

@@ -18,6 +18,18 @@ static int64_t coarseness_micros(const TimedTask *tasks, size_t count) {
     return whole_minutes ? MICROS_PER_MINUTE : MICROS_PER_SECOND;
 }
 
+static size_t count_timeless(const TimedTask *tasks, size_t count) {
+    enum { NOTABLE_SHARE = 4 }; // one in four
+    size_t timeless = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (tasks[i].duration_micros % MICROS_PER_SECOND != 0) {
+            return 0;
+        }
+        timeless += tasks[i].duration_micros == 0;
+    }
+    return timeless > 1 && timeless * NOTABLE_SHARE >= count ? timeless : 0;
+}
+
 static bool has_equal_neighbours(const TimedTask *tasks, size_t count) {
     for (size_t i = 1; i < count; i++) {
         if (tasks[i].at_micros == tasks[i - 1].at_micros) {
@@ -83,6 +95,7 @@ bool arrange_arrivals(Arrivals *arrivals, Allocator *allocator) {
     if (!spare) {
         return false;
     }
+    arrivals->timeless_tasks = count_timeless(tasks, count);
     int64_t coarse_micros = arrivals->may_scatter ? coarseness_micros(tasks, count) : 0;
     if (coarse_micros > 0 && shares_stamps(tasks, count, spare)) {
         arrivals->scattered_micros = coarse_micros;

@@ -12,6 +12,7 @@ typedef struct {
     bool may_scatter;
     uint64_t seed;
     int64_t scattered_micros; // set to the second or minute that stamps were scattered over
+    size_t timeless_tasks;    // set to how many took 0 s, if whole-second durations made many do so
 } Arrivals;
 
 // Borrows 8 bytes a task meanwhile. False without memory.

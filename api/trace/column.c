@@ -6,6 +6,7 @@
 #include "api/base/clock.h"
 
 enum { LABEL_SIZE = COLUMN_NAME_SIZE + 40, SHOWN_BYTES = 60, MAX_POSITION_DIGITS = 6 };
+enum { SIX_DIGIT_SECONDS = 10000 }; // the steps of a Unix time that is rounded to six digits
 
 #define SKIP_IT "Correct it, or pass skipBadRows=true to leave such rows out."
 
@@ -15,10 +16,12 @@ static const struct {
     const char *text; // reads on from the cell
 } FAULTS[] = {
     [FAULT_EMPTY] = {"skipBadRows", true, "is empty. " SKIP_IT},
-    [FAULT_NOT_A_TIME] = {"skipBadRows", true,
-                          "is neither a number nor a date and time like 2024-03-01 10:00:00.250. "
-                          "If all rows are written so, pass timeFormat. Otherwise correct it, or "
-                          "pass skipBadRows=true."},
+    [FAULT_NOT_A_TIME] =
+        {"skipBadRows", true,
+         "is neither a number nor a date and time like 2024-03-01 10:00:00.250. " SKIP_IT},
+    [FAULT_UNKNOWN_DATE] = {"timeFormat", true,
+                            "is not a date and time like 2024-03-01 10:00:00.250+01:00. Pass "
+                            "timeFormat, in strptime's terms; in a URL, write each % as %25."},
     [FAULT_NOT_IN_FORMAT] = {"timeFormat", true,
                              "is not a date in the given timeFormat. Correct either of them, or "
                              "pass skipBadRows=true."},
@@ -113,9 +116,9 @@ static Fault read_numeric_time(Column *column, Decimal number, int64_t *micros) 
     }
     *micros = decimal_micros(number, unit);
     column->unit_used = unit;
-    // A spreadsheet shows six digits, as in 1.70929E+12, and saves what it shows.
-    column->has_fine_times |= !number.scientific || epoch_unit(number) != unit ||
-                              *micros % (10000 * MICROS_PER_SECOND) != 0;
+    bool is_rounded = number.scientific && epoch_unit(number) == unit &&
+                      *micros % (SIX_DIGIT_SECONDS * MICROS_PER_SECOND) == 0;
+    *(is_rounded ? &column->has_rounded_times : &column->has_exact_times) = true;
     return FAULT_NONE;
 }
 
@@ -126,16 +129,18 @@ static Fault read_any_time(Column *column, Slice cell, uint64_t line, int64_t *m
         return read_numeric_time(column, number, micros);
     }
     if (parse_date(cell, micros)) {
-        column->has_absolute_times = column->has_fine_times = true;
+        column->has_absolute_times = true;
         return FAULT_NONE;
     }
-    if (parse_spelled_duration(cell, micros, &number) && !memchr(cell.text, ':', cell.length)) {
+    bool has_clock = memchr(cell.text, ':', cell.length);
+    if (!has_clock && parse_spelled_duration(cell, micros, &number)) {
         note_mark(column, number, line);
         return FAULT_NONE;
     }
-    return is_year_last(cell)    ? FAULT_YEAR_LAST
-           : has_thousands(cell) ? FAULT_THOUSANDS
-                                 : FAULT_NOT_A_TIME;
+    if (!column->has_absolute_times && (has_clock || is_year_last(cell))) {
+        return is_year_last(cell) ? FAULT_YEAR_LAST : FAULT_UNKNOWN_DATE;
+    }
+    return has_thousands(cell) ? FAULT_THOUSANDS : FAULT_NOT_A_TIME;
 }
 
 Fault column_read_time(Column *column, const Row *row, const TraceOptions *options,
@@ -204,7 +209,7 @@ static Mark doubtful_mark(const MarkUse *marks, char delimiter) {
 
 bool column_check_numbers(const Column *column, char delimiter, Problem *problem) {
     char label[LABEL_SIZE];
-    if (column->has_absolute_times && !column->has_fine_times) {
+    if (column->has_rounded_times && !column->has_exact_times) {
         return fail(problem, PROBLEM_INVALID, NULL,
                     "Every time in %s is rounded to six digits, like 1.70929E+12, as a spreadsheet "
                     "saves them. Send the original file, or format the column as a whole number.",

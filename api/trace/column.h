@@ -11,6 +11,7 @@ typedef enum {
     FAULT_NONE,
     FAULT_EMPTY,
     FAULT_NOT_A_TIME,
+    FAULT_UNKNOWN_DATE,
     FAULT_NOT_IN_FORMAT,
     FAULT_YEAR_LAST,
     FAULT_NO_TIME_UNIT,
@@ -41,8 +42,9 @@ typedef struct {
     // What its cells have shown so far.
     Unit unit_used;
     MarkUse marks[MARK_COUNT];
-    bool has_absolute_times;
-    bool has_fine_times; // some are too exact to have been rounded by a spreadsheet
+    bool has_absolute_times; // dates, or Unix times known by their size
+    bool has_rounded_times;  // like 1.70929E+12, which a spreadsheet shows and then saves
+    bool has_exact_times;
 } Column;
 
 Column column_at(size_t index, Slice name);

@@ -312,7 +312,7 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
                        .named_width = row->count};
     layout->has_latencies = (choice.tool && layout->format != FORMAT_AZURE_FUNCTIONS) ||
                             read_heading(slice_of(layout->duration.name)).is_latency;
-    if (layout->format == FORMAT_K6) {
+    if (layout->format == FORMAT_K6 && !same_name(options->where_column, slice_of("metric_name"))) {
         layout->metric = find_named(row, slice_of("metric_name"));
     }
     if (layout->has_header) {

@@ -6,7 +6,7 @@
 #include "api/json/writer.h"
 #include "api/trace/reader.h"
 
-enum { DETAIL_SIZE = 512, POSITION_SIZE = 24 };
+enum { DETAIL_SIZE = 768, POSITION_SIZE = 24 };
 
 static const char *const FORMAT_NAMES[] = {
     [FORMAT_TABLE] = "TABLE",
@@ -53,6 +53,29 @@ static void put_warning(Text *out, const char *code, const char *detail) {
     end_object(out);
 }
 
+static void warn_if_coarse(const Arrivals *arrivals, Text *out) {
+    char detail[DETAIL_SIZE] = "";
+    const char *period = arrivals->scattered_micros > MICROS_PER_SECOND ? "minute" : "second";
+    if (arrivals->scattered_micros > 0) {
+        snprintf(detail, sizeof detail,
+                 "The timestamps are whole %ss that several tasks share, which would fake a burst "
+                 "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
+                 "shorter than that are lost. Record finer times, or pass spread=false to keep "
+                 "them as written.",
+                 period, period, arrivals->count, period);
+    }
+    size_t used = strlen(detail);
+    if (arrivals->timeless_tasks > 0) {
+        snprintf(detail + used, sizeof detail - used,
+                 "%sThe durations are whole seconds, and %zu of %zu are 0. That may hide much of "
+                 "the work, and so understate the threads needed. Record finer durations.",
+                 used > 0 ? " " : "", arrivals->timeless_tasks, arrivals->count);
+    }
+    if (*detail) {
+        put_warning(out, "COARSE_TIMESTAMPS", detail);
+    }
+}
+
 void trace_render_warnings(const TraceReader *reader, Text *out) {
     const Collector *collector = &reader->collector;
     char detail[DETAIL_SIZE];
@@ -71,15 +94,5 @@ void trace_render_warnings(const TraceReader *reader, Text *out) {
                  collector->failed_rows, collector->tasks.count);
         put_warning(out, "FAILED_ROWS", detail);
     }
-    if (reader->arrivals.scattered_micros > 0) {
-        const char *period =
-            reader->arrivals.scattered_micros > MICROS_PER_SECOND ? "minute" : "second";
-        snprintf(detail, sizeof detail,
-                 "The timestamps are whole %ss that several tasks share, which would fake a burst "
-                 "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
-                 "shorter than that are lost. Record finer times, or pass spread=false to keep "
-                 "them as written.",
-                 period, period, collector->tasks.count, period);
-        put_warning(out, "COARSE_TIMESTAMPS", detail);
-    }
+    warn_if_coarse(&reader->arrivals, out);
 }

@@ -110,7 +110,7 @@ static bool check_only_line(TraceReader *reader, Slice line, Problem *problem) {
     access_log_split(line, 1, &reader->row);
     return reader->row.count == 0 ||
            (access_log_recognize(&reader->row, &reader->options) &&
-            access_log_count_stamps(&reader->row) == 1) ||
+            !access_log_is_run_together(line)) ||
            (check_signature(line, problem) &&
             fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY));
 }
