@@ -10,7 +10,7 @@ enum { MAX_SEGMENTS = 4 };
 
 typedef struct {
     const char *segments[MAX_SEGMENTS];
-    size_t count; // above MAX_SEGMENTS when it is too deep for any route
+    size_t count; // 0 when no route could have this path
 } Path;
 
 // What is not a proper escape stays as typed, which suits ?timeFormat=%Y-%m-%d. So does %00, which
@@ -28,19 +28,17 @@ static char *unescape(char *text) {
 
 // Splitting comes first, so that %2F is part of a name and not a slash.
 static Path split_path(char *text) {
-    Path path = {.count = text[0] == '/' ? 0 : MAX_SEGMENTS + 1};
-    for (char *rest = text + 1; path.count <= MAX_SEGMENTS && rest; path.count++) {
-        char *segment = strsep(&rest, "/");
-        if (path.count < MAX_SEGMENTS) {
-            path.segments[path.count] = unescape(segment);
-        }
+    Path path = {0};
+    char *rest = text[0] == '/' ? text + 1 : NULL;
+    while (rest && path.count < MAX_SEGMENTS) {
+        path.segments[path.count++] = unescape(strsep(&rest, "/"));
     }
-    return path;
+    return rest ? (Path){0} : path;
 }
 
 static bool path_fits(const Path *path, const char *pattern) {
     for (size_t i = 0; i < path->count; i++) {
-        if (i == MAX_SEGMENTS || *pattern++ != '/') {
+        if (*pattern++ != '/') {
             return false;
         }
         const char *segment = path->segments[i];

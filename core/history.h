@@ -74,7 +74,7 @@ bool history_reserve(History *history, Allocator *allocator, const Command *comm
                      int64_t events);
 void history_add_task(History *history, const Command *submit);
 // An EventSink's `receive`, with the history as its context.
-void history_add_event(void *history, const Event *event);
+void history_add_event(void *context, const Event *event);
 // `argument` is the number of steps that ran, or the number of the command's name.
 void history_add_command(History *history, const Command *command, int64_t argument, int64_t work);
 

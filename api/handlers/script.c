@@ -110,8 +110,11 @@ bool run_script(Request *request) {
     Executor *executor = visit_executor(request);
     Text *out = &request->reply.body;
     size_t count = request->visit.commands.count - request->visit.thread_count;
-    const Command *commands =
-        count > 0 ? request->visit.commands.items + request->visit.thread_count : NULL;
+    if (count == 0) {
+        put_json(out, "results", "[]");
+        return true;
+    }
+    const Command *commands = request->visit.commands.items + request->visit.thread_count;
     size_t faulty;
     Fault fault = executor_check(executor, commands, count, &request->memory.allocator, &faulty);
     if (fault.kind) {

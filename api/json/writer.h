@@ -8,7 +8,7 @@
 // Writes what goes before a value; the caller then adds the value's text. After white space or a
 // NUL a value stands by itself, and needs no comma.
 static inline void begin_value(Text *out, const char *key) {
-    char last = out->length > 0 ? out->bytes[out->length - 1] : ' ';
+    int last = out->length > 0 ? (unsigned char)out->bytes[out->length - 1] : ' ';
     if (last != '{' && last != '[' && last > ' ') {
         text_add(out, ",");
     }
