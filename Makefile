@@ -36,14 +36,13 @@ OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCE
 LIBRARY   := $(BUILD)/libsteppool.a
 BINARY    := $(BUILD)/steppool
 
-.PHONY: all run install uninstall dist clean help libraries
+.PHONY: all run install uninstall dist clean help build-packages libraries
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BINARY) ## Build build/steppool; installs nothing
 
-run: ## Install missing packages, build, and serve (ARGS='--port 9000', DATA=steppool.db)
-	@$(NEED) $(BUILD_PACKAGES)
+run: build-packages ## Install missing packages, build, and serve (ARGS='--port 9000', DATA=FILE)
 	@$(MAKE) $(SUBMAKE) all
 	exec $(BINARY) $(DATA:%=--data '%') $(ARGS)
 
@@ -62,6 +61,9 @@ clean: ## Remove everything that was built
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build-packages:
+	@$(NEED) $(BUILD_PACKAGES)
 
 libraries:
 	@pkg-config --exists $(LIBRARIES) libbsd && test -f '$(CHART_JS)' || { \

@@ -1,0 +1,10 @@
+.PHONY: test-release test-image
+SLOW_SUITES += test-release
+
+test-release: ## Build and run from the archive and from a clone; validate the Compose files
+	@$(NEED) $(TEST_PACKAGES) git docker-compose
+	$(PYTEST) tests/release/test_install.py tests/release/test_compose.py
+
+test-image: ## Build the Dockerfile with buildah and run the image; needs root, and no Docker
+	@$(NEED) $(TEST_PACKAGES) buildah debootstrap procps
+	$(PYTEST) tests/release/test_image.py

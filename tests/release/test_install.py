@@ -1,0 +1,41 @@
+"""The last commit builds, installs under a prefix, and runs with its source gone."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from harness.contract import ROOT
+from harness.server import Server
+from main_job import run_main_job
+
+pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+
+
+def run(*command, cwd):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    subprocess.run(command, cwd=cwd, env=clean, check=True)
+
+
+def from_archive(source):
+    run("make", "dist", cwd=ROOT)
+    archive = max((ROOT / "build").glob("steppool-*.tar.gz"), key=os.path.getmtime)
+    run("tar", "-xzf", archive, "--strip-components=1", cwd=source)
+
+
+def from_clone(source):
+    run("git", "clone", "--quiet", ROOT.as_uri(), ".", cwd=source)
+
+
+@pytest.mark.parametrize("fetch", [from_archive, from_clone])
+def test_installed_copy_runs_the_main_job(fetch, tmp_path):
+    source, stage = tmp_path / "source", tmp_path / "stage"
+    source.mkdir()
+    fetch(source)
+    run("make", f"-j{os.cpu_count()}", "install", "PREFIX=/opt/sp", f"DESTDIR={stage}", cwd=source)
+    shutil.rmtree(source)
+
+    binary = stage / "opt/sp/bin/steppool"
+    assert [path for path in stage.rglob("*") if path.is_file()] == [binary]
+    with Server("--data", "kept.db", binary=binary, cwd=tmp_path) as server:
+        run_main_job(server.client())
