@@ -1,0 +1,67 @@
+"""Seeded scripts for small pools, where limits are met often. Each begins with op "create"."""
+
+import random
+
+LENGTH = 80
+POLICIES = ["ABORT", "ABORT", "DISCARD", "CALLER_RUNS", "DISCARD_OLDEST"]
+
+
+def any_settings(rng):
+    """Those that a real executor has setters for."""
+    return {
+        "corePoolSize": rng.randint(0, 4),
+        "maximumPoolSize": rng.choice([1, 2, 3, 4, 5, 6, 12]),
+        "keepAliveSteps": rng.choice([0, 1, 2, 3, 5, 8]),
+        "rejectionPolicy": rng.choice(POLICIES),
+        "allowCoreThreadTimeOut": rng.random() < 0.25,
+    }
+
+
+def is_legal(config):
+    return (
+        config["corePoolSize"] <= config["maximumPoolSize"]
+        and (config["keepAliveSteps"] > 0 or not config["allowCoreThreadTimeOut"])
+        and (config["queueCapacity"] != 0 or config["rejectionPolicy"] != "DISCARD_OLDEST")
+    )
+
+
+def any_config(rng, model):
+    capacities = [-1, 1, 2, 3, 5] + ([0, 0] if model == "JDK" else [])
+    while True:
+        config = {"model": model, "queueCapacity": rng.choice(capacities)} | any_settings(rng)
+        if is_legal(config):
+            return config
+
+
+def any_patch(rng, config):
+    while True:
+        patch = {field: value for field, value in any_settings(rng).items() if rng.random() < 0.4}
+        if patch and is_legal(config | patch):
+            return patch
+
+
+def script(model, seed):
+    rng = random.Random(f"{model} {seed}")
+    config = any_config(rng, model)
+    commands = [{"op": "create"} | config]
+    weights = {"submitTask": rng.randint(25, 100), "step": 40, "configure": rng.choice([0, 4, 12])}
+    weights |= {"cancelTask": 5, "prestartCoreThreads": 2}
+    longest_task, submitted = rng.choice([2, 4, 9]), 0
+    for position in range(LENGTH):
+        if position == LENGTH * 3 // 4:
+            weights |= {"shutdown": 8, "shutdownNow": 6}
+        [op] = rng.choices(list(weights), list(weights.values()))
+        fields = {}
+        if op == "submitTask":
+            submitted += 1
+            fields = {"taskId": f"t{submitted}", "durationSteps": rng.randint(1, longest_task)}
+            fields["interruptible"] = rng.random() < 0.6
+        elif op == "cancelTask":
+            fields = {"taskId": f"t{max(0, submitted - rng.randint(0, 3))}"}
+        elif op == "step":
+            fields = {"steps": 1 if rng.random() < 0.8 else rng.randint(2, 10)}
+        elif op == "configure":
+            fields = any_patch(rng, config)
+            config |= fields
+        commands.append({"op": op} | fields)
+    return commands
