@@ -1,6 +1,7 @@
 #include "api/trace/collector.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "api/base/clock.h"
 #include "api/trace/access_log.h"
@@ -38,7 +39,7 @@ static bool check_width(const Layout *layout, const Row *row, Problem *problem) 
     }
     return fits ||
            (problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
-                            "Line %" PRIu64 " has %zu cells, but the table has %zu columns. "
+                            "Line %" PRIu64 " ends at column %zu, but the table has %zu columns. "
                             "Correct it, or pass skipBadRows=true to leave such rows out.",
                             row->line, row->width, layout->width));
 }
@@ -75,6 +76,16 @@ static void drop_spare_column(Layout *layout, const Row *row) {
     }
 }
 
+// A spreadsheet's last row. A task may be called "total" too, but is then no sum of the others.
+static bool is_total(const Collector *collector, const Row *row, int64_t micros) {
+    const double rounding = 0.01;
+    Slice label = row_cell(row, 0);
+    return fabs((double)micros - collector->total_micros) < rounding * collector->total_micros &&
+           collector->tasks.count > 1 &&
+           (slice_skip(&label, "total") || slice_is(label, "sum") ||
+            slice_is(label, "grand total"));
+}
+
 // Leaves `column` at the one that is at fault.
 static Fault read_task(Collector *collector, const Row *row, TimedTask *task, Column **column) {
     Layout *layout = &collector->layout;
@@ -98,10 +109,11 @@ static Fault read_task(Collector *collector, const Row *row, TimedTask *task, Co
         fault = column_read_time(*column, row, collector->options, &task->duration_micros);
         task->duration_micros -= task->at_micros;
     }
-    return fault != FAULT_NONE                       ? fault
-           : task->duration_micros < 0               ? FAULT_NEGATIVE
-           : task->duration_micros > MAX_TASK_MICROS ? FAULT_TOO_LONG
-                                                     : FAULT_NONE;
+    return fault != FAULT_NONE                               ? fault
+           : task->duration_micros < 0                       ? FAULT_NEGATIVE
+           : task->duration_micros > MAX_TASK_MICROS         ? FAULT_TOO_LONG
+           : is_total(collector, row, task->duration_micros) ? FAULT_TOTAL
+                                                             : FAULT_NONE;
 }
 
 static bool reject(Collector *collector, const Row *row, const Column *column, Fault fault,
@@ -133,6 +145,7 @@ static bool add_task(Collector *collector, const Row *row, TimedTask task, Probl
         return out_of_memory(problem);
     }
     ARRAY_PUSH(collector->tasks, task);
+    collector->total_micros += (double)task.duration_micros;
     collector->failed_rows += has_failed(&collector->layout, row);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const TraceOptions *options;
     Layout layout;
     ARRAY(TimedTask) tasks; // in input order, each at its stamp, which may be its end
+    double total_micros;
     uint64_t filtered_rows;
     uint64_t skipped_rows;
     uint64_t failed_rows;

@@ -44,6 +44,9 @@ static const struct {
     [FAULT_THOUSANDS] =
         {NULL, false, "has thousands separators. Save the file with plain numbers, like 1234.5."},
     [FAULT_NEGATIVE] = {"skipBadRows", true, "makes the task end before it starts. " SKIP_IT},
+    [FAULT_TOTAL] =
+        {"skipBadRows", true,
+         "is the total of the rows above it. Remove the row, or pass skipBadRows=true."},
     [FAULT_TOO_LONG] = {"skipBadRows", true,
                         "makes the task longer than 30 days, which is the limit. If a unit was "
                         "misread, pass durationUnit or timeUnit. Otherwise correct it, or pass "

@@ -22,6 +22,7 @@ typedef enum {
     FAULT_THOUSANDS,
     FAULT_NEGATIVE,
     FAULT_TOO_LONG,
+    FAULT_TOTAL,
 } Fault;
 
 // How a column has used one decimal mark.

@@ -1,0 +1,167 @@
+// Reads generated traces from memory, sorting included, beside libcsv merely splitting the same
+// bytes. Speeds are the best of a few rounds, in CPU time.
+#include <csv.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "api/trace/trace.h"
+#include "core/sim/draws.h"
+
+enum { PIECE_BYTES = 64 * 1024, ROUNDS = 3, SMALL_TASKS = 200000, STAMP_SIZE = 32 };
+enum { MEAN_GAP_MILLIS = 5, MAX_DURATION_MILLIS = 400 };
+
+#define FIRST_MILLIS INT64_C(1700000000000)
+
+typedef struct {
+    const char *name;
+    const char *header;
+    void (*write_row)(Text *out, int64_t end_millis, int64_t duration_millis);
+    bool is_log;
+    bool shuffled;
+} Input;
+
+typedef struct {
+    Allocator allocator;
+    size_t bytes;
+    size_t peak_bytes;
+} Meter;
+
+static void *metered_resize(Allocator *self, void *block, size_t old_size, size_t new_size) {
+    Meter *meter = (Meter *)self;
+    meter->bytes += new_size - old_size;
+    meter->peak_bytes = meter->bytes > meter->peak_bytes ? meter->bytes : meter->peak_bytes;
+    Allocator system = system_allocator();
+    return system.resize(&system, block, old_size, new_size);
+}
+
+static const char *stamp_of(int64_t millis, const char *format, char stamp[STAMP_SIZE]) {
+    time_t seconds = millis / 1000;
+    struct tm parts;
+    strftime(stamp, STAMP_SIZE, format, gmtime_r(&seconds, &parts));
+    return stamp;
+}
+
+static void write_jmeter(Text *out, int64_t end_millis, int64_t duration_millis) {
+    text_printf(out,
+                "%" PRId64 ",%" PRId64 ",GET /orders,200,OK,Shoppers 1-17,text,true,,4102,121,50,"
+                "50,http://localhost:8080/orders,18,0,1\n",
+                end_millis - duration_millis, duration_millis);
+}
+
+static void write_iso(Text *out, int64_t end_millis, int64_t duration_millis) {
+    char stamp[STAMP_SIZE];
+    int64_t start_millis = end_millis - duration_millis;
+    text_printf(out, "%s.%03" PRId64 "Z,%" PRId64 ".25,/orders\n",
+                stamp_of(start_millis, "%Y-%m-%dT%H:%M:%S", stamp), start_millis % 1000,
+                duration_millis);
+}
+
+static void write_pair(Text *out, int64_t end_millis, int64_t duration_millis) {
+    text_printf(out, "%" PRId64 ",%" PRId64 "\n", end_millis - duration_millis, duration_millis);
+}
+
+static void write_log(Text *out, int64_t end_millis, int64_t duration_millis) {
+    char stamp[STAMP_SIZE];
+    text_printf(out,
+                "192.0.2.17 - - [%s +0000] \"GET /orders/4711 HTTP/1.1\" 200 4102 \"-\" "
+                "\"curl/8.5.0\" 0.%03" PRId64 "\n",
+                stamp_of(end_millis, "%d/%b/%Y:%H:%M:%S", stamp), duration_millis);
+}
+
+static const Input INPUTS[] = {
+    {.name = "JMeter",
+     .header =
+         "timeStamp,elapsed,label,responseCode,responseMessage,threadName,dataType,success,"
+         "failureMessage,bytes,sentBytes,grpThreads,allThreads,URL,Latency,IdleTime,Connect\n",
+     .write_row = write_jmeter},
+    {.name = "ISO dates", .header = "start,duration_ms,path\n", .write_row = write_iso},
+    {.name = "ISO, shuffled",
+     .header = "start,duration_ms,path\n",
+     .write_row = write_iso,
+     .shuffled = true},
+    {.name = "two numbers", .header = "start,duration_ms\n", .write_row = write_pair},
+    {.name = "access log", .header = "", .write_row = write_log, .is_log = true},
+};
+
+// Tools write a row when its request ends, so starts are only nearly in order.
+static void generate(const Input *input, size_t tasks, Text *out) {
+    Draws draws = {1};
+    text_add(out, input->header);
+    for (size_t i = 0; i < tasks; i++) {
+        uint64_t place = input->shuffled ? draw_bits(&draws) % tasks : i;
+        input->write_row(out, FIRST_MILLIS + (int64_t)place * MEAN_GAP_MILLIS,
+                         (int64_t)(draw_bits(&draws) % MAX_DURATION_MILLIS));
+    }
+}
+
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static void count_cell(void *cell, size_t length, void *count) {
+    (void)cell;
+    (void)length;
+    ++*(size_t *)count;
+}
+
+static double time_libcsv(const Input *input, const Text *text) {
+    double start = cpu_seconds();
+    struct csv_parser parser;
+    size_t cells = 0;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, input->is_log ? ' ' : ',');
+    csv_parse(&parser, text->bytes, text->length, count_cell, NULL, &cells);
+    csv_free(&parser);
+    return cpu_seconds() - start;
+}
+
+static double time_reader(const Input *input, const Text *text, size_t tasks, Meter *meter) {
+    static const Parameter LOG_OPTIONS[] = {{"durationUnit", "s"}, {"stamp", "END"}};
+    double start = cpu_seconds();
+    Problem problem = {.detail = "Some tasks were lost."};
+    TraceReader *reader = trace_open(LOG_OPTIONS, input->is_log ? COUNT_OF(LOG_OPTIONS) : 0, 1,
+                                     &meter->allocator, &problem);
+    bool ok = reader;
+    for (size_t at = 0; ok && at < text->length; at += PIECE_BYTES) {
+        size_t rest = text->length - at;
+        ok =
+            trace_feed(reader, text->bytes + at, rest < PIECE_BYTES ? rest : PIECE_BYTES, &problem);
+    }
+    Recording recording;
+    if (!ok || !trace_finish(reader, &recording, &problem) || recording.count != tasks) {
+        fprintf(stderr, "%s: %s\n", input->name, problem.detail);
+        exit(EXIT_FAILURE);
+    }
+    trace_close(reader);
+    return cpu_seconds() - start;
+}
+
+static void measure(const Input *input, size_t tasks) {
+    Allocator system = system_allocator();
+    Text text = {.allocator = &system};
+    generate(input, tasks, &text);
+    Meter meter = {.allocator = {metered_resize}};
+    double reader_seconds = INFINITY;
+    double libcsv_seconds = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        reader_seconds = fmin(reader_seconds, time_reader(input, &text, tasks, &meter));
+        libcsv_seconds = fmin(libcsv_seconds, time_libcsv(input, &text));
+    }
+    double megabytes = (double)text.length / 1e6;
+    printf("%-14s %9zu %7.1f %12.0f %12.0f %6.2f %11.1f\n", input->name, tasks, megabytes,
+           megabytes / reader_seconds, megabytes / libcsv_seconds, libcsv_seconds / reader_seconds,
+           (double)meter.peak_bytes / (double)tasks);
+    text_clear(&text);
+}
+
+int main(void) {
+    printf("%-14s %9s %7s %12s %12s %6s %11s\n", "trace", "tasks", "MB", "reader MB/s",
+           "libcsv MB/s", "ratio", "bytes/task");
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
+        measure(&INPUTS[i], SMALL_TASKS);
+        measure(&INPUTS[i], 10 * SMALL_TASKS);
+    }
+    return EXIT_SUCCESS;
+}

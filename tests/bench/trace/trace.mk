@@ -1,0 +1,9 @@
+.PHONY: bench-trace
+
+$(BUILD)/bench_trace: $(BUILD)/obj/tests/bench/trace/bench_trace.o $(LIBRARY)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+bench-trace: ## Measure how fast traces are read, beside a bare libcsv pass
+	@$(NEED) $(BUILD_PACKAGES)
+	@$(MAKE) $(SUBMAKE) $(BUILD)/bench_trace
+	@$(BUILD)/bench_trace
