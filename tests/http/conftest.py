@@ -3,9 +3,16 @@
 from pathlib import Path
 
 import pytest
+from building import DEMO, step, submit
 
 pytest.register_assert_rewrite("harness.client")
 pytest_plugins = ["harness.fixtures"]
+
+
+@pytest.fixture
+def demo(create):
+    """At version 4, step 1 and seq 3: thread a has 2 steps of t1 left, and t2 (2 steps) waits."""
+    return create(**DEMO, threads=["a"], commands=[submit("t1", 3), submit("t2", 2), step()])
 
 
 def is_full_run(config):

@@ -1,0 +1,92 @@
+"""ETag, If-Match and If-None-Match."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from building import step, unchanged
+
+READS = ["", "/state", "/commands", "/tasks", "/tasks/t1"]
+CHANGES = [
+    ("POST", "/threads", {"threadName": "b"}),
+    ("DELETE", "/threads/a", None),
+    ("POST", "/tasks", {"durationSteps": 1}),
+    ("DELETE", "/tasks/t2", None),
+    ("POST", "/step", None),
+    ("POST", "/shutdown", None),
+    ("POST", "/shutdown-now", None),
+    ("PATCH", "", {"keepAliveSteps": 1}),
+    ("POST", "/commands", {"commands": [step()]}),
+]
+
+
+def test_an_executors_routes_share_one_etag(demo):
+    etag = demo.post("/step").etag
+    assert [demo.get(path).etag for path in READS] == [etag] * len(READS)
+    assert [demo.get(path).etag for path in ("/events", "/termination", "/metrics")] == [None] * 3
+
+
+def test_an_id_created_again_has_other_etags(api, prefix):
+    path, body = f"/executors/{prefix}", {"corePoolSize": 1}
+    old = api.put(path, body).etag
+    api.delete(path).ok(204)
+    new = api.put(path, body).etag
+    assert old != new == api.get(path, headers={"If-None-Match": old}).etag
+    api.post(path + "/step", headers={"If-Match": old}).problem(412, "VERSION_MISMATCH")
+
+
+@pytest.mark.parametrize("method, path, body", CHANGES)
+def test_a_retried_change_never_runs_twice(demo, method, path, body):
+    guard = {"If-Match": demo.get().etag}
+    first = demo.request(method, path, body, guard)
+    assert first.ok()["version"] == 5
+    assert guard["If-Match"] != first.etag == demo.get().etag
+    with unchanged(demo):
+        demo.request(method, path, body, guard).problem(412, "VERSION_MISMATCH")
+
+
+def test_if_match_guards_a_delete(demo):
+    stale, fresh = demo.get().etag, demo.post("/step").etag
+    demo.delete(headers={"If-Match": stale}).problem(412, "VERSION_MISMATCH")
+    demo.delete(headers={"If-Match": fresh}).ok(204)
+
+
+@pytest.mark.parametrize(
+    "template, status",
+    [("*", 200), ('"other", {}', 200), ('{},"other"', 200), ("W/{}", 412), ('"4"', 412)],
+)
+def test_if_match_takes_a_list_and_compares_strongly(demo, template, status):
+    guard = {"If-Match": template.format(demo.get().etag)}
+    assert demo.post("/step", headers=guard).status == status
+
+
+def test_of_racing_guarded_steps_exactly_one_runs(api, demo):
+    guard = {"If-Match": demo.get().etag}
+    with ThreadPoolExecutor(8) as clients:
+        replies = clients.map(
+            lambda _: api.another().post(demo.path + "/step", headers=guard), range(8)
+        )
+    assert sorted(reply.status for reply in replies) == [200] + [412] * 7
+    assert demo.summary()["step"] == 2
+
+
+@pytest.mark.parametrize("path", READS)
+def test_an_unchanged_read_is_a_304(demo, path):
+    etag = demo.get(path).etag
+    for method in ("GET", "HEAD"):
+        reply = demo.request(method, path, headers={"If-None-Match": etag})
+        assert (reply.status, reply.etag, reply.body) == (304, etag, b"")
+    demo.step()
+    assert demo.get(path, headers={"If-None-Match": etag}).status == 200
+
+
+@pytest.mark.parametrize(
+    "template, status", [("*", 304), ('"other", {}', 304), ("W/{}", 304), ('"other"', 200)]
+)
+def test_if_none_match_takes_a_list_and_compares_weakly(demo, template, status):
+    assert demo.get(headers={"If-None-Match": template.format(demo.get().etag)}).status == status
+
+
+def test_a_cached_etag_hides_no_error(demo):
+    cached = {"If-None-Match": demo.get().etag}
+    demo.get("/tasks/none", headers=cached).problem(404, "NOT_FOUND")
+    demo.get("/state", headers=cached, queueLimit="x").problem(422, "INVALID", "queueLimit")
