@@ -773,7 +773,6 @@ paths:
             application/yaml:
               schema: {type: string}
               example: "openapi: 3.1.0"
-        "304": {description: The cached copy is current.}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -790,7 +789,6 @@ paths:
             text/html:
               schema: {type: string}
               example: <!doctype html>
-        "304": {description: The cached copy is current.}
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
@@ -818,7 +816,6 @@ paths:
               schema: {type: string}
             application/yaml:
               schema: {type: string}
-        "304": {description: The cached copy is current.}
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
@@ -1467,8 +1464,8 @@ components:
       items: {$ref: "#/components/schemas/Warning"}
     Truncated:
       description: |
-        Present only past 250,000 events. The command ran in full, but this reply is cut. The event
-        log has the rest.
+        Present only past 250,000 events. The command ran in full, but its `events` and a step's
+        `result` are cut. The event log has the rest.
       type: boolean
       const: true
     AddThreadReply:

@@ -42,6 +42,7 @@ BAD_CREATIONS = [
     *cases("corePoolSize", [None]),
     *cases("threads", ["a", 2, {}]),
     *cases("commands", ["step", {}]),
+    (JDK | {"threads": ["a"]}, "threads"),
     ({"threads": ["a b"]}, "threads[0]"),
     ({"threads": ["a", 1], "maximumPoolSize": 2}, "threads[1]"),
     ({"threads": ["a", "a"], "maximumPoolSize": 2}, "threads[1]"),

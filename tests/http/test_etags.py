@@ -52,11 +52,16 @@ def test_if_match_guards_a_delete(demo):
 
 @pytest.mark.parametrize(
     "template, status",
-    [("*", 200), ('"other", {}', 200), ('{},"other"', 200), ("W/{}", 412), ('"4"', 412)],
+    [("*", 200), ('"other", {}', 200), ('{},"other"', 200), ("W/{}", 200), ('"4"', 412)],
 )
-def test_if_match_takes_a_list_and_compares_strongly(demo, template, status):
+def test_if_match_takes_a_list_and_a_tag_that_a_proxy_weakened(demo, template, status):
     guard = {"If-Match": template.format(demo.get().etag)}
     assert demo.post("/step", headers=guard).status == status
+
+
+def test_a_tag_still_counts_when_a_shell_has_eaten_its_quotes(demo):
+    guard = {"If-Match": demo.get().etag.strip('"')}
+    assert [demo.post("/step", headers=guard).status for _ in range(2)] == [200, 412]
 
 
 def test_of_racing_guarded_steps_exactly_one_runs(api, demo):
@@ -89,4 +94,7 @@ def test_if_none_match_takes_a_list_and_compares_weakly(demo, template, status):
 def test_a_cached_etag_hides_no_error(demo):
     cached = {"If-None-Match": demo.get().etag}
     demo.get("/tasks/none", headers=cached).problem(404, "NOT_FOUND")
+    demo.get("/tasks", headers=cached, after="none").problem(422, "INVALID", "after")
     demo.get("/state", headers=cached, queueLimit="x").problem(422, "INVALID", "queueLimit")
+    demo.get("/state", headers=cached, atVersion=5).problem(422, "INVALID", "atVersion")
+    demo.get("/commands", headers=cached, atStep=2).problem(422, "INVALID", "atStep")

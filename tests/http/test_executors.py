@@ -131,13 +131,11 @@ def test_results_at_creation_cover_commands_but_not_threads(api, prefix):
     [
         ({"commands": [submit("t"), submit("t")]}, "DUPLICATE_TASK_ID", "commands[1].taskId"),
         ({"commands": [op("prestartCoreThreads")]}, "WRONG_MODEL", "commands[0]"),
-        ({"model": "JDK", "threads": ["a"]}, "WRONG_MODEL", "threads"),
     ],
 )
 def test_a_conflict_at_creation_creates_nothing(api, prefix, body, code, field):
     reply = api.put(f"/executors/{prefix}", {"corePoolSize": 1} | body)
-    assert (reply.status, reply.json["code"]) == (409, code)
-    assert reply.json["field"].startswith(field)
+    reply.problem(409, code, field)
     api.get(f"/executors/{prefix}").problem(404, "NOT_FOUND")
 
 

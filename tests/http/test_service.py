@@ -5,7 +5,7 @@ import re
 import pytest
 from building import submit
 
-from harness import contract
+from harness import contract, wait_until
 
 
 def samples(reply):
@@ -59,3 +59,59 @@ def test_a_pool_is_measured_under_micrometers_names(create):
         "executor_rejected_tasks_total": 5,
     }
     assert {name: measured[f'{name}{{name="{executor.id}"}}'] for name in expected} == expected
+
+
+def test_the_server_counts_requests_by_operation_and_status(start_server):
+    client = start_server().client()
+    executor = client.create("a")
+    for _ in range(3):
+        executor.step()
+    executor.post("/step", "{").problem(400, "MALFORMED")
+    measured = samples(client.get("/metrics"))
+    assert {name: n for name, n in measured.items() if name.startswith("steppool_requests_")} == {
+        'steppool_requests_total{operation="putExecutor",status="201"}': 1,
+        'steppool_requests_total{operation="step",status="200"}': 3,
+        'steppool_requests_total{operation="step",status="400"}': 1,
+    }
+    latency = "steppool_request_duration_seconds"
+    step_buckets = f'{latency}_bucket{{operation="step"'
+    buckets = [n for name, n in measured.items() if name.startswith(step_buckets)]
+    assert buckets == sorted(buckets) and buckets[-1] == 4
+    assert measured[f'{latency}_count{{operation="step"}}'] == 4
+    assert measured[f'{latency}_sum{{operation="step"}}'] > 0
+
+
+def test_what_clients_send_never_becomes_a_label(start_server):
+    client = start_server().client()
+    client.get("/secret-path").problem(404, "NOT_FOUND")
+    client.get("/executors/secret-id").problem(404, "NOT_FOUND")
+    assert "secret" not in client.get("/metrics").text
+
+
+def test_the_gauges_follow_executors_memory_and_waiters(start_server):
+    client = start_server("--max-memory", "64M").client()
+
+    def gauge(name):
+        return samples(client.get("/metrics"))["steppool_" + name]
+
+    client.create("small")
+    before = gauge("memory_bytes")
+    large = client.create("large", commands=[submit(f"{number:0100}") for number in range(5000)])
+    assert (gauge("executors"), gauge("memory_limit_bytes")) == (2, 64 << 20)
+    assert gauge("memory_bytes") > before + 5000 * 100
+    with large.stream(after=5000) as stream:
+        stream.through("version")
+        assert gauge("waiters") == 1
+        large.delete().ok(204)
+        stream.through("deleted")
+    assert gauge("executors") == 1
+    wait_until(lambda: gauge("waiters") == 0 and gauge("memory_bytes") < before + 100_000)
+
+
+def test_commits_are_counted(start_server, tmp_path):
+    client = start_server("--data", tmp_path / "steppool.db").client()
+    executor = client.create("a")
+    before = samples(client.get("/metrics"))["steppool_commits_total"]
+    executor.step()
+    executor.state()
+    assert samples(client.get("/metrics"))["steppool_commits_total"] == before + 1
