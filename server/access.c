@@ -9,7 +9,14 @@
 
 #include "server/log.h"
 
-enum { HOST_SIZE = 256, LOOPBACK_NET = 127 };
+enum { MAX_TOKEN_LENGTH = 1000, HOST_SIZE = 256, LOOPBACK_NET = 127 };
+
+static const char *trim_end(const char *text, const char *end) {
+    while (text < end && isspace((unsigned char)end[-1])) {
+        end--;
+    }
+    return end;
+}
 
 // Editors add a line end and sometimes a byte-order mark; neither is part of the token.
 static bool set_token(char token[TOKEN_SIZE], const char *text, size_t length, const char *source) {
@@ -18,15 +25,14 @@ static bool set_token(char token[TOKEN_SIZE], const char *text, size_t length, c
     while (text < end && isspace((unsigned char)*text)) {
         text++;
     }
-    while (text < end && isspace((unsigned char)end[-1])) {
-        end--;
-    }
-    bool valid = text < end && length < TOKEN_SIZE;
+    end = trim_end(text, end);
+    bool valid = text < end && end - text <= MAX_TOKEN_LENGTH && length < TOKEN_SIZE;
     for (const char *c = text; valid && c < end; c++) {
         valid = isgraph((unsigned char)*c);
     }
     if (!valid) {
-        log_error("%s must hold one token: up to 1000 ASCII characters, with no spaces", source);
+        log_error("%s must hold one token: up to %d ASCII characters, with no spaces", source,
+                  MAX_TOKEN_LENGTH);
         return false;
     }
     memcpy(token, text, (size_t)(end - text));
@@ -126,12 +132,12 @@ bool access_check_origin(const AccessPolicy *policy, const Caller *caller, Reque
 
 // The time taken depends only on the length of what was offered, never on the token.
 static bool is_token(const char token[TOKEN_SIZE], const char *offered) {
-    size_t length = strlen(offered);
+    size_t length = (size_t)(trim_end(offered, offered + strlen(offered)) - offered);
     if (length == 0 || length >= TOKEN_SIZE) {
         return false;
     }
-    volatile unsigned char difference = 0;
-    for (size_t i = 0; i <= length; i++) {
+    volatile unsigned char difference = (unsigned char)token[length];
+    for (size_t i = 0; i < length; i++) {
         difference |= (unsigned char)(token[i] ^ offered[i]);
     }
     return difference == 0;

@@ -23,6 +23,23 @@ static bool check_encoding(Connection *connection, const char *name, const char 
                 "%s: %.40s is not supported. Send the body uncompressed.", name, value);
 }
 
+static enum MHD_Result count_length(void *count, enum MHD_ValueKind kind, const char *name,
+                                    const char *value) {
+    (void)kind;
+    (void)value;
+    *(int *)count += !strcasecmp(name, "Content-Length") || !strcasecmp(name, "Transfer-Encoding");
+    return MHD_YES;
+}
+
+// A proxy might go by the other one, and so take part of a body for a request.
+static bool check_one_length(Connection *connection) {
+    int count = 0;
+    MHD_get_connection_values(connection->mhd, MHD_HEADER_KIND, count_length, &count);
+    return count <= 1 || fail(&connection->request.problem, PROBLEM_MALFORMED, NULL,
+                              "The body's length is given twice. Send one Content-Length or one "
+                              "Transfer-Encoding.");
+}
+
 // Counting comes first, so a drain either sees this request or is seen by it.
 static bool check_not_draining(Connection *connection) {
     Http *http = connection->thread->http;
@@ -76,6 +93,9 @@ static bool may_go_on(Connection *connection) {
 // is large, or of unknown size, is worth refusing early.
 bool admit_request(Connection *connection, const char *method, void (*ready)(Request *request)) {
     open_request(connection, method, ready);
+    if (!check_one_length(connection)) {
+        return true;
+    }
     if (may_go_on(connection) && !is_preflight(connection)) {
         return false;
     }

@@ -55,8 +55,24 @@ static void on_timer(Timer *timer) {
     }
 }
 
+// libmicrohttpd misses a hang-up while the connection is suspended, and also one that comes along
+// with the last bytes: after a short read it waits for a new event, which shutdown provides. What
+// the client has sent is still served, so this repeats, ever more slowly, until that is done.
+static void remind_of_hang_up(Timer *timer) {
+    Connection *connection = CONTAINER_OF(timer, Connection, reminder);
+    if (connection->phase != PHASE_HEAD && connection->request.may_take_long) {
+        connection_interrupt(connection, INTERRUPT_GONE);
+    }
+    shutdown(connection->fd, SHUT_RD);
+    int64_t now = monotonic_micros();
+    loop_set_timer(loop_of(connection), timer, now + (now - connection->hung_up_at_micros));
+}
+
 static void on_hang_up(Watch *watch) {
-    connection_interrupt(CONTAINER_OF(watch, Connection, hang_up), INTERRUPT_GONE);
+    Connection *connection = CONTAINER_OF(watch, Connection, hang_up);
+    connection->hung_up_at_micros = monotonic_micros();
+    loop_set_timer(loop_of(connection), &connection->reminder,
+                   connection->hung_up_at_micros + MICROS_PER_MILLI);
 }
 
 // The one place where a connection is resumed. It runs on the connection's own thread, and so
@@ -77,7 +93,7 @@ static void on_ready(Request *request) {
     }
 }
 
-// libmicrohttpd neither times a suspended connection nor notices that its client has left.
+// libmicrohttpd does not time a suspended connection.
 static void suspend(Connection *connection) {
     const Request *request = &connection->request;
     Loop *loop = loop_of(connection);
@@ -87,10 +103,6 @@ static void suspend(Connection *connection) {
     if (request->wait_millis > 0) {
         int64_t due = monotonic_micros() + request->wait_millis * MICROS_PER_MILLI;
         loop_set_timer(loop, &connection->timer, due);
-    }
-    if (request->may_take_long && !connection->watches_hang_up) {
-        connection->watches_hang_up =
-            loop_watch(loop, connection->fd, EPOLLRDHUP | EPOLLONESHOT, &connection->hang_up);
     }
 }
 
@@ -115,11 +127,13 @@ static bool dispatch(Connection *connection) {
     return leave_api(connection);
 }
 
-// No reply can be queued in mid-upload, so a refused body is dropped to its end. It earns no time.
+// No reply can be queued in mid-upload, so an unwanted body is dropped to its end. It earns no
+// time.
 static void receive(Connection *connection, const char *bytes, size_t length) {
-    if (!connection->request.problem.code) {
-        credit_upload(connection, length);
+    if (connection->request.problem.code || is_preflight(connection)) {
+        return;
     }
+    credit_upload(connection, length);
     enter_api(connection);
     if (request_receive(&connection->request, bytes, length)) {
         connection->is_with_api = false;
@@ -197,16 +211,13 @@ ssize_t connection_stream(void *context, uint64_t position, char *buffer, size_t
 }
 
 void connection_end(Connection *connection) {
-    if (connection->watches_hang_up) {
-        loop_unwatch(loop_of(connection), connection->fd);
-    }
     if (connection->phase != PHASE_HEAD) {
         request_close(&connection->request);
     }
     if (connection->is_in_flight) {
         connection->thread->http->requests_in_flight--;
     }
-    connection->watches_hang_up = connection->is_in_flight = false;
+    connection->is_in_flight = false;
     connection->phase = PHASE_HEAD;
     allow_time(connection, 0);
 }
@@ -221,9 +232,13 @@ Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
     connection->fd = MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     connection->timer.fire = on_timer;
     connection->hang_up.fire = on_hang_up;
+    connection->reminder.fire = remind_of_hang_up;
     connection->resumption.run = resume;
+    // Should this fail, a time limit still ends the connection.
+    loop_watch(&thread->loop, connection->fd, EPOLLRDHUP | EPOLLONESHOT, &connection->hang_up);
     LIST_INSERT_HEAD(&thread->connections, connection, link);
-    thread->http->service->metrics.connections++;
+    thread->http->service->metrics.connections += !thread->has_counted_arrival;
+    thread->has_counted_arrival = false;
     budget_charge(&thread->http->service->budget, CONNECTION_BYTES);
     allow_time(connection, 0);
     return connection;
@@ -233,9 +248,11 @@ void connection_free(Connection *connection) {
     Service *service = connection->thread->http->service;
     connection_end(connection);
     loop_cancel_timer(loop_of(connection), &connection->timer);
+    loop_cancel_timer(loop_of(connection), &connection->reminder);
+    loop_unwatch(loop_of(connection), connection->fd);
     LIST_REMOVE(connection, link);
-    service->metrics.connections--;
     budget_refund(&service->budget, CONNECTION_BYTES);
+    service->metrics.connections--;
     free(connection->target);
     free(connection);
 }

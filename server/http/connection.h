@@ -26,9 +26,10 @@ typedef struct Connection {
     bool is_with_api;
     bool is_suspended;
     bool is_in_flight;
-    bool watches_hang_up;
     Timer timer; // a time limit on the client or, while suspended, on the request's waiting
     Watch hang_up;
+    int64_t hung_up_at_micros;
+    Timer reminder; // of the hang-up, until the connection has ended
     Job resumption;
     char *target;
     const char *path;
@@ -44,6 +45,7 @@ struct HttpThread {
     struct MHD_Daemon *daemon;
     Watch daemon_watch;
     LIST_HEAD(, Connection) connections;
+    bool has_counted_arrival; // the socket that is being added counts as a connection already
     Job drain;
     Job stop;
     bool is_stopping;

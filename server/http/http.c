@@ -135,9 +135,11 @@ typedef struct {
 static void add_connection(Job *job) {
     Arrival *arrival = CONTAINER_OF(job, Arrival, job);
     HttpThread *thread = arrival->thread;
-    thread->http->service->metrics.connections--;
+    thread->has_counted_arrival = true;
     MHD_add_connection(thread->daemon, arrival->fd, (struct sockaddr *)&arrival->peer.storage,
                        arrival->peer.length); // closes the socket if it fails
+    thread->http->service->metrics.connections -= thread->has_counted_arrival;
+    thread->has_counted_arrival = false;
     free(arrival);
 }
 

@@ -1,11 +1,13 @@
 // From the API's reply to a response, with the headers that are HTTP's own business.
+#include <ctype.h>
 #include <netinet/in.h>
+#include <stdio.h>
 
 #include "api/base/clock.h"
 #include "server/http/connection.h"
 #include "server/log.h"
 
-enum { STREAM_BLOCK_BYTES = 1024 };
+enum { STREAM_BLOCK_BYTES = 1024, LOGGED_METHOD_SIZE = 16, LOGGED_PATH_SIZE = 300 };
 
 static const char CONTENT_SECURITY_POLICY[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -56,6 +58,15 @@ static void add_content_headers(struct MHD_Response *response, const Reply *repl
     }
 }
 
+// A space would forge a field, and some readers end a line at characters beyond ASCII.
+static const char *as_log_field(const char *text, char *field, size_t size) {
+    snprintf(field, size, "%s", *text ? text : "-");
+    for (char *c = field; *c; c++) {
+        *c = isgraph((unsigned char)*c) ? *c : '?';
+    }
+    return field;
+}
+
 // The query is left out, as it may hold a token.
 static void log_access(const Connection *connection, unsigned status, size_t bytes) {
     const struct sockaddr *client =
@@ -67,8 +78,11 @@ static void log_access(const Connection *connection, unsigned status, size_t byt
     address_format(&peer, address);
     const Request *request = &connection->request;
     double millis = (double)(monotonic_micros() - request->opened_at_micros) / MICROS_PER_MILLI;
-    log_info("%s %.16s %.300s %u %zuB %.3fms", address, request->head.method, connection->path,
-             status, bytes, millis);
+    char method[LOGGED_METHOD_SIZE];
+    char path[LOGGED_PATH_SIZE];
+    log_info("%s %s %s %u %zuB %.3fms", address,
+             as_log_field(request->head.method, method, sizeof method),
+             as_log_field(connection->path, path, sizeof path), status, bytes, millis);
 }
 
 static bool queue(Connection *connection, unsigned status, struct MHD_Response *response,
