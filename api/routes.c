@@ -1,6 +1,7 @@
 #include "api/routes.h"
 
 #include "api/handlers/handlers.h"
+#include "api/sim/endpoints.h"
 
 #define EXECUTOR "/executors/{id}"
 
@@ -34,6 +35,9 @@ const Route ROUTES[] = {
     {"GET", "/executors", "listExecutors", .endpoint = &EXECUTOR_LIST},
     {"POST", "/executors", "createExecutor", .endpoint = &CREATION},
     {"DELETE", "/executors", "deleteExecutors", .endpoint = &PREFIX_DELETION},
+
+    {"POST", "/simulations", "simulate", .endpoint = &SIMULATIONS},
+    {"POST", "/sizing", "sizePool", .endpoint = &SIZING},
 
     {"GET", "/metrics", "getMetrics", .endpoint = &SERVICE_METRICS},
     {"GET", "/healthz", "getHealth", .endpoint = &HEALTH, .access = ACCESS_PUBLIC},

@@ -31,6 +31,10 @@ static void raise_to(int64_t *peak, int64_t value) {
     *peak = value > *peak ? value : *peak;
 }
 
+static void lower_to(int64_t *bound, int64_t value) {
+    *bound = value < *bound ? value : *bound;
+}
+
 static void count_start(Run *run, const Event *event) {
     int64_t wait = event->step - event->task.key;
     histogram_add(&run->waits, wait);
@@ -161,6 +165,15 @@ static SimStatus drain_slice(Run *run) {
     return SIM_FINISHED;
 }
 
+// Both are upper bounds, and no wait is longer than its response, so this only gets closer.
+static Spread at_most(Spread wait, const Spread *response) {
+    lower_to(&wait.p50_micros, response->p50_micros);
+    lower_to(&wait.p90_micros, response->p90_micros);
+    lower_to(&wait.p99_micros, response->p99_micros);
+    lower_to(&wait.p999_micros, response->p999_micros);
+    return wait;
+}
+
 // The time that the queue and the threads were occupied is the sum of what each task spent there.
 static RunResult conclude(Run *run) {
     const Pool *pool = &run->pool;
@@ -168,12 +181,13 @@ static RunResult conclude(Run *run) {
     double live_micros = (double)(run->thread_micros + (Total)pool->workers.size * pool->now);
     double busy_micros = (double)(run->responses.total_micros - run->waits.total_micros);
     double queued_micros = (double)(run->waits.total_micros + run->dropped_wait_micros);
+    Spread response = histogram_spread(&run->responses, completed);
     return (RunResult){
         .setup = run->setup,
         .demand = run->meter.demand,
         .tally = pool->tally,
-        .wait = histogram_spread(&run->waits, completed),
-        .response = histogram_spread(&run->responses, completed),
+        .wait = at_most(histogram_spread(&run->waits, completed), &response),
+        .response = response,
         .worst_minute = minutes_worst(&run->minutes),
         .end_micros = pool->now,
         .mean_pool_size = live_micros / (double)pool->now,

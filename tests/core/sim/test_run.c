@@ -200,6 +200,18 @@ START_TEST(waits_that_add_up_past_64_bits_stay_exact) {
     ck_assert_double_eq_tol(result.mean_queue_size, 50000, 1e-6);
 }
 
+// The two histograms cut the same tasks at different places, so their errors differ.
+START_TEST(no_wait_percentile_is_above_the_response_percentile) {
+    Workload workload = poisson_workload(20000, 200, DURATIONS_EXPONENTIAL, 50000);
+    for (workload.seed = 1; workload.seed <= 10; workload.seed++) {
+        RunResult result = simulate_once(&workload, fixed_pool_scenario(2, QUEUE_UNBOUNDED));
+        ck_assert_int_le(result.wait.p50_micros, result.response.p50_micros);
+        ck_assert_int_le(result.wait.p90_micros, result.response.p90_micros);
+        ck_assert_int_le(result.wait.p99_micros, result.response.p99_micros);
+        ck_assert_int_le(result.wait.p999_micros, result.response.p999_micros);
+    }
+}
+
 START_TEST(a_backlog_past_the_clock_is_refused) {
     Allocator allocator = system_allocator();
     Scenario scenario = fixed_pool_scenario(1, QUEUE_UNBOUNDED);
@@ -238,6 +250,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_with_case("sim/run", &tests);
     tcase_add_test(tests, every_figure_matches_the_long_way);
     tcase_add_test(tests, waits_that_add_up_past_64_bits_stay_exact);
+    tcase_add_test(tests, no_wait_percentile_is_above_the_response_percentile);
     tcase_add_test(tests, a_backlog_past_the_clock_is_refused);
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, 2);
     return suite;

@@ -1,0 +1,36 @@
+#include "api/sim/intake.h"
+
+#include <ctype.h>
+
+#include "api/trace/trace.h"
+
+enum { TRACE_PIECE_BYTES = 1 << 20 };
+
+static void classify(Intake *intake, const Text *body) {
+    static const char MARK[] = "\xEF\xBB\xBF";
+    size_t compared = body->length < strlen(MARK) ? body->length : strlen(MARK);
+    if (intake->blank_bytes < compared && memcmp(body->bytes, MARK, compared) == 0) {
+        intake->blank_bytes = compared;
+    }
+    while (intake->blank_bytes < body->length &&
+           isspace((unsigned char)body->bytes[intake->blank_bytes])) {
+        intake->blank_bytes++;
+    }
+    if (intake->blank_bytes < body->length) {
+        intake->kind = body->bytes[intake->blank_bytes] == '{' ? BODY_JSON : BODY_TRACE;
+    }
+}
+
+bool intake_add(Intake *intake, Request *request, const char *bytes, size_t length) {
+    intake->total_bytes += length;
+    if (intake->total_bytes > MAX_TRACE_BYTES) {
+        return fail(
+            &request->problem, PROBLEM_TOO_LARGE, NULL,
+            "The trace is over the limit of 2 GiB. Send a shorter period, or fewer columns.");
+    }
+    request_gather(request, bytes, length);
+    if (intake->kind == BODY_BLANK) {
+        classify(intake, &request->body);
+    }
+    return intake->kind == BODY_TRACE && request->body.length >= TRACE_PIECE_BYTES;
+}

@@ -1,0 +1,123 @@
+#include "api/sim/plan.h"
+
+void plan_init(Plan *plan, StudyKind kind, Allocator *allocator) {
+    *plan = (Plan){
+        .allocator = allocator,
+        .settings = {.kind = kind, .allocator = allocator},
+        .traffic.allocator = allocator,
+        .study.kind = kind,
+    };
+}
+
+void plan_clear(Plan *plan) {
+    study_destroy(&plan->study, plan->allocator);
+    trace_close(plan->trace);
+    plan->trace = NULL;
+    traffic_clear(&plan->traffic);
+    sweep_clear(&plan->sweep, &plan->settings);
+    settings_clear(&plan->settings);
+}
+
+static bool check_objective(const Plan *plan, Problem *problem) {
+    const Config *config = &plan->sweep.scenarios.items[0].config;
+    if (!objective_is_empty(&plan->settings.objective, config)) {
+        return true;
+    }
+    return fail(
+        problem, PROBLEM_INVALID, plan->settings.are_in_query ? NULL : "objective",
+        "Any pool would meet this objective, because %s. Give p99WaitMillis, "
+        "p99ResponseMillis or meanWaitMillis, or a queueCapacity and a lostFraction below 1.",
+        config->queue_capacity == QUEUE_UNBOUNDED ? "an unbounded queue loses nothing"
+                                                  : "it allows every task to be lost");
+}
+
+static bool apply_settings(Plan *plan, Problem *problem) {
+    if (!sweep_expand(&plan->sweep, &plan->settings, problem)) {
+        return false;
+    }
+    plan->study.scenarios = plan->sweep.scenarios.items;
+    plan->study.scenario_count = plan->sweep.scenarios.count;
+    plan->study.objective = plan->settings.objective;
+    plan->study.bucket_count = plan->settings.bucket_count;
+    return plan->study.kind == STUDY_SWEEP || check_objective(plan, problem);
+}
+
+static bool complete(Plan *plan, Problem *problem) {
+    return sweep_check_size(&plan->sweep, &plan->study.workload, problem) &&
+           (study_prepare(&plan->study, plan->allocator) || out_of_memory(problem));
+}
+
+static bool read_workload(Plan *plan, json_t *object, Problem *problem) {
+    if (traffic_read(&plan->traffic, object, &plan->study.workload, problem)) {
+        return true;
+    }
+    return problem->code == PROBLEM_INVALID ? problem_within(problem, "workload")
+                                            : out_of_memory(problem);
+}
+
+bool plan_from_json(Plan *plan, Request *request) {
+    Problem *problem = &request->problem;
+    json_t *workload = NULL;
+    bool read = request_parse_body(request) &&
+                settings_from_json(&plan->settings, request->document.root, request->parameters,
+                                   request->parameter_count, &workload, problem) &&
+                read_workload(plan, workload, problem);
+    document_clear(&request->document);
+    return read && apply_settings(plan, problem) && complete(plan, problem);
+}
+
+static bool open_trace(Plan *plan, Request *request) {
+    Parameter options[MAX_QUERY_PARAMETERS];
+    Parameter others[MAX_QUERY_PARAMETERS];
+    size_t option_count = 0;
+    size_t other_count = 0;
+    for (size_t i = 0; i < request->parameter_count; i++) {
+        Parameter parameter = request->parameters[i];
+        if (trace_takes_parameter(parameter.name)) {
+            options[option_count++] = parameter;
+        } else {
+            others[other_count++] = parameter;
+        }
+    }
+    Problem *problem = &request->problem;
+    if (!settings_from_query(&plan->settings, others, other_count, problem) ||
+        !apply_settings(plan, problem)) {
+        return false;
+    }
+    plan->study.workload.seed = plan->settings.seed;
+    plan->trace = trace_open(options, option_count, plan->settings.seed, plan->allocator, problem);
+    return plan->trace != NULL;
+}
+
+bool plan_feed_trace(Plan *plan, Request *request) {
+    Text *body = &request->body;
+    size_t length = body->length;
+    body->length = 0;
+    return (plan->trace || open_trace(plan, request)) &&
+           trace_feed(plan->trace, body->bytes, length, &request->problem);
+}
+
+bool plan_finish_trace(Plan *plan, Request *request) {
+    bool fed = plan_feed_trace(plan, request);
+    text_clear(&request->body);
+    return fed && trace_finish(plan->trace, &plan->study.workload.recording, &request->problem) &&
+           complete(plan, &request->problem);
+}
+
+bool explain_failure(SimStatus status, Problem *problem) {
+    static const char *const DETAILS[] = {
+        [SIM_NO_TASKS] = "No task arrives, so there is nothing to simulate. Raise the rates, the "
+                         "length of the phases, or loadFactor.",
+        [SIM_TASK_TOO_LONG] = "A task would take more than 30 days, as drawn or as scaled. Lower "
+                              "the durations or durationFactor.",
+        [SIM_ARRIVAL_TOO_LATE] = "The arrivals would go on for more than 285 years. Raise "
+                                 "ratePerSecond, or ask for fewer tasks or shorter phases.",
+        [SIM_BACKLOG_TOO_LARGE] = "A pool would need more than 146,000 years to work off its "
+                                  "queue, which the clock cannot count. Give it more threads, a "
+                                  "bounded queue, or less work.",
+    };
+    if (status == SIM_OUT_OF_MEMORY) {
+        return out_of_memory(problem);
+    }
+    return fail(problem, PROBLEM_INVALID, NULL, "%s", DETAILS[status]);
+}
