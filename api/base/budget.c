@@ -61,10 +61,6 @@ size_t budget_executor_share(const Budget *budget) {
     return budget->limit / 4;
 }
 
-bool budget_is_tight(const Budget *budget) {
-    return atomic_load(&budget->used) > budget->limit / 2;
-}
-
 void budget_charge(Budget *budget, size_t bytes) {
     atomic_fetch_add(&budget->used, bytes);
 }

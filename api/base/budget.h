@@ -34,9 +34,6 @@ Account account_open(Budget *budget, Spending spending, size_t cap);
 // The most that one executor may hold.
 size_t budget_executor_share(const Budget *budget);
 
-// Whether caches should give memory back before growth is refused.
-bool budget_is_tight(const Budget *budget);
-
 // Counts memory that a library holds for us, and gives it back.
 void budget_charge(Budget *budget, size_t bytes);
 void budget_refund(Budget *budget, size_t bytes);

@@ -63,9 +63,7 @@ static void interrupt(Request *request) {
 static void close_visit(Request *request) {
     Handle *handle = request->visit.handle;
     if (handle) {
-        if (request->service->limits.idle_ttl_seconds > 0) {
-            handle->touched_at_micros = monotonic_micros();
-        }
+        handle->touched_at_micros = monotonic_micros();
         handle_release(handle);
     }
     if (request->counts_as_waiter) {

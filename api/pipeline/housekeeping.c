@@ -39,17 +39,40 @@ static bool has_unsaved_touch(const Handle *handle) {
     return idle_ttl_micros(service) > 0 && handle->touched_at_micros >= service->swept_at_micros;
 }
 
-static bool shed(Handle *handle, void *context) {
-    (void)context;
-    if (!is_in_use(handle) && !has_unsaved_touch(handle)) {
+// The fuller the budget, the fresher the executors that must go. Growth stops at six eighths.
+typedef struct {
+    size_t above_eighths;
+    int64_t idle_seconds;
+} Pressure;
+
+static const Pressure GENTLE = {2, 60};
+static const Pressure FIRM = {4, 2};
+static const Pressure URGENT = {5, 0};
+
+static bool is_under(const Service *service, const Pressure *pressure) {
+    return service->budget.used > service->budget.limit / 8 * pressure->above_eighths;
+}
+
+static bool shed_one(Handle *handle, void *context) {
+    const Pressure *pressure = context;
+    int64_t idle_micros = monotonic_micros() - handle->touched_at_micros;
+    if (idle_micros >= pressure->idle_seconds * MICROS_PER_SECOND && !is_in_use(handle) &&
+        !has_unsaved_touch(handle)) {
         evict(handle, NULL);
     }
-    return !budget_is_tight(&handle->service->budget);
+    return !is_under(handle->service, pressure);
+}
+
+static void shed(Service *service, Pressure pressure) {
+    if (service->store && is_under(service, &pressure)) {
+        table_walk(&service->table, (IdRange){"", "", 1}, shed_one, &pressure);
+    }
 }
 
 void shed_cached_executors(Service *service) {
-    if (service->store && budget_is_tight(&service->budget)) {
-        table_walk(&service->table, (IdRange){"", "", 1}, shed, NULL);
+    if (is_under(service, &URGENT)) {
+        shed(service, FIRM);
+        shed(service, URGENT);
     }
 }
 
@@ -179,5 +202,7 @@ void housekeep(Service *service) {
         now - service->swept_at_micros >= sweep_period_micros(service)) {
         sweep_idle(service, now);
     }
-    shed_cached_executors(service);
+    shed(service, GENTLE);
+    shed(service, FIRM);
+    shed(service, URGENT);
 }

@@ -15,7 +15,7 @@ void housekeep(Service *service);
 // deletes them; with one, the next request reloads whatever is still stored.
 int64_t evict_prefix(Service *service, const char *prefix);
 
-// With a store, and while memory is tight, frees executors that no request is using.
+// With a store, and when growth is about to be refused, frees executors that no request is using.
 void shed_cached_executors(Service *service);
 
 // Has changes that other nodes make wake this node's watchers.
