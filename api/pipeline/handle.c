@@ -2,6 +2,9 @@
 
 #include "api/base/clock.h"
 
+// No real incarnation: it keeps the executor unlisted until the next publication.
+enum { BEING_DROPPED = -1 };
+
 void handle_init(Handle *handle, Service *service, const char *id) {
     handle->service = service;
     handle->touched_at_micros = monotonic_micros();
@@ -61,7 +64,7 @@ static void add_chore(Handle *handle, Chore chore) {
 }
 
 static bool is_listed(const Handle *handle) {
-    return handle->published_incarnation != 0 && handle->chore != CHORE_DROP;
+    return handle->published_incarnation > 0 && handle->chore != CHORE_DROP;
 }
 
 bool handle_enqueue(Handle *handle, Request *request) {
@@ -111,6 +114,9 @@ Chore handle_take_work(Handle *handle, struct RequestList *requests, bool *is_wa
     *is_wanted = !TAILQ_EMPTY(requests) || has_watchers(handle);
     Chore chore = handle->chore;
     handle->chore = CHORE_NONE;
+    if (chore == CHORE_DROP) {
+        handle->published_incarnation = BEING_DROPPED;
+    }
     pthread_mutex_unlock(&handle->mutex);
     return chore;
 }
@@ -157,6 +163,14 @@ void handle_publish(Handle *handle) {
     handle->published_incarnation = incarnation;
     handle->published = after;
     pthread_mutex_unlock(&handle->mutex);
+}
+
+bool handle_unlist(Handle *handle) {
+    pthread_mutex_lock(&handle->mutex);
+    bool was_listed = is_listed(handle);
+    handle->published_incarnation = BEING_DROPPED;
+    pthread_mutex_unlock(&handle->mutex);
+    return was_listed;
 }
 
 bool handle_disown(Handle *handle) {

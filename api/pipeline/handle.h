@@ -62,6 +62,8 @@ void handle_return_work(Handle *handle, struct RequestList *requests, Chore chor
 void handle_park(Handle *handle, Request *request);
 // Makes the executor's state known: updates the summary and queues the watchers that it concerns.
 void handle_publish(Handle *handle);
+// Unlists the executor ahead of dropping it. Returns false if a CHORE_DROP has got there first.
+bool handle_unlist(Handle *handle);
 // Gives up ownership, unless there is more work. The caller then releases its reference.
 bool handle_disown(Handle *handle);
 

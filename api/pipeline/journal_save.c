@@ -129,6 +129,8 @@ SaveResult journal_save(Handle *handle, Revision durable, Problem *problem) {
 
 SaveResult journal_remove(Handle *handle, Problem *problem) {
     Store *store = handle->service->store;
-    StoreStatus status = store ? store->remove(store, handle_revision(handle)) : STORE_OK;
-    return result_of(handle->service, status, problem);
+    if (store) {
+        return result_of(handle->service, store->remove(store, handle_revision(handle)), problem);
+    }
+    return result_of(handle->service, handle_unlist(handle) ? STORE_OK : STORE_CONFLICT, problem);
 }
