@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "api/routes.h"
 
@@ -24,6 +25,13 @@ static char *unescape(char *text) {
         from = *to ? from + (is_escape ? 3 : 1) : NULL;
     }
     return text;
+}
+
+// A target may come whole, as it would to a proxy.
+static char *skip_authority(char *target) {
+    static const char SCHEME[] = "http://";
+    bool is_whole = strncasecmp(target, SCHEME, strlen(SCHEME)) == 0;
+    return is_whole ? strchrnul(target + strlen(SCHEME), '/') : target;
 }
 
 // Splitting comes first, so that %2F is part of a name and not a slash.
@@ -122,7 +130,7 @@ static bool split_query(Request *request, char *query) {
 
 bool target_resolve(Request *request) {
     char *query = request->head.target;
-    Path path = split_path(strsep(&query, "?"));
+    Path path = split_path(skip_authority(strsep(&query, "?")));
     if (!find_route(request, &path) || !split_query(request, query)) {
         return false;
     }
