@@ -48,6 +48,8 @@ typedef struct {
     Effect effect;
     // Optional: reads the JSON body into `request->visit`, before the turn.
     bool (*decode)(Request *request, json_t *body);
+    // Optional, and quick: refuses what this executor cannot answer, so that no 304 hides an error.
+    bool (*check)(Request *request, const Executor *executor);
     // Optional: whether serving could hold up an HTTP thread. `executor` is NULL for a creation.
     bool (*is_bulky)(const Request *request, const Executor *executor);
     // Set to be served even when the executor is missing or cannot be replayed.

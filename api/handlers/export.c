@@ -26,6 +26,11 @@ static bool check_after(Request *request, int64_t last_version) {
                    last_version);
 }
 
+static bool check(Request *request, const Executor *executor) {
+    return check_moment(request, executor) &&
+           check_after(request, history_version(&executor->history));
+}
+
 static void end_page(Text *out, int64_t page_end, int64_t last_version) {
     end_array(out);
     if (page_end < last_version) {
@@ -48,8 +53,8 @@ static int64_t find_page_end(const History *history, int64_t after, int64_t last
 
 static bool export_live(Request *request, const Executor *executor) {
     Text *out = &request->reply.body;
-    Moment moment;
-    if (!read_moment(request, executor, &moment) || !check_after(request, moment.version)) {
+    Moment moment = chosen_moment(request, executor);
+    if (!check_after(request, moment.version)) {
         return false;
     }
     int64_t after = request->query[AFTER].integer;
@@ -139,6 +144,7 @@ const Endpoint EXPORT = {
     .effect = EFFECT_READ,
     .serves_absent = true,
     .query = FIELDS(QUERY),
+    .check = check,
     .is_bulky = is_bulky,
     .serve = serve,
 };

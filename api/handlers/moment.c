@@ -6,7 +6,7 @@ bool asks_for_past(const Request *request) {
     return request->query[AT_VERSION].given || request->query[AT_STEP].given;
 }
 
-bool read_moment(Request *request, const Executor *executor, Moment *moment) {
+bool check_moment(Request *request, const Executor *executor) {
     Value version = request->query[AT_VERSION];
     Value step = request->query[AT_STEP];
     Moment now = {history_version(&executor->history), executor->pool.now};
@@ -21,7 +21,13 @@ bool read_moment(Request *request, const Executor *executor, Moment *moment) {
         return invalid(&request->problem, "atStep",
                        "lies in the future: the clock reads %" PRId64 ".", now.step);
     }
-    *moment = step.given ? executor_moment_at_step(executor, step.integer)
-                         : executor_moment_at_version(executor, integer_or(version, now.version));
     return true;
+}
+
+Moment chosen_moment(const Request *request, const Executor *executor) {
+    if (request->query[AT_STEP].given) {
+        return executor_moment_at_step(executor, request->query[AT_STEP].integer);
+    }
+    int64_t latest = history_version(&executor->history);
+    return executor_moment_at_version(executor, integer_or(request->query[AT_VERSION], latest));
 }

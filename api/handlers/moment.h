@@ -12,7 +12,10 @@ enum { AT_VERSION, AT_STEP, AFTER_MOMENT_FIELDS };
 
 bool asks_for_past(const Request *request);
 
-// The moment that the query names, or else the present.
-bool read_moment(Request *request, const Executor *executor, Moment *moment);
+// An endpoint's `check`: the moment must not lie in the future.
+bool check_moment(Request *request, const Executor *executor);
+
+// The moment that a checked query names, or else the present.
+Moment chosen_moment(const Request *request, const Executor *executor);
 
 #endif

@@ -38,10 +38,7 @@ static void put_state(Request *request, const Pool *pool, int64_t version) {
 
 static bool serve(Request *request) {
     const Executor *executor = visit_executor(request);
-    Moment moment;
-    if (!read_moment(request, executor, &moment)) {
-        return false;
-    }
+    Moment moment = chosen_moment(request, executor);
     if (moment.version == history_version(&executor->history) &&
         moment.step == executor->pool.now) {
         put_state(request, &executor->pool, moment.version);
@@ -60,6 +57,7 @@ const Endpoint STATE = {
     .driver = &IN_TURN,
     .effect = EFFECT_READ,
     .query = FIELDS(QUERY),
+    .check = check_moment,
     .is_bulky = is_bulky,
     .serve = serve,
 };

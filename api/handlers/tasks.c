@@ -12,15 +12,15 @@ static bool check_task_id(Request *request) {
                            &request->problem);
 }
 
+static bool check_task_exists(Request *request, const Executor *executor) {
+    return names_find(&executor->history.task_ids, request->item_name) != 0 ||
+           fail(&request->problem, PROBLEM_NOT_FOUND, NULL,
+                "No task \"%s\" was ever submitted to \"%s\".", request->item_name, request->id);
+}
+
 static bool serve_task(Request *request) {
     const History *history = &visit_executor(request)->history;
-    uint32_t number = names_find(&history->task_ids, request->item_name);
-    if (number == 0) {
-        return fail(&request->problem, PROBLEM_NOT_FOUND, NULL,
-                    "No task \"%s\" was ever submitted to \"%s\".", request->item_name,
-                    request->id);
-    }
-    PastTask task = history_task(history, number);
+    PastTask task = history_task(history, names_find(&history->task_ids, request->item_name));
     put_task(&request->reply.body, &task);
     return true;
 }
@@ -29,6 +29,7 @@ const Endpoint TASK = {
     .driver = &IN_TURN,
     .effect = EFFECT_READ,
     .open = check_task_id,
+    .check = check_task_exists,
     .serve = serve_task,
 };
 
@@ -38,6 +39,12 @@ static const Field QUERY[] = {
     [LIMIT] = {"limit", FIELD_INTEGER, .min = 1, .max = MAX_LIMIT},
     [STATUS] = {"status", FIELD_CHOICE, .choices = TASK_STATUS_NAMES},
 };
+
+static bool check_after(Request *request, const Executor *executor) {
+    Value after = request->query[AFTER];
+    return !after.given || names_find(&executor->history.task_ids, after.text) != 0 ||
+           invalid(&request->problem, "after", "must be the id of a task of this executor.");
+}
 
 static bool list_is_bulky(const Request *request, const Executor *executor) {
     bool may_read_many =
@@ -55,9 +62,6 @@ static bool serve_list(Request *request) {
     Text *out = &request->reply.body;
     Value after = request->query[AFTER];
     uint32_t number = after.given ? names_find(&history->task_ids, after.text) : 0;
-    if (after.given && number == 0) {
-        return invalid(&request->problem, "after", "must be the id of a task of this executor.");
-    }
     int64_t room = integer_or(request->query[LIMIT], DEFAULT_LIMIT);
     const char *last_id = NULL;
     begin_object(out, NULL);
@@ -79,6 +83,7 @@ const Endpoint TASK_LIST = {
     .driver = &IN_TURN,
     .effect = EFFECT_READ,
     .query = FIELDS(QUERY),
+    .check = check_after,
     .is_bulky = list_is_bulky,
     .serve = serve_list,
 };

@@ -58,6 +58,10 @@ static bool run_handler(Request *request) {
     if (!endpoint->serves_absent && !require_executor(request)) {
         return false;
     }
+    const Executor *executor = visit_executor(request);
+    if (executor && endpoint->check && !endpoint->check(request, executor)) {
+        return false;
+    }
     if (is_not_modified(request)) {
         request->reply.status = 304;
         return true;
