@@ -8,8 +8,8 @@ info:
 
     - A pool's refusal (`REJECTED`, `false`) is a result with status 200, not an HTTP error.
     - A request that fails changes nothing, unless its code is `OUTCOME_UNKNOWN`.
-    - A body is read as JSON whatever its `Content-Type`, and no body means `{}`. An unknown field
-      or query parameter is a 422.
+    - A body is read as JSON whatever its `Content-Type`, and no body means `{}`; simulations also
+      take traces. An unknown field or query parameter is a 422.
     - The server takes a little more than these schemas say: `null` for an absent field, `3.0` for
       3, and enum values in any letter case.
     - `HEAD` works wherever `GET` does.
@@ -22,6 +22,7 @@ tags:
   - {name: Executors, description: "Create, read and delete pools."}
   - {name: Commands, description: "Change a pool, one command at a time or in atomic batches."}
   - {name: History, description: "Read what happened, and wait for what comes next."}
+  - {name: Simulation, description: "Put traffic through pools, and find the size it needs."}
   - {name: Service, description: "Health, metrics, this document and the dashboard."}
 
 paths:
@@ -724,6 +725,288 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /simulations:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: simulate
+      tags: [Simulation]
+      summary: Put a workload through every combination of settings
+      description: |
+        Nothing is stored, and the same request gives the same bytes. A body that does not begin
+        with `{` is a trace. Its settings go in the query, with commas for lists; beside JSON, the
+        query takes only `series` and `pretty`.
+
+        One request may have 1,000 runs, 10,000,000 tasks in a run, and 10^9 tasks in all. With
+        `Accept: text/event-stream`, `progress` messages come before one `result` or `error`.
+      parameters:
+        - name: model
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/SimulatedModel"}}
+        - name: corePoolSize
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/CorePoolSize"}}
+        - name: maximumPoolSize
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/MaximumPoolSize"}}
+        - name: keepAliveMillis
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/KeepAliveMillis"}}
+        - name: queueCapacity
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/QueueCapacity"}}
+        - name: rejectionPolicy
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/RejectionPolicy"}}
+        - name: allowCoreThreadTimeOut
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}}
+        - name: loadFactor
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/LoadFactor"}}
+        - name: durationFactor
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: "#/components/schemas/DurationFactor"}}
+        - $ref: "#/components/parameters/Series"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/StartColumn"
+        - $ref: "#/components/parameters/EndColumn"
+        - $ref: "#/components/parameters/DurationColumn"
+        - $ref: "#/components/parameters/TimeUnit"
+        - $ref: "#/components/parameters/DurationUnit"
+        - $ref: "#/components/parameters/TimeFormat"
+        - $ref: "#/components/parameters/Stamp"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/SkipBadRows"
+        - $ref: "#/components/parameters/Spread"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SimulationRequest"}
+            example:
+              pool: {corePoolSize: 4, queueCapacity: 10}
+              workload:
+                count: 1000
+                arrivals: {distribution: EVEN, ratePerSecond: 100}
+                durations: {distribution: CONSTANT, meanMillis: 35}
+          text/csv:
+            schema: {$ref: "#/components/schemas/Trace"}
+            example: |
+              start_ms,duration_ms
+              0,35
+              10,12.5
+      responses:
+        "200":
+          description: One run for each legal combination. Later settings vary faster.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SimulationReply"}
+              example:
+                runs:
+                  - pool: {model: JDK, corePoolSize: 4, maximumPoolSize: 4, keepAliveMillis: 60000,
+                           queueCapacity: 10, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false}
+                    loadFactor: 1
+                    durationFactor: 1
+                    submitted: 1000
+                    completed: 1000
+                    rejected: 0
+                    discarded: 0
+                    dropped: 0
+                    callerRan: 0
+                    lostFraction: 0
+                    waitMillis: {mean: 0, p50: 0, p90: 0, p99: 0, p999: 0, max: 0}
+                    responseMillis: {mean: 35, p50: 35, p90: 35, p99: 35, p999: 35, max: 35}
+                    worstMinute: {startMillis: 0, meanWaitMillis: 0, maxWaitMillis: 0,
+                                  lostFraction: 0}
+                    largestPoolSize: 4
+                    meanPoolSize: 3.99401496259352
+                    threadsCreated: 4
+                    largestQueueSize: 0
+                    meanQueueSize: 0
+                    utilization: 0.874125874125874
+                    warnings: []
+                workload: {tasks: 1000, spanMillis: 9990, totalDurationMillis: 35000,
+                           offeredLoad: 3.5035035035035, peakConcurrency: 4}
+                assumptions:
+                  - "Durations do not depend on load: no CPU, lock or database limit is modelled."
+                warnings: []
+            text/csv:
+              schema:
+                description: |
+                  A header and one row a run. Nested figures have names like `waitMillis.p99`, and
+                  `warnings` holds the codes that concern the row, with spaces between them.
+                type: string
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/SimulationReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /sizing:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: sizePool
+      tags: [Simulation]
+      summary: Find the thread count that meets an objective
+      description: |
+        Finds a size (core = maximum, up to 10,000) that meets every limit given while one fewer
+        misses. An objective that any pool would meet is a 422. Traces, limits and streaming are as
+        for `/simulations`, but no setting may be a list.
+      parameters:
+        - name: model
+          in: query
+          schema: {$ref: "#/components/schemas/SimulatedModel"}
+        - name: keepAliveMillis
+          in: query
+          schema: {$ref: "#/components/schemas/KeepAliveMillis"}
+        - name: queueCapacity
+          in: query
+          schema: {$ref: "#/components/schemas/QueueCapacity"}
+        - name: rejectionPolicy
+          in: query
+          schema: {$ref: "#/components/schemas/RejectionPolicy"}
+        - name: allowCoreThreadTimeOut
+          in: query
+          schema: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        - name: loadFactor
+          in: query
+          schema: {$ref: "#/components/schemas/LoadFactor"}
+        - name: durationFactor
+          in: query
+          schema: {$ref: "#/components/schemas/DurationFactor"}
+        - name: p99WaitMillis
+          in: query
+          schema: {$ref: "#/components/schemas/MillisLimit"}
+        - name: p99ResponseMillis
+          in: query
+          schema: {$ref: "#/components/schemas/MillisLimit"}
+        - name: meanWaitMillis
+          in: query
+          schema: {$ref: "#/components/schemas/MillisLimit"}
+        - name: lostFraction
+          in: query
+          schema: {$ref: "#/components/schemas/Fraction"}
+        - $ref: "#/components/parameters/Series"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/StartColumn"
+        - $ref: "#/components/parameters/EndColumn"
+        - $ref: "#/components/parameters/DurationColumn"
+        - $ref: "#/components/parameters/TimeUnit"
+        - $ref: "#/components/parameters/DurationUnit"
+        - $ref: "#/components/parameters/TimeFormat"
+        - $ref: "#/components/parameters/Stamp"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/SkipBadRows"
+        - $ref: "#/components/parameters/Spread"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SizingRequest"}
+            example:
+              objective: {p99WaitMillis: 10}
+              workload:
+                count: 1000
+                arrivals: {distribution: EVEN, ratePerSecond: 100}
+                durations: {distribution: CONSTANT, meanMillis: 35}
+          text/csv:
+            schema: {$ref: "#/components/schemas/Trace"}
+            example: |
+              start_ms,duration_ms
+              0,35
+              10,12.5
+      responses:
+        "200":
+          description: The size, and the evidence for it.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SizingReply"}
+              example:
+                threads: 4
+                threadsIfSlower: 5
+                run:
+                  pool: {model: JDK, corePoolSize: 4, maximumPoolSize: 4, keepAliveMillis: 60000,
+                         queueCapacity: -1, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false}
+                  loadFactor: 1
+                  durationFactor: 1
+                  submitted: 1000
+                  completed: 1000
+                  rejected: 0
+                  discarded: 0
+                  dropped: 0
+                  callerRan: 0
+                  lostFraction: 0
+                  waitMillis: {mean: 0, p50: 0, p90: 0, p99: 0, p999: 0, max: 0}
+                  responseMillis: {mean: 35, p50: 35, p90: 35, p99: 35, p999: 35, max: 35}
+                  worstMinute: {startMillis: 0, meanWaitMillis: 0, maxWaitMillis: 0,
+                                lostFraction: 0}
+                  largestPoolSize: 4
+                  meanPoolSize: 3.99401496259352
+                  threadsCreated: 4
+                  largestQueueSize: 0
+                  meanQueueSize: 0
+                  utilization: 0.874125874125874
+                  warnings: []
+                oneFewer:
+                  pool: {model: JDK, corePoolSize: 3, maximumPoolSize: 3, keepAliveMillis: 60000,
+                         queueCapacity: -1, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false}
+                  loadFactor: 1
+                  durationFactor: 1
+                  submitted: 1000
+                  completed: 1000
+                  rejected: 0
+                  discarded: 0
+                  dropped: 0
+                  callerRan: 0
+                  lostFraction: 0
+                  waitMillis: {mean: 830.835, p50: 830, p90: 1495, p99: 1645, p999: 1660, max: 1665}
+                  responseMillis: {mean: 865.835, p50: 865, p90: 1530, p99: 1685, p999: 1695,
+                                   max: 1700}
+                  worstMinute: {startMillis: 0, meanWaitMillis: 830.835, maxWaitMillis: 1665,
+                                lostFraction: 0}
+                  largestPoolSize: 3
+                  meanPoolSize: 2.99743370402053
+                  threadsCreated: 3
+                  largestQueueSize: 143
+                  meanQueueSize: 71.0722840034217
+                  utilization: 0.998858447488584
+                  warnings:
+                    - code: OVERLOADED
+                      detail: The tasks would keep 3.50 threads busy on average, and this pool can
+                        reach 3. Waits grow for as long as the traffic lasts, so a longer run would
+                        show longer ones.
+                workload: {tasks: 1000, spanMillis: 9990, totalDurationMillis: 35000,
+                           offeredLoad: 3.5035035035035, peakConcurrency: 4}
+                assumptions:
+                  - "Durations do not depend on load: no CPU, lock or database limit is modelled."
+                warnings: []
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/SizingReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /healthz:
     get:
       operationId: getHealth
@@ -863,6 +1146,66 @@ components:
       in: query
       description: As it was at the last moment when the clock read this, also inside a jump.
       schema: {$ref: "#/components/schemas/Count"}
+    Series:
+      name: series
+      in: query
+      description: Adds each run's timeline, in this many buckets. Not with CSV.
+      schema: {type: integer, minimum: 1, maximum: 2000}
+    Seed:
+      name: seed
+      in: query
+      description: For a trace. It decides how `loadFactor` and coarse timestamps scatter tasks.
+      schema: {$ref: "#/components/schemas/Seed"}
+    StartColumn:
+      name: startColumn
+      in: query
+      description: The trace's column of start times, by name or by position from 1.
+      schema: {type: string, minLength: 1}
+    EndColumn:
+      name: endColumn
+      in: query
+      description: The trace's column of end times, likewise.
+      schema: {type: string, minLength: 1}
+    DurationColumn:
+      name: durationColumn
+      in: query
+      description: The trace's column of durations, likewise.
+      schema: {type: string, minLength: 1}
+    TimeUnit:
+      name: timeUnit
+      in: query
+      description: The unit of the trace's times, where they are numbers.
+      schema: {type: string, enum: [ns, us, ms, s]}
+    DurationUnit:
+      name: durationUnit
+      in: query
+      description: The unit of the trace's durations. An access log needs it.
+      schema: {type: string, enum: [ns, us, ms, s]}
+    TimeFormat:
+      name: timeFormat
+      in: query
+      description: How the trace's dates are written, as for `strptime`.
+      schema: {type: string, minLength: 1}
+    Stamp:
+      name: stamp
+      in: query
+      description: Which end of its task a trace's time marks. An access log needs it.
+      schema: {type: string, enum: [START, END]}
+    Where:
+      name: where
+      in: query
+      description: "`column:value` keeps only the rows of a trace that have this value."
+      schema: {type: string, minLength: 1}
+    SkipBadRows:
+      name: skipBadRows
+      in: query
+      description: Skips and counts a trace's rows with a bad cell, instead of refusing it.
+      schema: {type: boolean, default: false}
+    Spread:
+      name: spread
+      in: query
+      description: Scatters tasks that share a whole-second timestamp within that second.
+      schema: {type: boolean, default: true}
     IfMatch:
       name: If-Match
       in: header
@@ -961,7 +1304,7 @@ components:
         | 400 | `MALFORMED` | The body is not JSON, or repeats a key. |
         | 401 | `UNAUTHORIZED` | The token is missing or wrong. |
         | 403 | `FORBIDDEN` | A change with the read token, or a foreign `Origin` or `Host`. |
-        | 413 | `TOO_LARGE` | JSON over 16 MiB, or a batch past its limits. |
+        | 413 | `TOO_LARGE` | JSON over 16 MiB, a trace over 2 GiB, or a batch past its limits. |
         | 500 | `REPLAY_MISMATCH` | History replays differently. Export and delete still work. |
         | 503 | `BUSY`, `STORAGE_FAILED` | Nothing changed. Try again after `Retry-After`. |
         | 503 | `OUTCOME_UNKNOWN` | The database went away mid-commit. Read before you retry. |
@@ -1820,6 +2163,382 @@ components:
       type: integer
       format: int64
       minimum: 1
+
+    # Simulation requests
+
+    SimulatedModel:
+      description: By default `JDK`.
+      type: string
+      enum: [JDK, TOMCAT]
+    KeepAliveMillis:
+      description: How long a thread above the core size may idle. By default 60,000.
+      type: number
+      minimum: 0
+      maximum: 1000000000000
+    LoadFactor:
+      description: |
+        2 is twice the traffic in the same time; by default 1. It multiplies a generated workload's
+        rates and count, and repeats recorded tasks or picks among them.
+      type: number
+      minimum: 0.001
+      maximum: 1000000
+    DurationFactor:
+      description: Multiplies every duration; by default 1.
+      type: number
+      minimum: 0.001
+      maximum: 1000000
+    Seed:
+      description: By default 1.
+      type: integer
+      format: int64
+      minimum: -9007199254740991
+      maximum: 9007199254740991
+    MillisLimit: {type: number, minimum: 0, maximum: 1000000000000}
+    TaskMillis: {type: number, minimum: 0, maximum: 2592000000}
+    RatePerSecond: {type: number, minimum: 0, maximum: 1000000000000}
+    Fraction: {type: number, minimum: 0, maximum: 1}
+    Trace:
+      description: |
+        A result file of JMeter, k6 or hey, an Azure Functions trace, an access log, or any table
+        with times and durations. Up to 2 GiB.
+      type: string
+    SimulationRequest:
+      type: object
+      additionalProperties: false
+      required: [pool, workload]
+      properties:
+        pool: {$ref: "#/components/schemas/SweptPool"}
+        loadFactor:
+          oneOf:
+            - $ref: "#/components/schemas/LoadFactor"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/LoadFactor"}}
+        durationFactor:
+          oneOf:
+            - $ref: "#/components/schemas/DurationFactor"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/DurationFactor"}}
+        workload: {$ref: "#/components/schemas/Workload"}
+    SweptPool:
+      description: Any setting may be a list. Combinations that are no legal pool are left out.
+      type: object
+      additionalProperties: false
+      required: [corePoolSize]
+      properties:
+        model:
+          oneOf:
+            - $ref: "#/components/schemas/SimulatedModel"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/SimulatedModel"}}
+        corePoolSize:
+          oneOf:
+            - $ref: "#/components/schemas/CorePoolSize"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/CorePoolSize"}}
+        maximumPoolSize:
+          oneOf:
+            - $ref: "#/components/schemas/MaximumPoolSize"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/MaximumPoolSize"}}
+        keepAliveMillis:
+          oneOf:
+            - $ref: "#/components/schemas/KeepAliveMillis"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/KeepAliveMillis"}}
+        queueCapacity:
+          oneOf:
+            - $ref: "#/components/schemas/QueueCapacity"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/QueueCapacity"}}
+        rejectionPolicy:
+          oneOf:
+            - $ref: "#/components/schemas/RejectionPolicy"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/RejectionPolicy"}}
+        allowCoreThreadTimeOut:
+          oneOf:
+            - $ref: "#/components/schemas/AllowCoreThreadTimeOut"
+            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}}
+    SizingRequest:
+      type: object
+      additionalProperties: false
+      required: [workload]
+      properties:
+        objective: {$ref: "#/components/schemas/Objective"}
+        pool: {$ref: "#/components/schemas/UnsizedPool"}
+        loadFactor: {$ref: "#/components/schemas/LoadFactor"}
+        durationFactor: {$ref: "#/components/schemas/DurationFactor"}
+        workload: {$ref: "#/components/schemas/Workload"}
+    Objective:
+      description: |
+        Inclusive limits, judged exactly. `lostFraction` is 0 by default, and here counts tasks that
+        ran on their callers too.
+      type: object
+      additionalProperties: false
+      properties:
+        p99WaitMillis: {$ref: "#/components/schemas/MillisLimit"}
+        p99ResponseMillis: {$ref: "#/components/schemas/MillisLimit"}
+        meanWaitMillis: {$ref: "#/components/schemas/MillisLimit"}
+        lostFraction: {$ref: "#/components/schemas/Fraction"}
+    UnsizedPool:
+      type: object
+      additionalProperties: false
+      properties:
+        model: {$ref: "#/components/schemas/SimulatedModel"}
+        keepAliveMillis: {$ref: "#/components/schemas/KeepAliveMillis"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+    Workload:
+      oneOf:
+        - $ref: "#/components/schemas/GeneratedWorkload"
+        - $ref: "#/components/schemas/ListedWorkload"
+    GeneratedWorkload:
+      type: object
+      additionalProperties: false
+      required: [arrivals, durations]
+      properties:
+        count:
+          description: Required with `ratePerSecond`, and refused with `phases`.
+          type: integer
+          minimum: 1
+          maximum: 10000000
+        seed: {$ref: "#/components/schemas/Seed"}
+        arrivals: {$ref: "#/components/schemas/Arrivals"}
+        durations:
+          oneOf:
+            - $ref: "#/components/schemas/MeanDurations"
+            - $ref: "#/components/schemas/UniformDurations"
+            - $ref: "#/components/schemas/LognormalDurations"
+    Arrivals:
+      description: Has either `ratePerSecond`, above 0, or `phases`.
+      type: object
+      additionalProperties: false
+      required: [distribution]
+      properties:
+        distribution: {type: string, enum: [POISSON, EVEN]}
+        ratePerSecond: {$ref: "#/components/schemas/RatePerSecond"}
+        phases: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Phase"}}
+    Phase:
+      type: object
+      additionalProperties: false
+      required: [ratePerSecond, seconds]
+      properties:
+        ratePerSecond: {$ref: "#/components/schemas/RatePerSecond"}
+        seconds: {type: number, minimum: 0, maximum: 1000000000}
+    MeanDurations:
+      type: object
+      additionalProperties: false
+      required: [distribution, meanMillis]
+      properties:
+        distribution: {type: string, enum: [CONSTANT, EXPONENTIAL]}
+        meanMillis: {$ref: "#/components/schemas/TaskMillis"}
+    UniformDurations:
+      type: object
+      additionalProperties: false
+      required: [distribution, minMillis, maxMillis]
+      properties:
+        distribution: {type: string, enum: [UNIFORM]}
+        minMillis: {$ref: "#/components/schemas/TaskMillis"}
+        maxMillis: {$ref: "#/components/schemas/TaskMillis"}
+    LognormalDurations:
+      type: object
+      additionalProperties: false
+      required: [distribution, p50Millis, p99Millis]
+      properties:
+        distribution: {type: string, enum: [LOGNORMAL]}
+        p50Millis: {type: number, minimum: 0.001, maximum: 2592000000}
+        p99Millis: {$ref: "#/components/schemas/TaskMillis"}
+    ListedWorkload:
+      type: object
+      additionalProperties: false
+      required: [tasks]
+      properties:
+        tasks:
+          description: In any order. Those with equal times arrive in this order.
+          type: array
+          minItems: 1
+          items: {$ref: "#/components/schemas/ListedTask"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    ListedTask:
+      type: object
+      additionalProperties: false
+      required: [atMillis, durationMillis]
+      properties:
+        atMillis: {type: number, minimum: 0, maximum: 9000000000000}
+        durationMillis: {$ref: "#/components/schemas/TaskMillis"}
+
+    # Simulation replies
+
+    Amount: {type: number, minimum: 0}
+    Progress:
+      type: object
+      additionalProperties: false
+      required: [fraction]
+      properties:
+        fraction: {$ref: "#/components/schemas/Fraction"}
+    SimulationReply:
+      type: object
+      additionalProperties: false
+      required: [workload, runs, assumptions, warnings]
+      properties:
+        runs: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Run"}}
+        workload: {$ref: "#/components/schemas/WorkloadSummary"}
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
+    SizingReply:
+      type: object
+      additionalProperties: false
+      required: [threads, threadsIfSlower, run, oneFewer, workload, assumptions, warnings]
+      properties:
+        threads:
+          description: The cliff's edge, with no headroom. Null if no size meets the objective.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 10000
+        threadsIfSlower:
+          description: The same if tasks take 25% longer. This is the one to deploy.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 10000
+        reason: {type: string, description: "Why one of the two is null, if one is."}
+        run:
+          description: With `threads` threads. Its warnings are repeated in the reply's own.
+          oneOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]
+        oneFewer:
+          description: The run that misses. Null when `threads` is 1 or null.
+          oneOf: [{$ref: "#/components/schemas/Run"}, {type: "null"}]
+        workload: {$ref: "#/components/schemas/WorkloadSummary"}
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
+    WorkloadSummary:
+      description: The input, before `loadFactor` and `durationFactor`.
+      type: object
+      additionalProperties: false
+      required: [tasks, spanMillis, totalDurationMillis, offeredLoad, peakConcurrency]
+      properties:
+        tasks: {$ref: "#/components/schemas/Count"}
+        spanMillis: {$ref: "#/components/schemas/Amount"}
+        totalDurationMillis: {$ref: "#/components/schemas/Amount"}
+        offeredLoad:
+          description: Total duration over the span from first to last arrival; null if that is 0.
+          type: [number, "null"]
+        peakConcurrency: {type: integer, minimum: 1, description: With unlimited threads.}
+        source: {$ref: "#/components/schemas/TraceSource"}
+    TraceSource:
+      description: How a trace was read. A column or a unit that played no part is null.
+      type: object
+      additionalProperties: false
+      required: [format, startColumn, endColumn, durationColumn, timeUnit, durationUnit, rows,
+                 filteredRows, skippedRows, failedRows]
+      properties:
+        format: {type: string, enum: [TABLE, JMETER, K6, HEY, AZURE_FUNCTIONS, ACCESS_LOG]}
+        startColumn: {type: [string, "null"]}
+        endColumn: {type: [string, "null"]}
+        durationColumn: {type: [string, "null"]}
+        timeUnit: {type: [string, "null"]}
+        durationUnit: {type: [string, "null"]}
+        rows: {$ref: "#/components/schemas/Count"}
+        filteredRows: {$ref: "#/components/schemas/Count"}
+        skippedRows: {$ref: "#/components/schemas/Count"}
+        failedRows: {$ref: "#/components/schemas/Count"}
+    Run:
+      description: |
+        Lost means rejected, discarded or dropped. `completed`, waits and responses cover the tasks
+        that a pool thread ran. Means of sizes are over time, and `utilization` is busy thread time
+        over live thread time.
+      type: object
+      additionalProperties: false
+      required: [pool, loadFactor, durationFactor, submitted, completed, rejected, discarded,
+                 dropped, callerRan, lostFraction, waitMillis, responseMillis, worstMinute,
+                 largestPoolSize, meanPoolSize, threadsCreated, largestQueueSize, meanQueueSize,
+                 utilization, warnings]
+      properties:
+        pool: {$ref: "#/components/schemas/SimulatedPool"}
+        loadFactor: {$ref: "#/components/schemas/LoadFactor"}
+        durationFactor: {$ref: "#/components/schemas/DurationFactor"}
+        submitted: {$ref: "#/components/schemas/Count"}
+        completed: {$ref: "#/components/schemas/Count"}
+        rejected: {$ref: "#/components/schemas/Count"}
+        discarded: {$ref: "#/components/schemas/Count"}
+        dropped: {$ref: "#/components/schemas/Count"}
+        callerRan: {$ref: "#/components/schemas/Count"}
+        lostFraction: {$ref: "#/components/schemas/Fraction"}
+        waitMillis: {$ref: "#/components/schemas/Distribution"}
+        responseMillis: {$ref: "#/components/schemas/Distribution"}
+        worstMinute: {$ref: "#/components/schemas/WorstMinute"}
+        largestPoolSize: {$ref: "#/components/schemas/Count"}
+        meanPoolSize: {$ref: "#/components/schemas/Amount"}
+        threadsCreated: {$ref: "#/components/schemas/Count"}
+        largestQueueSize: {$ref: "#/components/schemas/Count"}
+        meanQueueSize: {$ref: "#/components/schemas/Amount"}
+        utilization: {$ref: "#/components/schemas/Fraction"}
+        series: {$ref: "#/components/schemas/Timeline"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
+    SimulatedPool:
+      type: object
+      additionalProperties: false
+      required: [model, corePoolSize, maximumPoolSize, keepAliveMillis, queueCapacity,
+                 rejectionPolicy, allowCoreThreadTimeOut]
+      properties:
+        model: {$ref: "#/components/schemas/SimulatedModel"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveMillis: {$ref: "#/components/schemas/KeepAliveMillis"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+    Distribution:
+      description: Percentiles are nearest-rank, and up to 1% high. The mean and maximum are exact.
+      type: object
+      additionalProperties: false
+      required: [mean, p50, p90, p99, p999, max]
+      properties:
+        mean: {$ref: "#/components/schemas/Amount"}
+        p50: {$ref: "#/components/schemas/Amount"}
+        p90: {$ref: "#/components/schemas/Amount"}
+        p99: {$ref: "#/components/schemas/Amount"}
+        p999: {$ref: "#/components/schemas/Amount"}
+        max: {$ref: "#/components/schemas/Amount"}
+    WorstMinute:
+      description: The minute whose arrivals fared worst, by share lost and then by mean wait.
+      type: object
+      additionalProperties: false
+      required: [startMillis, meanWaitMillis, maxWaitMillis, lostFraction]
+      properties:
+        startMillis: {$ref: "#/components/schemas/Amount"}
+        meanWaitMillis: {$ref: "#/components/schemas/Amount"}
+        maxWaitMillis: {$ref: "#/components/schemas/Amount"}
+        lostFraction: {$ref: "#/components/schemas/Fraction"}
+    Timeline:
+      description: |
+        Equal buckets from the first arrival to the last task's end. A loss or a wait counts in the
+        bucket where its task arrived.
+      type: object
+      additionalProperties: false
+      required: [bucketMillis, arrivals, losses, peakThreads, peakBusyThreads, peakQueue,
+                 maxWaitMillis]
+      properties:
+        bucketMillis: {$ref: "#/components/schemas/Amount"}
+        arrivals: {type: array, items: {$ref: "#/components/schemas/Count"}}
+        losses: {type: array, items: {$ref: "#/components/schemas/Count"}}
+        peakThreads: {type: array, items: {$ref: "#/components/schemas/Count"}}
+        peakBusyThreads: {type: array, items: {$ref: "#/components/schemas/Count"}}
+        peakQueue: {type: array, items: {$ref: "#/components/schemas/Count"}}
+        maxWaitMillis: {type: array, items: {$ref: "#/components/schemas/Amount"}}
+    SimulationWarning:
+      type: object
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code:
+          description: |
+            `MAX_UNREACHABLE`, `SILENT_LOSS`: as for a live executor.
+            `OVERLOADED`: the traffic needs more threads than the pool can reach.
+            `SPIKE_HIDDEN`: the worst minute is far worse than the overall figures.
+            `CALLER_RAN`: tasks ran on their callers, and are in no wait or loss.
+            `ILLEGAL_COMBINATIONS`: some combinations were left out.
+            `SHORT_TRACE`: there are too few tasks for a p99.
+            `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
+            `FAILED_ROWS`: failed requests are included.
+            `COARSE_TIMESTAMPS`: arrivals were scattered within their second or minute.
+          type: string
+          enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,
+                 ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
+                 COARSE_TIMESTAMPS]
+        detail: {type: string, minLength: 1}
 
     # Service
 

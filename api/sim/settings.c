@@ -1,5 +1,7 @@
 #include "api/sim/settings.h"
 
+#include <stdio.h>
+
 enum {
     OBJECTIVE_AT = AXIS_COUNT,
     P99_WAIT = OBJECTIVE_AT,
@@ -191,6 +193,18 @@ bool settings_from_json(Settings *settings, json_t *body, const Parameter *query
     return read;
 }
 
+// An unknown name may be meant for the trace, whose options are not among the known ones here.
+static void mention_trace_options(Fields fields, Problem *problem) {
+    for (size_t i = 0; i < fields.count; i++) {
+        if (strcmp(problem->field, fields.items[i].name) == 0) {
+            return;
+        }
+    }
+    size_t used = strlen(problem->detail);
+    snprintf(problem->detail + used, sizeof problem->detail - used,
+             " Others say how to read a trace, such as startColumn and durationUnit.");
+}
+
 bool settings_from_query(Settings *settings, const Parameter *query, size_t query_count,
                          Problem *problem) {
     enum { SERIES, SEED, SETTINGS_AT, COUNT = SETTINGS_AT + SETTING_COUNT };
@@ -203,6 +217,9 @@ bool settings_from_query(Settings *settings, const Parameter *query, size_t quer
     size_t count = settings->kind == STUDY_SIZING ? COUNT : COUNT - OBJECTIVE_COUNT;
     settings->are_in_query = true;
     bool read = read_parameters(query, query_count, (Fields){fields, count}, values, problem);
+    if (!read) {
+        mention_trace_options((Fields){fields, count}, problem);
+    }
     for (size_t axis = 0; read && axis < AXIS_COUNT; axis++) {
         Value text = values[SETTINGS_AT + axis];
         read = !text.given || read_text_axis(settings, axis, text.text, problem);
