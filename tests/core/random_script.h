@@ -4,7 +4,7 @@
 
 #include "core/executor.h"
 
-enum { SCRIPT_LENGTH = 80, SCRIPT_ID_SIZE = 8 };
+enum { SCRIPT_LENGTH = 80, SCRIPT_ID_SIZE = 16 };
 // No task, keep-alive or hook in a script lasts longer.
 enum { SCRIPT_LONGEST_WAIT = 9 };
 

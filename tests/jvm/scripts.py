@@ -3,6 +3,7 @@
 import random
 
 LENGTH = 80
+SPELL = 10  # commands at one load: Tomcat's leaked count shows only in the calm after a burst
 POLICIES = ["ABORT", "ABORT", "DISCARD", "CALLER_RUNS", "DISCARD_OLDEST"]
 
 
@@ -44,10 +45,12 @@ def script(model, seed):
     rng = random.Random(f"{model} {seed}")
     config = any_config(rng, model)
     commands = [{"op": "create"} | config]
-    weights = {"submitTask": rng.randint(25, 100), "step": 40, "configure": rng.choice([0, 4, 12])}
-    weights |= {"cancelTask": 5, "prestartCoreThreads": 2}
+    weights = {"step": 40, "configure": rng.choice([0, 4, 12]), "cancelTask": 5}
+    weights["prestartCoreThreads"] = 2
     longest_task, submitted = rng.choice([2, 4, 9]), 0
     for position in range(LENGTH):
+        if position % SPELL == 0:
+            weights["submitTask"] = rng.choice([15, 50, 300])
         if position == LENGTH * 3 // 4:
             weights |= {"shutdown": 8, "shutdownNow": 6}
         [op] = rng.choices(list(weights), list(weights.values()))
