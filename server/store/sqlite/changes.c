@@ -7,13 +7,21 @@ static int refuse(Change *change, StoreStatus status) {
     return SQLITE_OK;
 }
 
+// An executor's last chunk, while rows are added to it.
+typedef struct {
+    int64_t slot;
+    int64_t after_version;
+    int64_t checksum;
+    Text text;
+} Tail;
+
 // Gives SQLITE_ROW if the executor is as expected.
-static int find_slot(SqlConnection *connection, Revision expected, int64_t *slot) {
-    int code = SQL_RUN(
-        connection, "SELECT slot FROM executors WHERE id = ? AND incarnation = ? AND version = ?",
-        {.text = expected.id}, {.number = expected.incarnation}, {.number = expected.version});
-    *slot = code == SQLITE_ROW ? sql_number(connection, 0) : 0;
-    return code;
+static int find(SqlConnection *connection, Revision expected) {
+    return SQL_RUN(connection,
+                   "SELECT slot, tail_after_version, tail_checksum, tail FROM executors "
+                   "WHERE id = ? AND incarnation = ? AND version = ?",
+                   {.text = expected.id}, {.number = expected.incarnation},
+                   {.number = expected.version});
 }
 
 // Slots are few enough to run out if they were counted up, so the search starts at a random one.
@@ -34,22 +42,36 @@ static Revision revision_after(const StoreWrite *write) {
     return revision;
 }
 
-static int insert_rows(SqlConnection *connection, int64_t slot, const StoreWrite *write) {
-    int code = SQLITE_OK;
-    int64_t after_version = write->expected.version;
-    for (size_t i = 0; i < write->row_count && !sql_failed(code); i++) {
-        const StoredRow *row = &write->rows[i];
-        int64_t position = format_position(slot, row->version);
-        int64_t checksum = format_row_checksum(position, after_version, row->commands);
-        code = SQL_RUN(connection, "INSERT INTO commands VALUES (?, ?, ?, ?, ?)",
-                       {.number = position}, {.number = after_version}, {.number = row->hash},
-                       {.number = checksum}, {.text = row->commands});
-        after_version = row->version;
-    }
-    return code;
+static void start_chunk(Tail *tail, int64_t after_version) {
+    tail->after_version = after_version;
+    tail->checksum = format_position(tail->slot, after_version);
+    tail->text.length = 0;
 }
 
-static int create(Change *change, Transaction *transaction) {
+// After a success the tail's text is a C string.
+static int add_rows(SqlConnection *connection, Tail *tail, const StoreWrite *write) {
+    int code = SQLITE_OK;
+    for (size_t i = 0; i < write->row_count && !sql_failed(code); i++) {
+        const StoredRow *row = &write->rows[i];
+        size_t length_before = tail->text.length;
+        format_add_row(&tail->text, row);
+        const char *rows = text_string(&tail->text);
+        if (!rows) {
+            return SQLITE_NOMEM;
+        }
+        tail->checksum = format_chunk_checksum(tail->checksum, rows + length_before);
+        if (tail->text.length > FORMAT_TAIL_BYTES) {
+            code = SQL_RUN(connection, "INSERT INTO chunks VALUES (?, ?, ?, ?)",
+                           {.number = format_position(tail->slot, row->version)},
+                           {.number = tail->after_version}, {.number = tail->checksum},
+                           {.text = rows});
+            start_chunk(tail, row->version);
+        }
+    }
+    return text_string(&tail->text) ? code : SQLITE_NOMEM;
+}
+
+static int create(Change *change, Transaction *transaction, Tail *tail) {
     SqlConnection *connection = transaction->connection;
     const StoreWrite *write = change->write;
     Revision revision = revision_after(write);
@@ -60,45 +82,59 @@ static int create(Change *change, Transaction *transaction) {
     if (transaction->executors >= write->max_executors) {
         return refuse(change, STORE_FULL);
     }
-    int64_t slot;
-    code = find_free_slot(connection, revision.incarnation, &slot);
+    code = find_free_slot(connection, revision.incarnation, &tail->slot);
+    start_chunk(tail, 0);
+    code = sql_failed(code) ? code : add_rows(connection, tail, write);
     if (sql_failed(code)) {
         return code;
     }
-    int64_t creation_checksum = format_creation_checksum(slot, write->rules_version, write->config);
-    int64_t state_checksum = format_state_checksum(revision, write->summary);
-    code = SQL_RUN(connection, "INSERT INTO executors VALUES (?, ?, ?, ?, ?5, ?5, ?, ?, ?, ?, ?)",
-                   {.number = slot}, {.text = revision.id}, {.number = revision.incarnation},
-                   {.number = revision.version}, {.number = transaction->now_millis},
-                   {.number = write->rules_version}, {.number = creation_checksum},
-                   {.number = state_checksum}, {.text = write->config}, {.text = write->summary});
     transaction->executors++;
-    return sql_failed(code) ? code : insert_rows(connection, slot, write);
+    return SQL_RUN(
+        connection, "INSERT INTO executors VALUES (?, ?, ?, ?, ?5, ?5, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {.number = tail->slot}, {.text = revision.id}, {.number = revision.incarnation},
+        {.number = revision.version}, {.number = transaction->now_millis},
+        {.number = write->rules_version},
+        {.number = format_creation_checksum(tail->slot, write->rules_version, write->config)},
+        {.number = format_state_checksum(revision, write->summary)}, {.text = write->config},
+        {.text = write->summary}, {.number = tail->after_version}, {.number = tail->checksum},
+        {.text = tail->text.bytes});
 }
 
-static int append(Change *change, Transaction *transaction) {
+static int append(Change *change, Transaction *transaction, Tail *tail) {
     SqlConnection *connection = transaction->connection;
     const StoreWrite *write = change->write;
-    int64_t slot;
-    int code = find_slot(connection, write->expected, &slot);
+    int code = find(connection, write->expected);
     if (code != SQLITE_ROW) {
         return sql_failed(code) ? code : refuse(change, STORE_CONFLICT);
     }
+    tail->slot = sql_number(connection, 0);
+    tail->after_version = sql_number(connection, 1);
+    tail->checksum = sql_number(connection, 2);
+    text_add(&tail->text, sql_text(connection, 3));
+    code = add_rows(connection, tail, write);
+    if (sql_failed(code)) {
+        return code;
+    }
     Revision revision = revision_after(write);
-    int64_t checksum = format_state_checksum(revision, write->summary);
-    code = SQL_RUN(connection,
-                   "UPDATE executors SET version = ?, touched_at = ?, state_checksum = ?, "
-                   "summary = ? WHERE slot = ?",
-                   {.number = revision.version}, {.number = transaction->now_millis},
-                   {.number = checksum}, {.text = write->summary}, {.number = slot});
-    return sql_failed(code) ? code : insert_rows(connection, slot, write);
+    return SQL_RUN(
+        connection,
+        "UPDATE executors SET version = ?, touched_at = ?, state_checksum = ?, "
+        "summary = ?, tail_after_version = ?, tail_checksum = ?, tail = ? WHERE slot = ?",
+        {.number = revision.version}, {.number = transaction->now_millis},
+        {.number = format_state_checksum(revision, write->summary)}, {.text = write->summary},
+        {.number = tail->after_version}, {.number = tail->checksum}, {.text = tail->text.bytes},
+        {.number = tail->slot});
 }
 
 int change_write(Change *self, Transaction *transaction) {
     if (revision_after(self->write).version > FORMAT_MAX_VERSION) {
         return SQLITE_TOOBIG;
     }
-    return self->write->config ? create(self, transaction) : append(self, transaction);
+    Allocator allocator = system_allocator();
+    Tail tail = {.text = {.allocator = &allocator}};
+    int code = (self->write->config ? create : append)(self, transaction, &tail);
+    text_clear(&tail.text);
+    return code;
 }
 
 static int remove_slot(Transaction *transaction, int64_t slot) {
@@ -111,18 +147,17 @@ static int remove_slot(Transaction *transaction, int64_t slot) {
         return SQLITE_CORRUPT_INDEX;
     }
     transaction->executors--;
-    return SQL_RUN(connection, "DELETE FROM commands WHERE position BETWEEN ? AND ?",
+    return SQL_RUN(connection, "DELETE FROM chunks WHERE position BETWEEN ? AND ?",
                    {.number = format_position(slot, 0)},
                    {.number = format_position(slot, FORMAT_MAX_VERSION)});
 }
 
 int change_remove(Change *self, Transaction *transaction) {
-    int64_t slot;
-    int code = find_slot(transaction->connection, self->expected, &slot);
+    int code = find(transaction->connection, self->expected);
     if (code != SQLITE_ROW) {
         return sql_failed(code) ? code : refuse(self, STORE_CONFLICT);
     }
-    return remove_slot(transaction, slot);
+    return remove_slot(transaction, sql_number(transaction->connection, 0));
 }
 
 // Removes executors for as long as the query gives a slot and an id.

@@ -2,6 +2,8 @@
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
 #define STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
 
+#include <sys/queue.h>
+
 #include "api/base/text.h"
 #include "api/store.h"
 #include "server/store/sqlite/connection.h"
@@ -29,6 +31,11 @@ struct Change {
     };
     StoreStatus status;
     Text removed_ids; // by prefix or for idleness; each ends with a NUL
+
+    // Called on the committer's thread once `status` is final. It may free the change.
+    void (*done)(Change *self);
+    void *context;
+    STAILQ_ENTRY(Change) link;
 };
 
 int change_write(Change *self, Transaction *transaction);

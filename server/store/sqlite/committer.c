@@ -9,14 +9,6 @@
 
 enum { CHECKPOINT_PAGES = 2000, MESSAGE_SIZE = 256 };
 
-// A caller's place in the queue, on its own stack.
-typedef struct Ticket {
-    Change *change;
-    sem_t wake;
-    bool is_done; // if not, being woken means that it leads the next commit
-    STAILQ_ENTRY(Ticket) link;
-} Ticket;
-
 static int create_tables(SqlConnection *connection) {
     // With the journal off, the switch to WAL writes one page and leaves no file to recover.
     char *script = sqlite3_mprintf(
@@ -50,23 +42,7 @@ static int set_up(Committer *committer, bool is_blank) {
     return code;
 }
 
-int committer_open(Committer *committer, const DataFile *file, Health *health,
-                   atomic_uint_fast64_t *commits) {
-    *committer = (Committer){.health = health, .commits = commits};
-    pthread_mutex_init(&committer->queue_mutex, NULL);
-    pthread_mutex_init(&committer->connection_mutex, NULL);
-    STAILQ_INIT(&committer->waiting);
-    int code = sql_open(&committer->connection, file->path, SQLITE_OPEN_READWRITE);
-    return sql_failed(code) ? code : set_up(committer, file->is_blank);
-}
-
-void committer_close(Committer *committer) {
-    sql_close(&committer->connection);
-    pthread_mutex_destroy(&committer->queue_mutex);
-    pthread_mutex_destroy(&committer->connection_mutex);
-}
-
-// From here to `lead`, the caller holds connection_mutex.
+// From here to `commit_waiting`, the caller holds connection_mutex.
 
 static void report(Committer *committer, int code) {
     int primary = sql_primary_code(code);
@@ -133,17 +109,15 @@ static StoreStatus commit(Committer *committer) {
 }
 
 // A refusal may rest on an earlier change of the batch, so it falls with the batch.
-static void fail_all(struct Tickets *batch, StoreStatus status) {
-    for (Ticket *ticket = STAILQ_FIRST(batch); ticket; ticket = STAILQ_NEXT(ticket, link)) {
-        Change *change = ticket->change;
+static void fail_all(struct Changes *batch, StoreStatus status) {
+    for (Change *change = STAILQ_FIRST(batch); change; change = STAILQ_NEXT(change, link)) {
         change->status = change->status == STORE_OK ? status : STORE_FAILED;
     }
 }
 
 // Applies the changes that have not failed yet, up to the first that does.
-static bool apply_all(Committer *committer, struct Tickets *batch, Transaction *transaction) {
-    for (Ticket *ticket = STAILQ_FIRST(batch); ticket; ticket = STAILQ_NEXT(ticket, link)) {
-        Change *change = ticket->change;
+static bool apply_all(Committer *committer, struct Changes *batch, Transaction *transaction) {
+    for (Change *change = STAILQ_FIRST(batch); change; change = STAILQ_NEXT(change, link)) {
         if (change->status == STORE_FAILED) {
             continue;
         }
@@ -166,7 +140,7 @@ static int64_t wall_clock_millis(void) {
 
 // A change that fails, as on a damaged page, is left out and the others start again. That is rare,
 // and spares each change a savepoint.
-static void commit_batch(Committer *committer, struct Tickets *batch) {
+static void commit_batch(Committer *committer, struct Changes *batch) {
     SqlConnection *connection = &committer->connection;
     int64_t changes_before = sqlite3_total_changes64(connection->db);
     Transaction transaction;
@@ -211,49 +185,86 @@ static bool works_again(Committer *committer) {
            has_room(&committer->connection) && !sql_failed(rewrite_header(&committer->connection));
 }
 
-static void lead(Committer *committer) {
-    struct Tickets batch = STAILQ_HEAD_INITIALIZER(batch);
+// Returns false once it is time to stop and nothing is left.
+static bool commit_waiting(Committer *committer) {
+    struct Changes batch = STAILQ_HEAD_INITIALIZER(batch);
     pthread_mutex_lock(&committer->queue_mutex);
+    while (STAILQ_EMPTY(&committer->waiting) && !committer->is_stopping) {
+        pthread_cond_wait(&committer->has_work, &committer->queue_mutex);
+    }
     STAILQ_CONCAT(&batch, &committer->waiting);
     pthread_mutex_unlock(&committer->queue_mutex);
-
+    if (STAILQ_EMPTY(&batch)) {
+        return false;
+    }
     pthread_mutex_lock(&committer->connection_mutex);
     commit_batch(committer, &batch);
     pthread_mutex_unlock(&committer->connection_mutex);
+    for (Change *change; (change = STAILQ_FIRST(&batch));) {
+        STAILQ_REMOVE_HEAD(&batch, link);
+        change->done(change);
+    }
+    return true;
+}
 
+static void *run(void *committer) {
+    while (commit_waiting(committer)) {
+    }
+    return NULL;
+}
+
+int committer_open(Committer *committer, const DataFile *file, Health *health,
+                   atomic_uint_fast64_t *commits) {
+    *committer = (Committer){.health = health, .commits = commits};
+    pthread_mutex_init(&committer->queue_mutex, NULL);
+    pthread_mutex_init(&committer->connection_mutex, NULL);
+    pthread_cond_init(&committer->has_work, NULL);
+    STAILQ_INIT(&committer->waiting);
+    int code = sql_open(&committer->connection, file->path, SQLITE_OPEN_READWRITE);
+    code = sql_failed(code) ? code : set_up(committer, file->is_blank);
+    if (sql_failed(code)) {
+        return code;
+    }
+    committer->has_thread = pthread_create(&committer->thread, NULL, run, committer) == 0;
+    return committer->has_thread ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+void committer_close(Committer *committer) {
     pthread_mutex_lock(&committer->queue_mutex);
-    Ticket *successor = STAILQ_FIRST(&committer->waiting);
-    committer->has_leader = successor != NULL;
+    committer->is_stopping = true;
     pthread_mutex_unlock(&committer->queue_mutex);
-    if (successor) {
-        sem_post(&successor->wake);
+    pthread_cond_signal(&committer->has_work);
+    if (committer->has_thread) {
+        pthread_join(committer->thread, NULL);
     }
-    // The first ticket is the leader's own. Any other is gone as soon as its caller wakes.
-    for (Ticket *next = STAILQ_NEXT(STAILQ_FIRST(&batch), link); next;) {
-        Ticket *ticket = next;
-        next = STAILQ_NEXT(ticket, link);
-        ticket->is_done = true;
-        sem_post(&ticket->wake);
-    }
+    sql_close(&committer->connection);
+    pthread_cond_destroy(&committer->has_work);
+    pthread_mutex_destroy(&committer->queue_mutex);
+    pthread_mutex_destroy(&committer->connection_mutex);
+}
+
+void committer_begin(Committer *committer, Change *change) {
+    change->status = STORE_OK;
+    pthread_mutex_lock(&committer->queue_mutex);
+    STAILQ_INSERT_TAIL(&committer->waiting, change, link);
+    pthread_mutex_unlock(&committer->queue_mutex);
+    pthread_cond_signal(&committer->has_work);
+}
+
+static void wake_caller(Change *change) {
+    sem_post(change->context);
 }
 
 StoreStatus committer_submit(Committer *committer, Change *change) {
-    Ticket ticket = {.change = change};
-    change->status = STORE_OK;
-    sem_init(&ticket.wake, 0, 0);
-    pthread_mutex_lock(&committer->queue_mutex);
-    STAILQ_INSERT_TAIL(&committer->waiting, &ticket, link);
-    bool must_wait = committer->has_leader;
-    committer->has_leader = true;
-    pthread_mutex_unlock(&committer->queue_mutex);
-
-    while (must_wait) {
-        must_wait = sem_wait(&ticket.wake) != 0 && errno == EINTR;
+    sem_t is_done;
+    sem_init(&is_done, 0, 0);
+    change->done = wake_caller;
+    change->context = &is_done;
+    committer_begin(committer, change);
+    while (sem_wait(&is_done) != 0 && errno == EINTR) {
     }
-    if (!ticket.is_done) {
-        lead(committer);
-    }
-    sem_destroy(&ticket.wake);
+    sem_destroy(&is_done);
+    change->context = NULL;
     return change->status;
 }
 

@@ -73,7 +73,7 @@ static const char *check_structure(SqlConnection *connection, int64_t bytes) {
         return expect_text(connection, "PRAGMA integrity_check(1)", "ok");
     }
     int code = sql_script(
-        connection, "SELECT min(position) FROM commands; SELECT max(position) FROM commands;"
+        connection, "SELECT min(position) FROM chunks; SELECT max(position) FROM chunks;"
                     "SELECT min(slot) FROM executors; SELECT max(slot) FROM executors;"
                     "SELECT min(id) FROM executors; SELECT max(id) FROM executors;"
                     "SELECT min(swept_at) FROM executors; SELECT max(swept_at) FROM executors");

@@ -1,13 +1,14 @@
 #include "server/store/sqlite/format.h"
 
+#include <stdlib.h>
+
 // An index on touched_at would cost every append more pages. So the index is on swept_at, a lower
 // bound of it that only a search for idle executors brings up to date.
-const char FORMAT_TABLES[] = "CREATE TABLE commands ("
+const char FORMAT_TABLES[] = "CREATE TABLE chunks ("
                              "position INTEGER PRIMARY KEY, "
                              "after_version INTEGER NOT NULL, "
-                             "hash INTEGER NOT NULL, "
                              "checksum INTEGER NOT NULL, "
-                             "commands TEXT NOT NULL);"
+                             "rows TEXT NOT NULL);"
                              "CREATE TABLE executors ("
                              "slot INTEGER PRIMARY KEY, "
                              "id TEXT NOT NULL, "
@@ -19,9 +20,37 @@ const char FORMAT_TABLES[] = "CREATE TABLE commands ("
                              "creation_checksum INTEGER NOT NULL, "
                              "state_checksum INTEGER NOT NULL, "
                              "config TEXT NOT NULL, "
-                             "summary TEXT NOT NULL);"
+                             "summary TEXT NOT NULL, "
+                             "tail_after_version INTEGER NOT NULL, "
+                             "tail_checksum INTEGER NOT NULL, "
+                             "tail TEXT NOT NULL);"
                              "CREATE UNIQUE INDEX executors_by_id ON executors (id);"
                              "CREATE INDEX executors_by_sweep ON executors (swept_at);";
+
+static const char ROW_END = '\x1e'; // ASCII's record separator
+
+void format_add_row(Text *chunk, const StoredRow *row) {
+    text_add_int(chunk, row->version);
+    text_add(chunk, " ");
+    text_add_int(chunk, row->hash);
+    text_add(chunk, " ");
+    text_add(chunk, row->commands);
+    text_add_bytes(chunk, &ROW_END, 1);
+}
+
+bool format_take_row(char **text, StoredRow *row) {
+    char *end = strchr(*text, ROW_END);
+    if (!end) {
+        return false;
+    }
+    *end = '\0';
+    row->version = strtoll(*text, text, 10);
+    row->hash = strtoll(*text, text, 10);
+    const char *space = strchr(*text, ' ');
+    row->commands = space ? space + 1 : end;
+    *text = end + 1;
+    return true;
+}
 
 // FNV-1a, taking a number in one piece.
 static const uint64_t FNV_BASIS = 0xcbf29ce484222325;
@@ -50,6 +79,12 @@ int64_t format_state_checksum(Revision revision, const char *summary) {
     return (int64_t)mix_text(mix(revision.incarnation, revision.version, revision.id), summary);
 }
 
-int64_t format_row_checksum(int64_t position, int64_t after_version, const char *commands) {
-    return (int64_t)mix(position, after_version, commands);
+int64_t format_chunk_checksum(int64_t checksum, const char *rows) {
+    uint64_t sum = (uint64_t)checksum;
+    for (int field = 0; *rows; rows++) {
+        bool is_of_hash = field == 1 && (*rows == '-' || (*rows >= '0' && *rows <= '9'));
+        sum = is_of_hash ? sum : mix_number(sum, (unsigned char)*rows);
+        field = *rows == ROW_END ? 0 : field + (*rows == ' ');
+    }
+    return (int64_t)sum;
 }

@@ -2,6 +2,7 @@
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 #define STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 
+#include "api/base/text.h"
 #include "api/store.h"
 
 enum {
@@ -16,16 +17,25 @@ enum {
 // As `sqlite_schema` lists them by name, each with a semicolon.
 extern const char FORMAT_TABLES[];
 
-// A row's key. It keeps each executor's rows together and in order with no index, so an append
-// dirties two pages: the executor's, and the last of its commands.
+// Rows are kept in chunks: text in which each is "VERSION HASH COMMANDS" and then a character that
+// JSON cannot contain. An executor's last chunk, its tail, is a column of its own record, so that
+// most appends dirty one page. It moves to the `chunks` table when it grows past this size.
+enum { FORMAT_TAIL_BYTES = 512 };
+
+void format_add_row(Text *chunk, const StoredRow *row);
+// Cuts the first row off the text, which it changes. Returns false if there is none.
+bool format_take_row(char **text, StoredRow *row);
+
+// A chunk's key, by its last version. It keeps each executor's chunks together and in order.
 static inline int64_t format_position(int64_t slot, int64_t version) {
     return (int64_t)((uint64_t)slot << 32 | (uint64_t)version);
 }
 
-// SQLite checks its structure but not its contents, so rows carry checksums. A row's `hash` is left
-// out, because replay checks it.
+// SQLite checks its structure but not its contents, so records carry checksums.
 int64_t format_creation_checksum(int64_t slot, int64_t rules_version, const char *config);
 int64_t format_state_checksum(Revision revision, const char *summary);
-int64_t format_row_checksum(int64_t position, int64_t after_version, const char *commands);
+// A chunk's checksum begins as the position of the version before it, and grows by whole rows.
+// Their hashes are left out, because replay checks those.
+int64_t format_chunk_checksum(int64_t checksum, const char *rows);
 
 #endif

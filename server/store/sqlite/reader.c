@@ -3,11 +3,11 @@
 #include "api/base/text.h"
 #include "server/store/sqlite/format.h"
 
-enum { PAGE_ROWS = 256, PAGE_BYTES = 16 << 10 };
+enum { PAGE_BYTES = 16 << 10 };
 
 #define SELECT_HEADS                                                                               \
     "SELECT id, slot, incarnation, version, rules_version, creation_checksum, state_checksum, "    \
-    "config, summary FROM executors "
+    "config, summary, tail_after_version, tail_checksum, tail FROM executors "
 enum {
     ID,
     SLOT,
@@ -17,16 +17,17 @@ enum {
     CREATION_CHECKSUM,
     STATE_CHECKSUM,
     CONFIG,
-    SUMMARY
+    SUMMARY,
+    TAIL,
 };
+enum { CHUNK_AFTER_VERSION, CHUNK_CHECKSUM, CHUNK_ROWS }; // from TAIL, or the first column
 
 // A head and some of its rows, copied out so that the connection is free during callbacks.
 typedef struct {
     bool is_found;
     StoredHead head;
-    StoredRow rows[PAGE_ROWS];
-    size_t row_count;
-    Text strings; // the config and then each row's commands, each with its NUL
+    Text config;
+    Text chunks;
 } Page;
 
 int file_reader_open(FileReader *file, const char *path, Health *health) {
@@ -88,33 +89,36 @@ static int check_before(SqlConnection *connection, const char *id) {
                    SQL_RUN(connection, SELECT_HEADS "WHERE id < ? ORDER BY id DESC", {.text = id}));
 }
 
-static void keep(Page *page, const char *string) {
-    text_add_bytes(&page->strings, string, strlen(string) + 1);
+// Copies the chunk that begins at this column, if it is whole and leaves no gap after `version`.
+static int copy_chunk(SqlConnection *connection, int column, int64_t slot, int64_t version,
+                      Page *page) {
+    int64_t after_version = sql_number(connection, column + CHUNK_AFTER_VERSION);
+    const char *rows = sql_text(connection, column + CHUNK_ROWS);
+    int64_t checksum = format_chunk_checksum(format_position(slot, after_version), rows);
+    if (checksum != sql_number(connection, column + CHUNK_CHECKSUM) || after_version > version) {
+        return SQLITE_CORRUPT;
+    }
+    text_add(&page->chunks, rows);
+    return SQLITE_OK;
 }
 
-static bool is_full(const Page *page) {
-    return page->row_count == PAGE_ROWS || page->strings.length >= PAGE_BYTES;
-}
-
-static int copy_rows(SqlConnection *connection, int64_t slot, int64_t version, Page *page) {
+// The current row is the executor's. A page holds either its tail or chunks from before that.
+static int copy_chunks(SqlConnection *connection, int64_t version, Page *page) {
+    int64_t slot = sql_number(connection, SLOT);
+    int64_t tail_after_version = sql_number(connection, TAIL + CHUNK_AFTER_VERSION);
+    if (version >= tail_after_version) {
+        return copy_chunk(connection, TAIL, slot, version, page);
+    }
     int code = SQL_RUN(connection,
-                       "SELECT position, after_version, hash, checksum, commands FROM commands "
+                       "SELECT after_version, checksum, rows, position FROM chunks "
                        "WHERE position > ? ORDER BY position",
                        {.number = format_position(slot, version)});
     for (; code == SQLITE_ROW; code = sql_next(connection)) {
-        int64_t position = sql_number(connection, 0);
-        int64_t after_version = sql_number(connection, 1);
-        const char *commands = sql_text(connection, 4);
-        if (format_row_checksum(position, after_version, commands) != sql_number(connection, 3) ||
-            after_version > version || position <= format_position(slot, version) ||
-            position > format_position(slot, page->head.version)) {
-            return SQLITE_CORRUPT;
-        }
-        version = position & FORMAT_MAX_VERSION;
-        page->rows[page->row_count++] = (StoredRow){version, sql_number(connection, 2), NULL};
-        keep(page, commands);
-        if (version == page->head.version || is_full(page)) {
-            return SQLITE_OK;
+        code = copy_chunk(connection, 0, slot, version, page);
+        version = sql_number(connection, CHUNK_ROWS + 1) & FORMAT_MAX_VERSION;
+        if (sql_failed(code) || version >= tail_after_version ||
+            page->chunks.length >= PAGE_BYTES) {
+            return code;
         }
     }
     return sql_failed(code) ? code : SQLITE_CORRUPT;
@@ -129,41 +133,42 @@ static int copy_page(SqlConnection *connection, Revision known, Page *page) {
     page->head = (StoredHead){.incarnation = sql_number(connection, INCARNATION),
                               .version = sql_number(connection, HEAD_VERSION),
                               .rules_version = (int)sql_number(connection, RULES_VERSION)};
-    page->row_count = 0;
-    page->strings.length = 0;
-    keep(page, sql_text(connection, CONFIG));
+    page->config.length = page->chunks.length = 0;
+    text_add(&page->config, sql_text(connection, CONFIG));
     int64_t version = known.incarnation == page->head.incarnation ? known.version : 0;
     if (version < page->head.version) {
-        code = copy_rows(connection, sql_number(connection, SLOT), version, page);
+        code = copy_chunks(connection, version, page);
     }
-    return page->strings.failed ? SQLITE_NOMEM : code;
+    page->head.config = text_string(&page->config);
+    return page->head.config && text_string(&page->chunks) ? code : SQLITE_NOMEM;
 }
 
 static StoreStatus fetch(FileReader *file, Revision known, Page *page) {
     int code = begin(file);
     StoreStatus status =
         finish(file, sql_failed(code) ? code : copy_page(&file->connection, known, page));
-    if (status != STORE_OK || !page->is_found) {
-        return status == STORE_OK ? STORE_ABSENT : status;
-    }
-    const char *string = page->strings.bytes;
-    page->head.config = string;
-    for (size_t i = 0; i < page->row_count; i++) {
-        string += strlen(string) + 1;
-        page->rows[i].commands = string;
-    }
-    return STORE_OK;
+    return status == STORE_OK && !page->is_found ? STORE_ABSENT : status;
 }
 
-static StoreStatus deliver_rows(FileReader *file, const char *id, Page *page, StoreReader *reader) {
-    Revision reached = {id, page->head.incarnation, 0};
+// `reached` is how far the reader has come. A chunk can begin before that.
+static StoreStatus deliver_rows(FileReader *file, Revision reached, Page *page,
+                                StoreReader *reader) {
     int64_t last_version = page->head.version;
-    while (page->row_count > 0) {
-        for (size_t i = 0; i < page->row_count; i++) {
-            reached.version = page->rows[i].version;
-            if (!reader->row(reader, &page->rows[i]) || reached.version == last_version) {
+    while (reached.version < last_version) {
+        int64_t version_before = reached.version;
+        StoredRow row;
+        for (char *text = page->chunks.bytes; format_take_row(&text, &row);) {
+            if (row.version <= reached.version) {
+                continue;
+            }
+            reached.version = row.version;
+            if (!reader->row(reader, &row) || reached.version >= last_version) {
                 return STORE_OK;
             }
+        }
+        if (reached.version == version_before) {
+            health_complain(file->health, sqlite3_errstr(SQLITE_CORRUPT));
+            return STORE_FAILED;
         }
         StoreStatus status = fetch(file, reached, page);
         if (status != STORE_OK || page->head.incarnation != reached.incarnation) {
@@ -175,12 +180,15 @@ static StoreStatus deliver_rows(FileReader *file, const char *id, Page *page, St
 
 StoreStatus file_reader_read(FileReader *file, Revision known, StoreReader *reader) {
     Allocator allocator = system_allocator();
-    Page page = {.strings = {.allocator = &allocator}};
+    Page page = {.config = {.allocator = &allocator}, .chunks = {.allocator = &allocator}};
     StoreStatus status = fetch(file, known, &page);
     if (status == STORE_OK && reader->head(reader, &page.head)) {
-        status = deliver_rows(file, known.id, &page, reader);
+        Revision reached = {known.id, page.head.incarnation,
+                            known.incarnation == page.head.incarnation ? known.version : 0};
+        status = deliver_rows(file, reached, &page, reader);
     }
-    text_clear(&page.strings);
+    text_clear(&page.config);
+    text_clear(&page.chunks);
     return status;
 }
 

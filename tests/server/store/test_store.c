@@ -227,7 +227,7 @@ static void *read_slowly(void *argument) {
 // In the second round the executor is replaced during the reads.
 START_TEST(slow_reads_hold_up_nothing_and_never_mix_histories) {
     ck_assert_int_eq(stored_create(store, "a", 1), STORE_OK);
-    ck_assert_int_eq(stored_append_rows(store, (Revision){"a", 1, 0}, 1000, 0), STORE_OK);
+    ck_assert_int_eq(stored_append_rows(store, (Revision){"a", 1, 0}, 1000, 30), STORE_OK);
     sem_t paused, resume;
     sem_init(&paused, 0, 0);
     sem_init(&resume, 0, 0);
