@@ -11,7 +11,6 @@
 // Bytes pass through these members in order.
 struct TraceReader {
     TraceOptions options;
-    uint64_t bytes;
     Lines lines;
     Opening opening;
     Splitter splitter;

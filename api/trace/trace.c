@@ -88,21 +88,13 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
     if (length == 0) {
         return true;
     }
-    uint64_t room = MAX_TRACE_BYTES - reader->bytes;
-    Slice piece = {bytes, length < room ? length : (size_t)room};
-    reader->bytes += piece.length;
-    lines_feed(&reader->lines, piece);
+    lines_feed(&reader->lines, (Slice){bytes, length});
     for (Slice line; lines_next(&reader->lines, &line);) {
         if (!read_line(reader, line, problem)) {
             return false;
         }
     }
-    if (reader->lines.held.failed) {
-        return out_of_memory(problem);
-    }
-    return piece.length == length ||
-           fail(problem, PROBLEM_TOO_LARGE, NULL,
-                "The trace is larger than 2 GiB. Send a shorter stretch of it, or fewer columns.");
+    return !reader->lines.held.failed || out_of_memory(problem);
 }
 
 // Only an access log of one request is rightly a single line.

@@ -6,7 +6,7 @@
 #include "api/json/fields.h"
 #include "core/sim/recording.h"
 
-#define MAX_TRACE_BYTES (UINT64_C(2) << 30)
+#define MAX_TRACE_BYTES (UINT64_C(2) << 30) // for whoever takes the upload to enforce
 
 typedef struct TraceReader TraceReader;
 

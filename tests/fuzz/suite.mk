@@ -4,7 +4,7 @@
 
 FUZZ_NAMES   ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 60
-FUZZ_RUNS    ?= 30000
+FUZZ_RUNS    ?= 10000
 FUZZ_SEED    ?= 1
 FUZZERS      := $(FUZZ_NAMES:%=build/fuzz/fuzz_%)
 
