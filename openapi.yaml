@@ -2250,7 +2250,9 @@ components:
         allowCoreThreadTimeOut:
           oneOf:
             - $ref: "#/components/schemas/AllowCoreThreadTimeOut"
-            - {type: array, minItems: 1, items: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}}
+            - type: array
+              minItems: 1
+              items: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
     SizingRequest:
       type: object
       additionalProperties: false
