@@ -20,7 +20,8 @@ static const struct {
         {"skipBadRows", true,
          "is neither a number nor a date and time like 2024-03-01 10:00:00.250. " SKIP_IT},
     [FAULT_UNKNOWN_DATE] = {"timeFormat", true,
-                            "is not a date and time like 2024-03-01 10:00:00.250+01:00. Pass "
+                            "is not a date and time like 2024-03-01 10:00:00.250+01:00. If the "
+                            "date is in a column of its own, join the two. Otherwise pass "
                             "timeFormat, in strptime's terms; in a URL, write each % as %25."},
     [FAULT_NOT_IN_FORMAT] = {"timeFormat", true,
                              "is not a date in the given timeFormat. Correct either of them, or "
@@ -140,7 +141,9 @@ static Fault read_any_time(Column *column, Slice cell, uint64_t line, int64_t *m
         note_mark(column, number, line);
         return FAULT_NONE;
     }
-    if (!column->has_absolute_times && (has_clock || is_year_last(cell))) {
+    bool may_be_date = has_clock || is_year_last(cell) ||
+                       (is_digit(cell.text[0]) && cell.length > strlen("2024-03-01"));
+    if (may_be_date && !column->has_absolute_times && !column->has_exact_times) {
         return is_year_last(cell) ? FAULT_YEAR_LAST : FAULT_UNKNOWN_DATE;
     }
     return has_thousands(cell) ? FAULT_THOUSANDS : FAULT_NOT_A_TIME;

@@ -20,6 +20,8 @@ static const char *const STARTS[] = {"start",   "started",  "begin",    "arrival
                                      "created", "creation", "received", "enqueued",  "timestamp",
                                      "time",    "datetime", "ts",       "queued",    NULL};
 
+static const char *const VAGUE_STARTS[] = {"date", "at", "t", NULL};
+
 // Bytes outside ASCII count as letters.
 static bool is_in_word(char c) {
     return is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
@@ -83,7 +85,8 @@ static Heading classify(Slice name, const char *ending, Unit unit) {
                 : has_stem(letters, ENDS)                  ? ROLE_END
                 : has_stem(letters, STARTS)                ? ROLE_START
                                                            : ROLE_NONE;
-    return (Heading){role, unit, is_latency};
+    bool is_vague = role == ROLE_NONE && has_stem(letters, VAGUE_STARTS);
+    return (Heading){is_vague ? ROLE_START : role, unit, is_vague, is_latency};
 }
 
 static bool begins_word(Slice name, size_t at) {

@@ -9,6 +9,7 @@ typedef enum { ROLE_START, ROLE_END, ROLE_DURATION, ROLE_NONE } Role;
 typedef struct {
     Role role;
     Unit unit;
+    bool is_vague;   // a start only if nothing else places the task
     bool is_latency; // a duration as someone waiting for the answer saw it
 } Heading;
 

@@ -104,18 +104,27 @@ static void offer(Choice *choice, Role role, Column column) {
     }
 }
 
-static void offer_known_names(Choice *choice) {
+static void offer_headings(Choice *choice, bool vague) {
     const Row *row = choice->row;
-    for (Role role = 0; choice->tool && role < ROLE_NONE; role++) {
-        if (choice->tool->columns[role]) {
-            offer(choice, role, find_named(row, slice_of(choice->tool->columns[role])));
+    for (size_t i = 0; i < row->count && i < MAX_ROW_CELLS; i++) {
+        Heading heading = read_heading(row_cell(row, i));
+        if (heading.role != ROLE_NONE && heading.is_vague == vague) {
+            offer(choice, heading.role, column_at(i, row_cell(row, i)));
         }
     }
-    for (size_t i = 0; !choice->tool && i < row->count && i < MAX_ROW_CELLS; i++) {
-        Role role = read_heading(row_cell(row, i)).role;
-        if (role != ROLE_NONE) {
-            offer(choice, role, column_at(i, row_cell(row, i)));
+}
+
+static void offer_known_names(Choice *choice) {
+    for (Role role = 0; choice->tool && role < ROLE_NONE; role++) {
+        if (choice->tool->columns[role]) {
+            offer(choice, role, find_named(choice->row, slice_of(choice->tool->columns[role])));
         }
+    }
+    if (!choice->tool) {
+        offer_headings(choice, false);
+    }
+    if (!choice->columns[ROLE_START].present && !choice->columns[ROLE_END].present) {
+        offer_headings(choice, true);
     }
 }
 

@@ -7,6 +7,7 @@
 #define CLEAN "start_ms,duration_ms\n0,12.5\n250,3\n"
 #define TASKS "0+12.5 250+3"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the literals are joined on purpose
 static const char *const SAME_AS_CLEAN[] = {
     CLEAN,
     "start_ms;duration_ms\n0;12.5\n250;3\n",
@@ -34,6 +35,7 @@ static const char *const SAME_AS_CLEAN[] = {
     "start_ms,duration_ms,status,note\n0,12.5,200\n250,3,200,last\n",
     "name,start_ms,duration_ms\nsum,0,12.5\ntotal,250,3\n",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 START_TEST(reads_as_the_clean_file_does) {
     expect_tasks((GoodTrace){SAME_AS_CLEAN[_i], NULL, TASKS});
@@ -52,6 +54,7 @@ static const struct {
     {"task_start_ms,duration_in_minutes", "0+120000 1+120000"},
     {"start_ms,Duration (min)", "0+120000 1+120000"},
     {"finished_ms,total_time_s", "0+2000 1+2000"},
+    {"atMillis,durationMillis", "0+2 1+2"},
     {"started_ms,ended_ms", "0+1 1+0.001"},
 };
 
@@ -62,6 +65,8 @@ START_TEST(knows_columns_by_name) {
 }
 
 static const GoodTrace CHOICES[] = {
+    {"date,end_ms,duration_ms\nMonday,9,2\n", NULL, "0+2"},
+    {"Date,duration_ms\n2024-03-01 10:00,2\n", NULL, "0+2"},
     {"end_ms,duration_ms\n100,100\n50,20\n", NULL, "0+100 30+20"},
     {"start_ms,end_ms,duration\n0,40,7\n5,15,7\n", NULL, "0+40 5+10"},
     {"start_ms,end_ms,duration,latency\n0,40,7,8\n", NULL, "0+40"},
