@@ -1,9 +1,10 @@
 // Where executors are kept. A store holds text that it does not interpret: for each executor a
 // head, and rows of commands.
 //
-// Every function is thread-safe, and all but is_healthy may block. Nothing that a function reports
-// as done may be lost afterwards, and no read shows a change before that. Strings that a store
-// passes to a callback last only for that call, and a callback does not call the store.
+// Every function is thread-safe, and all but is_healthy and begin_write may block. Nothing that a
+// function reports as done may be lost afterwards, and no read shows a change before that. Strings
+// that a store passes to a callback last only for that call, and a callback does not call the
+// store.
 #ifndef STEPPOOL_API_STORE_H
 #define STEPPOOL_API_STORE_H
 
@@ -55,6 +56,14 @@ typedef struct {
     int64_t max_executors;
 } StoreWrite;
 
+// A write that nobody waits for. It, and all that it points to, must last until `done` is called.
+typedef struct PendingWrite {
+    StoreWrite write;
+    // Runs on the store's thread and holds up the next commit, so it must not block. It may begin
+    // another write.
+    void (*done)(struct PendingWrite *self, StoreStatus status);
+} PendingWrite;
+
 // A callback returns false to end the read early, which still counts as STORE_OK.
 typedef struct StoreReader {
     bool (*head)(struct StoreReader *self, const StoredHead *head);
@@ -84,6 +93,9 @@ struct Store {
 
     // Creates or appends, all or nothing, and counts as a touch.
     StoreStatus (*write)(Store *self, const StoreWrite *write);
+    // As write, but it never blocks, which spares each executor in a group commit a sleeping
+    // thread. False means no memory, and that nothing was begun. NULL if the store cannot do this.
+    bool (*begin_write)(Store *self, PendingWrite *pending);
 
     StoreStatus (*remove)(Store *self, Revision expected);
     // All or nothing. Visits each id that went, once that is durable.
@@ -106,7 +118,7 @@ struct Store {
     void (*probe)(Store *self);
     bool (*is_healthy)(Store *self);
 
-    // No other call may be under way.
+    // No other call may be under way. Writes that have begun are finished first.
     void (*close)(Store *self);
 };
 

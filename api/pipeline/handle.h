@@ -10,6 +10,15 @@
 
 TAILQ_HEAD(RequestList, Request);
 
+// Removes and returns the first request, or NULL.
+static inline Request *take_first(struct RequestList *list) {
+    Request *request = TAILQ_FIRST(list);
+    if (request) {
+        TAILQ_REMOVE(list, request, visit.link);
+    }
+    return request;
+}
+
 // What the next turn must do before it serves anyone.
 typedef enum { CHORE_NONE, CHORE_CATCH_UP, CHORE_DROP } Chore;
 

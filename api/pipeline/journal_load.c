@@ -1,5 +1,4 @@
 #include "api/decode/decode.h"
-#include "api/pipeline/housekeeping.h"
 #include "api/pipeline/journal.h"
 
 typedef enum { REPLAY_OK, REPLAY_DIFFERS, REPLAY_NO_MEMORY } Verdict;
@@ -92,9 +91,6 @@ static StoreStatus read_from_store(Replay *replay) {
 
 bool journal_catch_up(Handle *handle, Problem *problem) {
     Service *service = handle->service;
-    if (handle->incarnation == 0) {
-        shed_cached_executors(service);
-    }
     Replay replay = {.reader = {take_head, take_row}, .handle = handle};
     StoreStatus status = read_from_store(&replay);
     bool is_whole =

@@ -29,13 +29,6 @@ bool check_store(const Service *service, StoreStatus status, Problem *problem) {
     }
 }
 
-static SaveResult result_of(const Service *service, StoreStatus status, Problem *problem) {
-    if (check_store(service, status, problem)) {
-        return SAVED;
-    }
-    return status == STORE_CONFLICT ? SAVE_CONFLICT : SAVE_FAILED;
-}
-
 static void end_string(Text *text) {
     text_add_bytes(text, "", 1);
 }
@@ -73,64 +66,46 @@ static const char *next_string(const char *string) {
     return string + strlen(string) + 1;
 }
 
-static StoreStatus write_strings(const Handle *handle, Revision durable, const char *strings,
-                                 StoredRow *rows) {
-    Service *service = handle->service;
+static void point_at_strings(JournalEntry *entry, const Handle *handle, Revision durable) {
     const History *history = &handle->executor->history;
     int64_t version = history_version(history);
-    StoreWrite write = {
-        .expected = {handle->id, handle->incarnation, durable.version},
-        .rows = rows,
-        .summary = next_string(strings),
-        .config = durable.incarnation == 0 ? strings : NULL,
-        .rules_version = RULES_VERSION,
-        .max_executors = service->limits.max_executors,
-    };
-    const char *string = write.summary;
+    const char *config = entry->strings.bytes;
+    const char *summary = next_string(config);
+    const char *commands = summary;
     for (int64_t after = durable.version; after < version; after += COMMANDS_PER_ROW) {
         int64_t end = row_end(after, version);
-        string = next_string(string);
-        rows[write.row_count++] =
-            (StoredRow){end, end == version ? (int64_t)history->hash : 0, string};
+        commands = next_string(commands);
+        StoredRow row = {end, end == version ? (int64_t)history->hash : 0, commands};
+        ARRAY_PUSH(entry->rows, row);
     }
-    return service->store->write(service->store, &write);
+    entry->pending.write = (StoreWrite){
+        .expected = {handle->id, handle->incarnation, durable.version},
+        .rows = entry->rows.items,
+        .row_count = entry->rows.count,
+        .summary = summary,
+        .config = durable.incarnation == 0 ? config : NULL,
+        .rules_version = RULES_VERSION,
+        .max_executors = handle->service->limits.max_executors,
+    };
 }
 
-static SaveResult save_to_store(Handle *handle, Revision durable, Problem *problem) {
-    Account memory = account_open(&handle->service->budget, SPEND_ON_READING, SIZE_MAX);
-    memory.free_bytes = FREE_BYTES;
-    Text strings = {.allocator = &memory.allocator};
-    render_strings(handle, durable, &strings);
-    size_t new_commands = (size_t)(handle_revision(handle).version - durable.version);
-    size_t rows_size = (new_commands / COMMANDS_PER_ROW + 1) * sizeof(StoredRow);
-    StoredRow *rows = strings.failed ? NULL : allocate(&memory.allocator, rows_size);
-    SaveResult result = SAVE_FAILED;
-    if (rows) {
-        StoreStatus status = write_strings(handle, durable, strings.bytes, rows);
-        result = result_of(handle->service, status, problem);
-    } else {
-        out_of_memory(problem);
+bool journal_entry_init(JournalEntry *entry, const Handle *handle, Revision durable) {
+    *entry = (JournalEntry){
+        .memory = account_open(&handle->service->budget, SPEND_ON_READING, SIZE_MAX),
+        .strings.allocator = &entry->memory.allocator,
+    };
+    entry->memory.free_bytes = FREE_BYTES;
+    render_strings(handle, durable, &entry->strings);
+    size_t most_rows =
+        (size_t)(handle_revision(handle).version - durable.version) / COMMANDS_PER_ROW + 1;
+    if (entry->strings.failed || !ARRAY_RESERVE(&entry->memory.allocator, entry->rows, most_rows)) {
+        return false;
     }
-    deallocate(&memory.allocator, rows, rows_size);
-    text_clear(&strings);
-    return result;
+    point_at_strings(entry, handle, durable);
+    return true;
 }
 
-SaveResult journal_save(Handle *handle, Revision durable, Problem *problem) {
-    const Service *service = handle->service;
-    if (service->store) {
-        return save_to_store(handle, durable, problem);
-    }
-    // The new executor is counted already, so creations that race cannot pass the limit together.
-    bool is_one_too_many =
-        durable.incarnation == 0 && service->loaded_executors > service->limits.max_executors;
-    return result_of(service, is_one_too_many ? STORE_FULL : STORE_OK, problem);
-}
-
-SaveResult journal_remove(Handle *handle, Problem *problem) {
-    Store *store = handle->service->store;
-    if (store) {
-        return result_of(handle->service, store->remove(store, handle_revision(handle)), problem);
-    }
-    return result_of(handle->service, handle_unlist(handle) ? STORE_OK : STORE_CONFLICT, problem);
+void journal_entry_free(JournalEntry *entry) {
+    ARRAY_FREE(&entry->memory.allocator, entry->rows);
+    text_clear(&entry->strings);
 }

@@ -1,30 +1,14 @@
 #include "api/pipeline/turn.h"
 
+#include "api/pipeline/commit.h"
+#include "api/pipeline/housekeeping.h"
 #include "api/pipeline/journal.h"
 #include "api/pipeline/visit.h"
 
-enum {
-    TURNS_IN_A_ROW = 8,  // then other executors get the thread
-    MAX_CONFLICTS = 200, // each one means that another node got its change in
-};
+enum { TURNS_IN_A_ROW = 8 }; // then other executors get the thread
 
-typedef struct {
-    Handle *handle;
-    Lane lane;
-    struct RequestList waiting;
-    struct RequestList served;
-    Revision durable; // what the store holds
-    HistoryMark durable_mark;
-    bool deletes;
-} Turn;
-
-static Request *take_first(struct RequestList *list) {
-    Request *request = TAILQ_FIRST(list);
-    if (request) {
-        TAILQ_REMOVE(list, request, visit.link);
-    }
-    return request;
-}
+// In place of a lane: this thread no longer owns the handle.
+#define HANDED_TO_STORE LANE_COUNT
 
 static void answer_all(struct RequestList *requests, const Problem *problem) {
     for (Request *request; (request = take_first(requests));) {
@@ -43,14 +27,14 @@ static bool goes_alone(const Request *request) {
     return visit_effect(request) == EFFECT_CREATE || visit_effect(request) == EFFECT_DELETE;
 }
 
-// Returns the lane that the first request left over needs.
-static Lane serve_waiting(Turn *turn) {
-    for (Request *request; (request = TAILQ_FIRST(&turn->waiting));) {
+// Serves as many as it may. Returns the lane that the first request left over needs.
+static Lane serve_waiting(Turn *turn, struct RequestList *waiting, Lane lane) {
+    for (Request *request; (request = TAILQ_FIRST(waiting));) {
         Lane needed = visit_lane(request);
-        if (needed > turn->lane || (goes_alone(request) && !TAILQ_EMPTY(&turn->served))) {
+        if (needed > lane || (goes_alone(request) && !TAILQ_EMPTY(&turn->served))) {
             return needed;
         }
-        take_first(&turn->waiting);
+        take_first(waiting);
         TAILQ_INSERT_TAIL(&turn->served, request, visit.link);
         visit_serve(request);
         if (goes_alone(request)) {
@@ -61,122 +45,72 @@ static Lane serve_waiting(Turn *turn) {
     return LANE_HTTP;
 }
 
-static bool is_creation(const Turn *turn) {
-    return turn->durable.incarnation != turn->handle->incarnation;
-}
-
-static SaveResult commit(Turn *turn, Problem *problem) {
-    Handle *handle = turn->handle;
-    if (turn->deletes) {
-        return journal_remove(handle, problem);
-    }
-    bool changed = is_creation(turn) || handle_revision(handle).version != turn->durable.version;
-    return changed ? journal_save(handle, turn->durable, problem) : SAVED;
-}
-
-static void release_served(Turn *turn) {
-    Handle *handle = turn->handle;
-    if (turn->deletes) {
-        handle_drop(handle);
-    }
-    // Parking comes before publishing, so a change later in this same turn wakes the request.
-    Request *request;
-    Request *next;
-    TAILQ_FOREACH_SAFE (request, &turn->served, visit.link, next) {
-        request->visit.cursor = request->visit.next_cursor;
-        if (request->visit.awaits != AWAIT_NOTHING) {
-            TAILQ_REMOVE(&turn->served, request, visit.link);
-            handle_park(handle, request);
-        }
-    }
-    handle_publish(handle);
-    while ((request = take_first(&turn->served))) {
-        request_release(request);
-    }
-}
-
-static void undo(Turn *turn) {
-    if (is_creation(turn)) {
-        handle_drop(turn->handle);
-    } else if (turn->handle->executor) {
-        executor_rewind(turn->handle->executor, &turn->durable_mark);
-    }
-}
-
-// Requests that changed nothing may have seen what is now undone, so they are always served again.
-static void retry_or_fail(Turn *turn, SaveResult result, const Problem *problem) {
-    struct RequestList again = TAILQ_HEAD_INITIALIZER(again);
-    for (Request *request; (request = take_first(&turn->served));) {
-        bool may_retry = result == SAVE_CONFLICT && ++request->visit.conflicts < MAX_CONFLICTS;
-        request_reset_reply(request);
-        if (may_retry || !request->visit.changed_executor) {
-            TAILQ_INSERT_TAIL(&again, request, visit.link);
-        } else {
-            request->problem = *problem;
-            request_answer(request);
-        }
-    }
-    handle_return_work(turn->handle, &again, result == SAVE_CONFLICT ? CHORE_CATCH_UP : CHORE_NONE);
-}
-
-static Lane serve_and_commit(Turn *turn) {
-    Handle *handle = turn->handle;
-    turn->durable = handle_revision(handle);
+static Lane serve_and_commit(Handle *handle, struct RequestList *waiting, Lane lane) {
+    Turn turn = {handle, TAILQ_HEAD_INITIALIZER(turn.served), .durable = handle_revision(handle)};
     if (handle->executor) {
-        turn->durable_mark = history_mark(&handle->executor->history);
+        turn.durable_mark = history_mark(&handle->executor->history);
     }
-    Lane needed = serve_waiting(turn);
-    handle_return_work(handle, &turn->waiting, CHORE_NONE);
-    Problem problem;
-    SaveResult result = commit(turn, &problem);
-    if (result == SAVED) {
-        release_served(turn);
-    } else {
-        undo(turn);
-        retry_or_fail(turn, result, &problem);
-    }
-    return needed;
+    Lane needed = serve_waiting(&turn, waiting, lane);
+    handle_return_work(handle, waiting, CHORE_NONE);
+    return commit_turn(&turn) ? needed : HANDED_TO_STORE;
 }
 
 // Returns the least lane on which work can go on.
 static Lane take_turn(Handle *handle, Lane lane) {
-    Turn turn = {.handle = handle, .lane = lane};
-    TAILQ_INIT(&turn.waiting);
-    TAILQ_INIT(&turn.served);
+    struct RequestList waiting = TAILQ_HEAD_INITIALIZER(waiting);
     bool is_wanted;
-    Chore chore = handle_take_work(handle, &turn.waiting, &is_wanted);
+    Chore chore = handle_take_work(handle, &waiting, &is_wanted);
     bool catches_up = is_wanted && needs_catching_up(handle, chore);
     if (lane == LANE_HTTP && (catches_up || chore != CHORE_NONE)) {
-        handle_return_work(handle, &turn.waiting, chore);
+        handle_return_work(handle, &waiting, chore);
         return LANE_STORE;
     }
     if (chore == CHORE_DROP) {
         handle_drop(handle);
     }
+    if (lane != LANE_HTTP && is_wanted) {
+        shed_cached_executors(handle->service);
+    }
     Problem problem;
     bool is_current = !catches_up || journal_catch_up(handle, &problem);
     handle_publish(handle);
     if (!is_current) {
-        answer_all(&turn.waiting, &problem);
+        answer_all(&waiting, &problem);
         return LANE_HTTP;
     }
-    return serve_and_commit(&turn);
+    return serve_and_commit(handle, &waiting, lane);
+}
+
+static bool let_go(Handle *handle) {
+    bool is_done = handle_disown(handle);
+    if (is_done) {
+        handle_release(handle);
+    }
+    return is_done;
 }
 
 void take_turns(Handle *handle, Lane lane) {
     // Small requests should not stay on a thread of low priority.
     for (int left = lane == LANE_BULK ? 1 : TURNS_IN_A_ROW; left > 0; left--) {
         Lane needed = take_turn(handle, lane);
+        if (needed == HANDED_TO_STORE) {
+            return;
+        }
         if (needed > lane) {
             schedule_turns(handle, needed);
             return;
         }
-        if (handle_disown(handle)) {
-            handle_release(handle);
+        if (let_go(handle)) {
             return;
         }
     }
     schedule_turns(handle, LANE_STORE);
+}
+
+void resume_turns(Handle *handle) {
+    if (!let_go(handle)) {
+        take_turns(handle, LANE_HTTP);
+    }
 }
 
 static void run_job(Job *job) {

@@ -18,6 +18,9 @@
 // up ownership or passes it on.
 void take_turns(Handle *handle, Lane lane);
 
+// For the thread on which the store has finished a turn. Runs only what cannot block.
+void resume_turns(Handle *handle);
+
 // For a new owner that must not run turns itself.
 void schedule_turns(Handle *handle, Lane lane);
 

@@ -50,7 +50,9 @@ Lane visit_lane(const Request *request) {
         (has_work && !is_not_modified(request) && endpoint->is_bulky(request, handle->executor))) {
         return LANE_BULK;
     }
-    return request->service->store && endpoint->effect >= EFFECT_CHANGE ? LANE_STORE : LANE_HTTP;
+    const Store *store = request->service->store;
+    bool blocks = store && endpoint->effect >= (store->begin_write ? EFFECT_DELETE : EFFECT_CHANGE);
+    return blocks ? LANE_STORE : LANE_HTTP;
 }
 
 static bool run_handler(Request *request) {

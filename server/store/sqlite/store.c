@@ -43,6 +43,24 @@ static StoreStatus write_executor(Store *store, const StoreWrite *write) {
     return submit(store, (Change){.apply = change_write, .write = write});
 }
 
+static void finish_write(Change *change) {
+    PendingWrite *pending = change->context;
+    StoreStatus status = change->status;
+    free(change);
+    pending->done(pending, status);
+}
+
+static bool begin_write(Store *store, PendingWrite *pending) {
+    Change *change = malloc(sizeof *change);
+    if (!change) {
+        return false;
+    }
+    *change = (Change){
+        .apply = change_write, .write = &pending->write, .done = finish_write, .context = pending};
+    committer_begin(&sqlite_of(store)->committer, change);
+    return true;
+}
+
 static StoreStatus remove_executor(Store *store, Revision expected) {
     return submit(store, (Change){.apply = change_remove, .expected = expected});
 }
@@ -112,6 +130,7 @@ Store *sqlite_store_open(const char *path) {
     }
     self->store = (Store){.read = read_executor,
                           .write = write_executor,
+                          .begin_write = begin_write,
                           .remove = remove_executor,
                           .remove_prefix = remove_prefix,
                           .list = list,
