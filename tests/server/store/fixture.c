@@ -58,6 +58,32 @@ int scratch_log_count(const char *text) {
     return count;
 }
 
+FileBytes file_bytes_read(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return (FileBytes){0};
+    }
+    FileBytes contents = {malloc((size_t)status.st_size + 1), (size_t)status.st_size};
+    int descriptor = open(path, O_RDONLY);
+    ck_assert_int_eq(read(descriptor, contents.bytes, contents.size), status.st_size);
+    close(descriptor);
+    return contents;
+}
+
+// Rewriting a file in place would make some file systems flush it.
+void file_bytes_write(const char *path, FileBytes contents) {
+    unlink(path);
+    int descriptor = open(path, O_WRONLY | O_CREAT, 0600);
+    ck_assert(contents.size == 0 ||
+              write(descriptor, contents.bytes, contents.size) == (ssize_t)contents.size);
+    close(descriptor);
+}
+
+void file_bytes_free(FileBytes *contents) {
+    free(contents->bytes);
+    *contents = (FileBytes){0};
+}
+
 StoreStatus stored_create_within(Store *store, Revision revision, int64_t max_executors) {
     return store->write(store, &(StoreWrite){.expected = revision,
                                              .summary = "{0}",

@@ -14,6 +14,16 @@ const char *scratch_data_path(void);
 // How often the text has been logged since the test began.
 int scratch_log_count(const char *text);
 
+typedef struct {
+    char *bytes;
+    size_t size;
+} FileBytes;
+
+// A missing file reads as an empty one.
+FileBytes file_bytes_read(const char *path);
+void file_bytes_write(const char *path, FileBytes contents);
+void file_bytes_free(FileBytes *contents);
+
 // In these, the row for version V has hash -V and commands "[V]", and the summary is "{V}".
 StoreStatus stored_create(Store *store, const char *id, int64_t incarnation);
 StoreStatus stored_create_within(Store *store, Revision revision, int64_t max_executors);
