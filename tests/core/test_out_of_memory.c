@@ -128,6 +128,23 @@ START_TEST(a_bare_pool_submits_all_or_nothing_and_steps_without_memory) {
 }
 END_TEST
 
+// A rewind relies on this, when its replay meets the end of the slots at another moment.
+START_TEST(a_queue_that_cannot_grow_reuses_even_a_single_free_slot) {
+    TaskQueue queue = {0};
+    start_failing(0);
+    for (int64_t key = 1; key < 20 || queue.slots.count < queue.slots.capacity; key++) {
+        ck_assert(queue_reserve(&queue, &memory.allocator));
+        queue_push(&queue, &(Task){key, 1, true});
+    }
+    fail_allocation(&memory, 1, true);
+    ck_assert(!queue_reserve(&queue, &memory.allocator));
+    ck_assert_int_eq(queue_pop(&queue).key, 1);
+    ck_assert(queue_reserve(&queue, &memory.allocator));
+    ck_assert_int_eq(queue_pop(&queue).key, 2);
+    ARRAY_FREE(&memory.allocator, queue.slots);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests;
     Suite *suite = suite_with_case("out of memory", &tests);
@@ -138,5 +155,6 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_batch_check_without_memory_says_so, MODEL_MANUAL,
                         MODEL_TOMCAT + 1);
     tcase_add_test(tests, a_bare_pool_submits_all_or_nothing_and_steps_without_memory);
+    tcase_add_test(tests, a_queue_that_cannot_grow_reuses_even_a_single_free_slot);
     return suite;
 }

@@ -1,5 +1,7 @@
 // The largest pools, and what executors weigh.
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "api/base/budget.h"
 #include "tests/core/invariants.h"
@@ -166,7 +168,11 @@ Suite *test_suite(void) {
                         COUNT_OF(GROWING_POOLS));
     tcase_add_loop_test(tests, an_empty_executor_is_small_whatever_its_limits, 0,
                         COUNT_OF(ROOMY_POOLS));
-    tcase_add_test(tests, a_million_tasks_queued_and_then_drained_stay_light);
-    tcase_add_test(tests, a_million_tasks_each_followed_by_a_step_stay_light);
+    // ThreadSanitizer makes these very slow, and has nothing to find in one thread.
+    const char *sanitizer = getenv("SANITIZER");
+    if (!sanitizer || strcmp(sanitizer, "tsan") != 0) {
+        tcase_add_test(tests, a_million_tasks_queued_and_then_drained_stay_light);
+        tcase_add_test(tests, a_million_tasks_each_followed_by_a_step_stay_light);
+    }
     return suite;
 }
