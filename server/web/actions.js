@@ -22,7 +22,7 @@ function open(id, label, curl, query = "") {
 
 /**
  * Creates an executor and goes to its page.
- * @param {string | 0 | false | undefined} id without one, the server picks it
+ * @param {string} id if it is empty, the server picks one
  * @param {object} body
  * @param {string} [query] for the page's address
  */
@@ -83,7 +83,7 @@ export class Actions {
     const target = { method: "PUT", path: `executors/${copyId}` };
     const curl = `${curlLine(source)} | ${curlLine(target)} -d @-`;
     await this.#reporting("branch", curl, () => copyHistory(source, target));
-    open(copyId, "branch", curl);
+    if (!this.session.signal.aborted) open(copyId, "branch", curl);
   }
 
   async remove() {

@@ -121,7 +121,7 @@ export function commandsPanel(actions) {
       plain("Shut down now", "shutdownNow", "/shutdown-now"),
     ),
   );
-  const why = h("span", { class: "hint" }, "Off in the past");
+  const why = h("span", { class: "hint" }, "Go to Now, or branch");
 
   const { session } = actions;
   session.onChange(() => {

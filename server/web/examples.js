@@ -30,8 +30,8 @@ export const EXAMPLES = [
     name: "tomcat-grows-first",
     title: "Tomcat grows first",
     story:
-      "Give Tomcat those very settings and it does the opposite: it starts all eight threads, " +
-      "and only then lets a task wait.",
+      "With the settings that keep the JDK at two threads, Tomcat does the opposite: it starts " +
+      "all eight, and only then lets a task wait.",
     body: {
       model: "TOMCAT",
       corePoolSize: 2,

@@ -13,7 +13,7 @@ import { queuePanel, threadsPanel } from "./pool-panel.js";
 import { Session } from "./session.js";
 import { countersPanel, lifecyclePanel } from "./status-panel.js";
 import { timeline } from "./timeline.js";
-import { transport } from "./transport.js";
+import { keyGuide, transport } from "./transport.js";
 import * as ui from "./widgets.js";
 
 const ADDRESS_MILLIS = 300; // browsers ration changes to the address
@@ -161,15 +161,15 @@ export function executorView(id, { query, signal }) {
     h(
       "div",
       { class: "columns" },
+      h("div", { class: "stack" }, countersPanel(session), pool, timeline(session)),
       h(
         "div",
-        { class: "stack" },
-        countersPanel(session),
-        pool,
-        timeline(session),
-        eventLog(session),
+        { class: "stack side" },
+        commandsPanel(actions),
+        lifecyclePanel(session),
+        keyGuide(),
       ),
-      h("div", { class: "stack" }, commandsPanel(actions), lifecyclePanel(session)),
+      eventLog(session),
     ),
     report.node,
   );

@@ -114,7 +114,7 @@ function showProblem(form, error) {
   const message = notice("error", "", error.message);
   message.classList.add("problem");
   message.id = `problem-${++lastId}`;
-  const name = error.field?.split(".").at(-1);
+  const name = /([\w-]+)(\[\d+\])?$/.exec(error.field ?? "")?.[1]; // `commands[3].taskId` is taskId
   const control = controlsOf(form).find((each) => each.name === name && each.checkVisibility());
   if (control) {
     control.setAttribute("aria-invalid", "true");

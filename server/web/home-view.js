@@ -28,9 +28,9 @@ function creationForm() {
   const threads = forms.textField("Thread names", "threads", { value: "a, b" });
   const timeOut = timeOutField();
   const form = forms.form(
-    ({ id, threads: names, ...config }) => {
+    ({ id = "", threads: names, ...config }) => {
       const threads = names && String(names).match(/[^\s,]+/g);
-      return create(id && String(id), { ...withCapacity(config), ...(threads && { threads }) });
+      return create(String(id), { ...withCapacity(config), ...(threads && { threads }) });
     },
     forms.textField("Name", "id", { ...forms.NAME_RULE, placeholder: "random" }),
     forms.selectField("Model", "model", { ...MODELS, MANUAL: "Manual: you add the threads" }),

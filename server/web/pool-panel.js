@@ -3,7 +3,7 @@
 /** @import { Thread } from "./types.js" */
 import { reported } from "./actions.js";
 import { fill, h, keyedList } from "./dom.js";
-import { capacity, count, plural } from "./format.js";
+import { count, plural } from "./format.js";
 import { card, iconButton, pager } from "./widgets.js";
 
 const THREADS_SHOWN = 16;
@@ -70,7 +70,7 @@ export function threadsPanel(actions) {
 /** @param {Actions} actions */
 export function queuePanel(actions) {
   const { session } = actions;
-  const list = h("ol", { class: "queue" });
+  const list = h("ol", { class: "queue", "aria-label": "Oldest first" });
   const usage = h("span", { class: "hint" });
   const rest = h("p", { class: "hint" });
   const showChips = keyedList(list, String, (/** @type {string} */ taskId) => {
@@ -85,10 +85,13 @@ export function queuePanel(actions) {
 
   session.onMoment(({ state: { queue, stats, config } }) => {
     showChips(queue);
-    usage.textContent = `oldest first · capacity ${capacity(config.queueCapacity)}`;
+    usage.textContent =
+      config.queueCapacity < 0 ? "unbounded" : `holds ${count(config.queueCapacity)}`;
     const unseen = stats.queueSize - queue.length;
     rest.textContent = unseen > 0 ? `and ${count(unseen)} more` : "Nothing is waiting.";
     rest.hidden = unseen === 0 && queue.length > 0;
   });
-  return card("Queue", usage, list, rest);
+  const node = card("Queue", usage, h("div", {}, list, rest));
+  node.classList.add("queue-card");
+  return node;
 }

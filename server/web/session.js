@@ -31,6 +31,7 @@ export class Session {
   /** @type {Promise<void> | null} */
   #nextRead = null;
   #settling = false;
+  #retry = 0;
   /** @type {(() => void)[]} */
   #listeners = [];
 
@@ -74,7 +75,7 @@ export class Session {
         await whileVisible(this.signal, (signal) => this.#listen(signal));
       } catch (error) {
         this.#fail(error);
-        if (this.signal.aborted || this.problem?.code === "UNAUTHORIZED") return;
+        if (this.#hopeless) return;
         await sleep(RECONNECT_MILLIS);
       }
     }
@@ -96,11 +97,10 @@ export class Session {
   /** @param {AbortSignal} signal */
   async #listen(signal) {
     // While no stream was open, the id may have passed to another executor: trust nothing cached.
-    /** @type {Summary} */
-    const summary = (await request({ path: this.path }, signal)).data;
+    const { data: summary, etag } = await request({ path: this.path }, signal);
     this.present = summary;
     this.history = new History(this.path, this.signal);
-    this.#tag = { version: -1, etag: "" };
+    this.#tag = { version: summary.version, etag };
     await this.seek(this.cursor ?? Infinity);
     if (this.problem) throw this.problem;
 
@@ -127,7 +127,7 @@ export class Session {
   #refresh() {
     return (this.#nextRead ??= this.#reading.then(() => {
       this.#nextRead = null;
-      return (this.#reading = this.#read().catch((error) => this.#fail(error)));
+      return (this.#reading = this.#read().catch((error) => this.#readFailed(error)));
     }));
   }
 
@@ -156,6 +156,21 @@ export class Session {
    */
   #noteTag(version, etag) {
     if (version >= this.#tag.version) this.#tag = { version, etag };
+  }
+
+  /**
+   * A stream may stay open while a read fails, and then nothing else would try again.
+   * @param {unknown} error
+   */
+  #readFailed(error) {
+    this.#fail(error);
+    clearTimeout(this.#retry);
+    if (this.#hopeless) return;
+    this.#retry = setTimeout(() => this.problem && this.#refresh(), RECONNECT_MILLIS);
+  }
+
+  get #hopeless() {
+    return this.deleted || this.signal.aborted || this.problem?.code === "UNAUTHORIZED";
   }
 
   /** @param {unknown} error */

@@ -138,9 +138,10 @@ export function sizingView({ query, signal }) {
     const progress = progressCard(cancel);
     fill(output, progress.node);
     output.scrollIntoView({ block: "nearest" });
+    // A default that the user cleared is kept too, as a blank.
     const given = forms
       .controlsOf(form)
-      .filter(({ name }) => name in values || name === "p99WaitMillis");
+      .filter(({ name, defaultValue }) => name in values || defaultValue);
     keepInAddress(Object.fromEntries(given.map(({ name }) => [name, String(values[name] ?? "")])));
     try {
       const result = await study(questionOf(values, traffic.file()), progress.show, lifetime);

@@ -8,9 +8,9 @@ import { card, statistic } from "./widgets.js";
 const RUN_STATES = {
   RUNNING: "Takes new tasks and runs the queue.",
   SHUTDOWN: "Refuses new tasks, but still runs the queue.",
-  STOP: "Has drained the queue and interrupted its tasks.",
-  TIDYING: "Has no threads left, and runs its terminated() hook.",
-  TERMINATED: "Is over: nothing more can happen.",
+  STOP: "Drains the queue and interrupts tasks.",
+  TIDYING: "Has no threads left, and runs terminated().",
+  TERMINATED: "Has ended for good.",
 };
 
 /** @type {[Counter, string][]} */
@@ -45,7 +45,7 @@ export function countersPanel(session) {
     });
     fill(others, ends);
   });
-  return h("section", { class: "card", "aria-label": "Counters" }, main, others);
+  return h("section", { class: "card counters", "aria-label": "Counters" }, main, others);
 }
 
 /** @param {Session} session */

@@ -32,6 +32,19 @@ const shortcut = (key, what, style = "") => ({
   class: style,
 });
 
+export const keyGuide = () =>
+  h(
+    "p",
+    { class: "keys hint" },
+    [
+      ["Space", "play"],
+      ["←", "back"],
+      ["→", "step"],
+      ["N", "next event"],
+      ["L", "now"],
+    ].map(([key, what]) => h("span", {}, h("kbd", {}, key), what)),
+  );
+
 /** @param {Player} player */
 function speedMenu(player) {
   const options = SPEEDS.map((value) =>
@@ -64,7 +77,12 @@ export function transport(player) {
     "aria-label": "Next event",
   });
   const now = button("Now", () => player.goTo(Infinity), shortcut("L", "Back to the present"));
-  const branch = button([icon("branch"), "Branch"], () => reported(actions.branch()), {
+  const branchOnce = async () => {
+    branch.disabled = true;
+    await reported(actions.branch());
+    branch.disabled = false;
+  };
+  const branch = button([icon("branch"), "Branch"], branchOnce, {
     title: "Copy this moment into a new executor",
   });
   const slider = h("input", { type: "range", min: 0, "aria-label": "Step on show" });
