@@ -31,17 +31,22 @@ export async function create(id, body, query) {
   open((await request(call)).data.id, "create", curlLine(call), query);
 }
 
-/** @param {CommandReply} reply */
-function describe({ result, results, reason, stopReason }) {
+/**
+ * @param {string} op
+ * @param {CommandReply} reply
+ */
+function describe(op, { result, results, reason, stopReason }) {
   const all = results?.map((entry) => entry.result) ?? [result].flat();
   const more = all.length > RESULTS_SHOWN ? ` and ${count(all.length - RESULTS_SHOWN)} more` : "";
   const why = reason ?? (stopReason === "STALLED" ? "nothing is left to happen" : "");
-  return (all.slice(0, RESULTS_SHOWN).join(", ") || "[]") + more + (why && ` (${why})`);
+  const none = op === "step" ? "no events" : "no tasks were queued";
+  return (all.slice(0, RESULTS_SHOWN).join(", ") || none) + more + (why && ` (${why})`);
 }
 
 export class Actions {
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  #pending = 0;
 
   /**
    * @param {Session} session
@@ -52,6 +57,10 @@ export class Actions {
     this.report = report;
     if (origin?.outcome === session.id) report(origin);
     origin = null;
+  }
+
+  get busy() {
+    return this.#pending > 0;
   }
 
   /**
@@ -65,7 +74,8 @@ export class Actions {
   command(op, method, route, body) {
     const call = { method, path: this.session.path + route, body };
     const done = this.#last.then(() => this.#send(op, call));
-    this.#last = done.catch(() => {});
+    this.#pending++;
+    this.#last = done.catch(() => {}).then(() => this.#pending--);
     return done;
   }
 
@@ -101,7 +111,7 @@ export class Actions {
     const headers = op === "step" ? { "If-Match": this.session.etag } : undefined;
     const curl = curlLine(call);
     const reply = await this.#reporting(op, curl, () => request({ ...call, headers }));
-    this.report({ label: op, outcome: describe(reply.data), curl });
+    this.report({ label: op, outcome: describe(op, reply.data), curl });
     await this.session.changed(reply);
     return reply.data;
   }

@@ -7,10 +7,14 @@ const Chart = Reflect.get(window, "Chart");
 
 const theme = getComputedStyle(document.documentElement);
 
+/** @type {Record<string, string>} kept, since asking the browser makes it recompute styles */
+let palette = {};
+
 /** @param {string} name a custom property of the style sheet, without its dashes */
-export const color = (name) => theme.getPropertyValue(`--${name}`).trim();
+export const color = (name) => (palette[name] ??= theme.getPropertyValue(`--${name}`).trim());
 
 function applyTheme() {
+  palette = {};
   Chart.defaults.color = color("muted");
   Chart.defaults.borderColor = color("line");
   Chart.defaults.font.family = theme.fontFamily;

@@ -56,8 +56,9 @@ export class Player {
     const run = (this.#run = Symbol());
     const advance = this.session.cursor === null ? () => this.#step() : () => this.#replay();
     this.onChange();
-    for (;;) {
-      await sleep(1000 / this.stepsPerSecond);
+    for (let began = performance.now(); ;) {
+      await sleep(began + 1000 / this.stepsPerSecond - performance.now());
+      began = performance.now();
       if (this.#run !== run) return;
       const unwatched = document.hidden || this.session.signal.aborted;
       if ((unwatched || !(await advance())) && this.#run === run) return this.pause();

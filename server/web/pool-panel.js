@@ -86,7 +86,7 @@ export function queuePanel(actions) {
   session.onMoment(({ state: { queue, stats, config } }) => {
     showChips(queue);
     usage.textContent =
-      config.queueCapacity < 0 ? "unbounded" : `holds ${count(config.queueCapacity)}`;
+      config.queueCapacity < 0 ? "unbounded" : `capacity ${count(config.queueCapacity)}`;
     const unseen = stats.queueSize - queue.length;
     rest.textContent = unseen > 0 ? `and ${count(unseen)} more` : "Nothing is waiting.";
     rest.hidden = unseen === 0 && queue.length > 0;

@@ -6,7 +6,7 @@ import { History } from "./history.js";
 import { asProblem } from "./problem.js";
 import { sleep, untilVisible, whileVisible } from "./waiting.js";
 
-const QUEUE_LIMIT = 40;
+const QUEUE_LIMIT = 24;
 const RECONNECT_MILLIS = 1500;
 const SETTLE_MILLIS = 100; // a busy client costs at most ten reads a second
 

@@ -30,8 +30,13 @@ const dataset = (kind) => ({
   data: [],
   grouped: false,
   barThickness: kind === "alive" ? 2 : 22,
-  backgroundColor: () => color(STYLES[kind].fill),
-  borderColor: () => color(STYLES[kind].edge),
+  // Getters follow the theme too, and unlike functions are not run once for each bar.
+  get backgroundColor() {
+    return color(STYLES[kind].fill);
+  },
+  get borderColor() {
+    return color(STYLES[kind].edge);
+  },
   borderWidth: kind === "alive" ? 0 : 1,
   borderRadius: 4,
   borderSkipped: false,
@@ -44,7 +49,7 @@ const dataset = (kind) => ({
 function labelBars(chart) {
   const { ctx, chartArea } = chart;
   ctx.save();
-  ctx.font = `600 11px ${color("mono")}`;
+  ctx.font = `600 11px ${getComputedStyle(chart.canvas).fontFamily}`;
   ctx.textAlign = "center";
   ctx.textBaseline = "middle";
   KINDS.forEach((kind, index) => {
@@ -77,7 +82,10 @@ const config = () => ({
   options: {
     indexAxis: "y",
     scales: {
-      x: { ...AXIS, ticks: { ...AXIS.ticks, precision: 0, maxTicksLimit: 11 } },
+      x: {
+        ...AXIS,
+        ticks: { ...AXIS.ticks, includeBounds: false, maxTicksLimit: 12, autoSkipPadding: 16 },
+      },
       y: {
         grid: { display: false, drawBorder: false },
         ticks: {
@@ -142,7 +150,9 @@ export function timeline(session) {
     KINDS.forEach((kind, index) => {
       chart.data.datasets[index].data = bars.filter(({ span }) => span.kind === kind);
     });
-    Object.assign(chart.options.scales?.x ?? {}, { min, max });
+    const axis = chart.options.scales?.x ?? {};
+    Object.assign(axis, { min, max });
+    Object.assign(axis.ticks ?? {}, { stepSize: (max - min) / 10 });
     chart.update();
   }
   session.onMoment(update);

@@ -40,7 +40,7 @@ export const keyGuide = () =>
       ["Space", "play"],
       ["←", "back"],
       ["→", "step"],
-      ["N", "next event"],
+      ["N", "event"],
       ["L", "now"],
     ].map(([key, what]) => h("span", {}, h("kbd", {}, key), what)),
   );
@@ -109,8 +109,11 @@ export function transport(player) {
   }
   player.onChange = update;
   session.onChange(update);
-  const onKey = (/** @type {KeyboardEvent} */ event) =>
-    session.moment && !session.deleted && pressByKey(bar, event);
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const backlog = event.repeat && actions.busy; // or steps would go on after the key is let go
+    if (session.moment && !session.deleted && !backlog) pressByKey(bar, event);
+  }
   document.addEventListener("keydown", onKey, { signal: session.signal });
   return bar;
 }

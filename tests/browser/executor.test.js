@@ -129,7 +129,7 @@ test("keys step, rewind and play, but not while one types", async (t) => {
   assert.equal(await field(page, "Task id").inputValue(), "n l");
   await field(page, "Task id").blur();
   await page.keyboard.press("Space");
-  await hasText(outcome, "[] (nothing is left to happen)");
+  await hasText(outcome, "no events (nothing is left to happen)");
   await page.getByRole("button", { name: "Play" }).waitFor();
   await hasText(clock, "step 8 of 8");
 });
@@ -199,14 +199,14 @@ test("1,000 threads and 100,000 queued tasks cost a bounded page and bounded rep
     await server.call("POST", "/executors/big/commands", { commands });
   }
   const page = await openPage(t, `${server.url}/#/executors/big`);
-  await page.getByText("and 99,960 more").waitFor();
+  await page.getByText("and 99,976 more").waitFor();
   await press(page, "Step");
   // These tasks started 100,000 events ago, long before the events that the page holds.
   await eventually(() => progress(page), Array(16).fill(0.25));
   await press(page, "Next threads");
   await hasText(page.locator(".thread b").first(), "worker-17");
   await press(page, "Next event");
-  await page.getByText("and 98,960 more").waitFor();
+  await page.getByText("and 98,976 more").waitFor();
   assert.equal((await chartData(page, /tasks of each thread/)).labels.length, 16);
 
   const { nodes, bytes } = await page.evaluate(() => ({
@@ -219,9 +219,9 @@ test("1,000 threads and 100,000 queued tasks cost a bounded page and bounded rep
 
   // This history is too long for one page of commands.
   await field(page, "Step on show").fill("1");
-  await page.getByText("and 99,960 more").waitFor();
+  await page.getByText("and 99,976 more").waitFor();
   await press(page, "Branch");
   await hasText(page.locator("h1"), /^big-at-1-/);
   await hasText(page.locator(".clock"), "step 1 of 1");
-  await page.getByText("and 99,960 more").waitFor();
+  await page.getByText("and 99,976 more").waitFor();
 });
