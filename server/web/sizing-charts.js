@@ -20,7 +20,7 @@ import { card, table } from "./widgets.js";
  */
 
 /** @type {Measure[]} */
-const DELAYS = [
+export const DELAYS = [
   {
     title: "p99 wait",
     objective: "p99WaitMillis",
@@ -41,7 +41,12 @@ const DELAYS = [
   },
 ];
 /** @type {Measure} */
-const LOSS = { title: "Tasks lost", objective: "lostFraction", read: unserved, format: percent };
+export const LOSS = {
+  title: "Tasks lost",
+  objective: "lostFraction",
+  read: unserved,
+  format: percent,
+};
 
 // An overloaded pool's waits would flatten the part of the curve that matters.
 const CEILING_OVER_LIMIT = 4;
@@ -54,6 +59,7 @@ const line = (label, hue, data, style) => ({
   backgroundColor: () => color(hue),
   borderWidth: 2,
   pointRadius: 0,
+  clip: { top: 2, right: 8, bottom: 8, left: 8 }, // room for a point on an axis
   ...style,
 });
 
@@ -76,7 +82,12 @@ function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole }, signal
       options: {
         interaction: { mode: "nearest", axis: "x", intersect: false },
         scales: {
-          x: { ...AXIS, type: "linear", bounds: "data", ticks: { ...ticks(x), precision: 0 } },
+          x: {
+            ...AXIS,
+            type: "linear",
+            bounds: "data",
+            ticks: { ...ticks(x), precision: 0, includeBounds: false },
+          },
           y: {
             ...AXIS,
             min: 0,

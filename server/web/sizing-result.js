@@ -3,7 +3,7 @@
 /** @import { Run, Workload } from "./types.js" */
 import { h } from "./dom.js";
 import { capacity, count, duration, percent, plural, rough } from "./format.js";
-import { loadCard, sweepCard } from "./sizing-charts.js";
+import { DELAYS, LOSS, loadCard, sweepCard } from "./sizing-charts.js";
 import { snippetsFor } from "./snippets.js";
 import { unserved } from "./study.js";
 import { card, codeBlock, notice, statistic, table, warningNotice } from "./widgets.js";
@@ -38,6 +38,17 @@ function verdict({ sizing: { threads, threadsIfSlower, reason } }) {
   return [headline, h("p", {}, `${text} when tasks take 25% longer.`)];
 }
 
+/** @param {Study["question"]["objective"]} limits */
+function describeObjective(limits) {
+  const parts = [...DELAYS, LOSS]
+    .filter(({ objective }) => objective in limits)
+    .map(
+      ({ title, objective, format }) =>
+        `${title.toLowerCase()} at most ${format(Number(limits[objective]))}`,
+    );
+  return `Objective: ${parts.join(", ")}.`;
+}
+
 /** @param {Study} study */
 function answerCard(study) {
   const { sizing, proposed } = study;
@@ -47,6 +58,7 @@ function answerCard(study) {
     "section",
     { class: "card answer", "aria-label": "Answer" },
     verdict(study),
+    h("p", { class: "hint" }, describeObjective(study.question.objective)),
     proposed &&
       h(
         "dl",
@@ -109,7 +121,8 @@ function describeSource(source) {
 }
 
 /** @param {Study} study */
-function basisCard({ sizing: { workload, assumptions }, question, curl }) {
+function basisCard({ sizing, question, curl }) {
+  const { workload, assumptions, threads, threadsIfSlower } = sizing;
   const scaled = question.loadFactor !== 1;
   const facts = [
     workload.source && describeSource(workload.source),
@@ -131,6 +144,11 @@ function basisCard({ sizing: { workload, assumptions }, question, curl }) {
       "ul",
       { class: "assumptions" },
       facts.map((fact) => fact && h("li", {}, fact)),
+    ),
+    h(
+      "p",
+      { class: "hint" },
+      `This call answers with threads ${threads} and threadsIfSlower ${threadsIfSlower}:`,
     ),
     codeBlock("curl line", curl),
   );

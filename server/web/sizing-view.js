@@ -144,13 +144,14 @@ export function sizingView({ query, signal }) {
       .filter(({ name, defaultValue }) => name in values || defaultValue);
     keepInAddress(Object.fromEntries(given.map(({ name }) => [name, String(values[name] ?? "")])));
     try {
-      const result = await study(questionOf(values, traffic.file()), progress.show, lifetime);
+      const question = questionOf(values, await traffic.file());
+      const result = await study(question, progress.show, lifetime);
       fill(output, sizingResult(result, lifetime));
       output.focus({ preventScroll: true });
       output.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (lifetime.aborted) return;
-      traffic.askFor(asProblem(error).field ?? "");
+      traffic.askAbout(asProblem(error));
       fill(output, blank("error", "No answer yet", "The form says what stands in the way."));
       throw error;
     }

@@ -4,12 +4,13 @@ import { fill, h } from "./dom.js";
 import { rough } from "./format.js";
 import * as forms from "./forms.js";
 import { icon } from "./icons.js";
+import { Problem } from "./problem.js";
 import { button } from "./widgets.js";
 
 const { fieldGrid, numberField, selectField, textField, showPart } = forms;
 
 const AMOUNT = { step: "any", required: true };
-const UNITS = { "": "As the file says", ns: "ns", us: "µs", ms: "ms", s: "s" };
+const UNITS = { "": "Not set", ns: "ns", us: "µs", ms: "ms", s: "s" };
 const COLUMN = { placeholder: "name or position" };
 
 /** @type {Record<string, string[]>} */
@@ -25,7 +26,7 @@ const TRACE_OPTIONS = {
   durationUnit: (name) => selectField("Unit of durations", name, UNITS),
   stamp: (name) =>
     selectField("A stamp marks", name, {
-      "": "As the file says",
+      "": "Not set",
       START: "The start",
       END: "The end",
     }),
@@ -137,9 +138,23 @@ function tracePicker(onChosen) {
   });
   reset();
 
+  /** A browser will not send a file that was edited since it was chosen, and fetch hides why. */
+  async function file() {
+    const chosen = input.files?.[0];
+    try {
+      await chosen?.slice(0, 1).arrayBuffer();
+      return chosen;
+    } catch {
+      input.value = "";
+      reset();
+      const detail = `${chosen?.name} has changed or cannot be read. Choose it again.`;
+      throw new Problem({ code: "UNREADABLE", detail });
+    }
+  }
+
   const zone = h("label", { class: "drop-zone" }, icon("upload"), caption, input);
   const node = h("div", { class: "stack tight" }, zone, fieldGrid([...options.values()]), showAll);
-  return { node, input, reveal };
+  return { node, input, reveal, file };
 }
 
 /** @param {() => void} onTraceChosen */
@@ -171,9 +186,10 @@ export function trafficFields(onTraceChosen) {
   return {
     node,
     fit,
-    file: () => (usesTrace() ? trace.input.files?.[0] : undefined),
-    /** @param {string} option one that would settle an ambiguous trace */
-    askFor: (option) => trace.reveal([option]),
+    file: async () => (usesTrace() ? trace.file() : undefined),
+    /** @param {Problem} problem shows the option at fault, and others that the message suggests */
+    askAbout: ({ field = "", message }) =>
+      trace.reveal([field, ...(message.match(/\w+(?==)/g) ?? [])]),
     /** @param {FileList} files */
     drop(files) {
       forms.writeValues(choices, { traffic: "trace" });

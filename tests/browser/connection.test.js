@@ -92,6 +92,19 @@ test("a lost server is reported, and its successor's executor is not mistaken fo
   await hasTexts(page.getByRole("alert"), []);
 });
 
+test("a read that fails while the stream stays open is tried again", async (t) => {
+  const { server, page } = await watch(t, { expected: /status of 503/ });
+  const json = { code: "BUSY", detail: "Too much to do." };
+  await page.route("**/state?*", (route) =>
+    route.fulfill({ status: 503, contentType: "application/problem+json", json }),
+  );
+  await server.call("POST", "/executors/demo/tasks", { taskId: "late", durationSteps: 9 });
+  await hasText(page.getByRole("alert"), /out of date\. Too much to do/);
+  await page.unrouteAll();
+  await hasTexts(page.locator(".thread code"), ["late"]);
+  await hasTexts(page.getByRole("alert"), []);
+});
+
 test("a missing executor and a wrong address each say so", async (t) => {
   const server = await startServer(t);
   const page = await openPage(t, `${server.url}/#/executors/nobody`, { expected: /status of 404/ });
