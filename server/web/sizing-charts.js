@@ -85,7 +85,8 @@ function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole }, signal
           x: {
             ...AXIS,
             type: "linear",
-            bounds: "data",
+            min: datasets[0].data.at(0)?.x,
+            max: datasets[0].data.at(-1)?.x,
             ticks: { ...ticks(x), precision: 0, includeBounds: false },
           },
           y: {

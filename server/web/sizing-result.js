@@ -25,7 +25,7 @@ const COMPARED = [
 /** @param {Study} study */
 function verdict({ sizing: { threads, threadsIfSlower, reason } }) {
   const size = threadsIfSlower ?? threads;
-  if (size === null) return [h("h2", {}, "No size meets this objective"), h("p", {}, reason)];
+  if (size === null) return [h("h2", {}, "Out of reach"), h("p", {}, reason)];
   const headline = h("h2", {}, h("b", {}, count(size)), size === 1 ? " thread" : " threads");
   if (threads === null || threadsIfSlower === null) {
     return [headline, notice("warning", "This size has no headroom.", reason)];
@@ -84,12 +84,14 @@ function comparisonCard({ today, proposed, sizing }) {
     "Just too few": sizing.oneFewer,
   }).flatMap(([name, run]) => (run ? [{ name, run }] : []));
   if (columns.length === 0) return null;
+  let title = "Around the answer";
+  if (today) title = proposed ? "Today and proposed" : "Today";
   const rows = COMPARED.map(([label, read]) => [
     label,
     ...columns.map(({ run }) => (run === proposed ? h("b", {}, read(run)) : read(run))),
   ]);
   return card(
-    today && proposed ? "Today and proposed" : "Side by side",
+    title,
     null,
     table("Comparison", ["Setting or result", ...columns.map(({ name }) => name)], rows),
     today?.warnings.map(({ code, detail }) => notice("warning", `Today: ${code}`, detail)),

@@ -207,7 +207,7 @@ test("an objective that no pool can meet gets a reason, and no settings", async 
   await drop(page, "steady.csv", STEADY_CSV);
   await fillIn(page, { "p99 response, ms": 100 });
   await press(page, "Find the size");
-  await hasText(answer, "No size meets this objective");
+  await hasText(answer, "Out of reach");
   await hasText(region(page, "Answer").locator("p").first(), /400/);
   assert.equal(await region(page, "Settings to copy").count(), 0);
 
