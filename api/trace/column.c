@@ -72,13 +72,13 @@ bool read_position(Slice text, size_t *index) {
     return position > 0;
 }
 
-static void note_mark(Column *column, Decimal number, uint64_t line) {
-    MarkUse *use = &column->marks[number.mark];
-    if (!number.may_be_group) {
+static void note_mark(Column *column, const Decimal *number, uint64_t line) {
+    MarkUse *use = &column->marks[number->mark];
+    if (!number->may_be_group) {
         use->is_sure = true;
     } else if (use->doubt_line == 0) {
         use->doubt_line = line;
-        use->doubt = number;
+        use->doubt = *number;
     }
 }
 
@@ -105,7 +105,7 @@ static bool has_thousands(Slice cell) {
     return false;
 }
 
-static Fault read_numeric_time(Column *column, Decimal number, int64_t *micros) {
+static Fault read_numeric_time(Column *column, const Decimal *number, int64_t *micros) {
     Unit unit = column->unit != UNIT_NONE ? column->unit : epoch_unit(number);
     if (column->unit == UNIT_NONE && unit != UNIT_NONE) {
         column->has_absolute_times = true;
@@ -120,7 +120,7 @@ static Fault read_numeric_time(Column *column, Decimal number, int64_t *micros) 
     }
     *micros = decimal_micros(number, unit);
     column->unit_used = unit;
-    bool is_rounded = number.scientific && epoch_unit(number) == unit &&
+    bool is_rounded = number->scientific && epoch_unit(number) == unit &&
                       *micros % (SIX_DIGIT_SECONDS * MICROS_PER_SECOND) == 0;
     *(is_rounded ? &column->has_rounded_times : &column->has_exact_times) = true;
     return FAULT_NONE;
@@ -129,8 +129,8 @@ static Fault read_numeric_time(Column *column, Decimal number, int64_t *micros) 
 static Fault read_any_time(Column *column, Slice cell, uint64_t line, int64_t *micros) {
     Decimal number;
     if (parse_number(cell, &number)) {
-        note_mark(column, number, line);
-        return read_numeric_time(column, number, micros);
+        note_mark(column, &number, line);
+        return read_numeric_time(column, &number, micros);
     }
     if (parse_date(cell, micros)) {
         column->has_absolute_times = true;
@@ -138,7 +138,7 @@ static Fault read_any_time(Column *column, Slice cell, uint64_t line, int64_t *m
     }
     bool has_clock = memchr(cell.text, ':', cell.length);
     if (!has_clock && parse_spelled_duration(cell, micros, &number)) {
-        note_mark(column, number, line);
+        note_mark(column, &number, line);
         return FAULT_NONE;
     }
     bool may_be_date = has_clock || is_year_last(cell) ||
@@ -172,14 +172,14 @@ Fault column_read_duration(Column *column, const Row *row, int64_t *micros) {
         if (column->unit == UNIT_NONE && number.digits != 0) {
             return FAULT_NO_DURATION_UNIT;
         }
-        *micros = decimal_micros(number, column->unit);
+        *micros = decimal_micros(&number, column->unit);
         column->unit_used = column->unit;
     } else if (!parse_spelled_duration(cell, micros, &number)) {
         return cell.length == 0      ? FAULT_EMPTY
                : has_thousands(cell) ? FAULT_THOUSANDS
                                      : FAULT_NOT_A_DURATION;
     }
-    note_mark(column, number, row->line);
+    note_mark(column, &number, row->line);
     return FAULT_NONE;
 }
 

@@ -56,7 +56,7 @@ static int64_t scan_fraction(Slice *text) {
     Decimal fraction;
     bool follows = text->length > 1 && (text->text[0] == '.' || text->text[0] == ',') &&
                    is_digit(text->text[1]);
-    return follows && scan_decimal(text, &fraction) ? decimal_micros(fraction, UNIT_S) : 0;
+    return follows && scan_decimal(text, &fraction) ? decimal_micros(&fraction, UNIT_S) : 0;
 }
 
 static bool scan_year_first(Slice *text, Date *date) {

@@ -118,7 +118,8 @@ Heading read_heading(Slice name) {
     if (name.length > MAX_NAME_BYTES) {
         return (Heading){.role = ROLE_NONE};
     }
-    for (size_t at = 1; at < name.length; at++) {
+    size_t first = name.length > MAX_UNIT_BYTES ? name.length - MAX_UNIT_BYTES : 1;
+    for (size_t at = first; at < name.length; at++) {
         Heading heading = read_with_unit(name, at);
         // Last in a name, "min" may mean the minimum.
         if (heading.unit != UNIT_NONE && (heading.unit != UNIT_MIN || name.length - at > 3 ||

@@ -4,8 +4,8 @@
 
 // Seventeen digits hold any time to a tenth of a microsecond.
 #define FULL_DIGITS UINT64_C(10000000000000000)
-#define FIRST_EPOCH_MICROS INT64_C(600000000000000)
-#define LAST_EPOCH_MICROS INT64_C(4200000000000000)
+#define FIRST_EPOCH_SECONDS UINT64_C(600000000)
+#define LAST_EPOCH_SECONDS UINT64_C(4200000000)
 
 enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8 };
 
@@ -30,9 +30,10 @@ const char *unit_symbol(Unit unit) {
 }
 
 Unit unit_named(Slice word) {
+    char first = to_lower(slice_first(word));
     for (Unit unit = UNIT_NS; unit < COUNT_OF(UNITS); unit++) {
         for (const char *const *known = UNITS[unit].words; *known; known++) {
-            if (slice_is(word, *known)) {
+            if (first == **known && slice_is(word, *known)) {
                 return unit;
             }
         }
@@ -40,7 +41,7 @@ Unit unit_named(Slice word) {
     return UNIT_NONE;
 }
 
-static size_t scan_digits(Slice *text, Decimal *number, bool in_fraction) {
+static inline size_t scan_digits(Slice *text, Decimal *number, bool in_fraction) {
     uint64_t digits = number->digits;
     size_t count = 0;
     size_t kept = 0;
@@ -56,7 +57,7 @@ static size_t scan_digits(Slice *text, Decimal *number, bool in_fraction) {
     return count;
 }
 
-static bool scan_minus(Slice *text) {
+static inline bool scan_minus(Slice *text) {
     return !slice_skip(text, "+") && slice_skip(text, "-");
 }
 
@@ -91,9 +92,9 @@ bool scan_decimal(Slice *text, Decimal *number) {
     return whole + fraction > 0;
 }
 
-int64_t decimal_micros(Decimal number, Unit unit) {
-    uint64_t size = number.digits * UNITS[unit].factor;
-    int exponent = number.exponent + UNITS[unit].exponent;
+int64_t decimal_micros(const Decimal *number, Unit unit) {
+    uint64_t size = number->digits * UNITS[unit].factor;
+    int exponent = number->exponent + UNITS[unit].exponent;
     for (; exponent > 0 && size > 0 && size <= MAX_TIME_MICROS; exponent--) {
         size *= 10;
     }
@@ -101,13 +102,20 @@ int64_t decimal_micros(Decimal number, Unit unit) {
         size = (size + (exponent == -1 ? 5 : 0)) / 10;
     }
     int64_t micros = size > MAX_TIME_MICROS ? MAX_TIME_MICROS + 1 : (int64_t)size;
-    return number.negative ? -micros : micros;
+    return number->negative ? -micros : micros;
 }
 
-Unit epoch_unit(Decimal number) {
-    for (Unit unit = UNIT_S; unit >= UNIT_NS; unit--) {
-        int64_t micros = decimal_micros(number, unit);
-        if (micros >= FIRST_EPOCH_MICROS && micros <= LAST_EPOCH_MICROS) {
+Unit epoch_unit(const Decimal *number) {
+    uint64_t seconds = number->negative ? 0 : number->digits;
+    int exponent = number->exponent;
+    for (; exponent < 0 && seconds > 0; exponent++) {
+        seconds /= 10;
+    }
+    for (; exponent > 0 && seconds <= UINT64_MAX / 10; exponent--) {
+        seconds *= 10;
+    }
+    for (Unit unit = UNIT_S; exponent == 0 && unit >= UNIT_NS; unit--, seconds /= 1000) {
+        if (seconds >= FIRST_EPOCH_SECONDS && seconds <= LAST_EPOCH_SECONDS) {
             return unit;
         }
     }
@@ -132,7 +140,7 @@ static bool parse_clock(Slice text, int64_t *micros, Decimal *last) {
             (unit != UNIT_S && (last->mark != MARK_NONE || !slice_skip(&text, ":")))) {
             return false;
         }
-        *micros += decimal_micros(*last, unit);
+        *micros += decimal_micros(last, unit);
     }
     last->may_be_group = false;
     return text.length == 0;
@@ -150,7 +158,7 @@ bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last) {
         if (unit == UNIT_NONE || unit >= previous) {
             return false;
         }
-        *micros += decimal_micros(*last, unit);
+        *micros += decimal_micros(last, unit);
         previous = unit;
     } while (text.length > 0);
     return true;

@@ -30,11 +30,14 @@ Unit unit_named(Slice word);
 // Reads a number from the front of `text`, and steps over it.
 bool scan_decimal(Slice *text, Decimal *number);
 
+// The longest word that unit_named knows.
+enum { MAX_UNIT_BYTES = sizeof "microseconds" - 1 };
+
 // Rounds to the nearest. Sizes past MAX_TIME_MICROS come out as one more than that.
-int64_t decimal_micros(Decimal number, Unit unit);
+int64_t decimal_micros(const Decimal *number, Unit unit);
 
 // The unit that makes the number a Unix time from 1989 to 2103, if any does.
-Unit epoch_unit(Decimal number);
+Unit epoch_unit(const Decimal *number);
 
 // A duration that carries its units: 219ms, 1m 23s, PT1.5S or 0:01:23.5. `last` is its last number.
 bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last);
