@@ -4,12 +4,17 @@
 #include <inttypes.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "server/log.h"
 
 enum { PORT_TEXT_SIZE = 8, HOST_TEXT_SIZE = 64, LOOPBACK_NET = 127 };
+
+// Accepted sockets inherit this. Without it the kernel queues megabytes for a slow reader, outside
+// --max-memory, and reports progress so seldom that the reader seems to have stopped.
+enum { MAX_UNSENT_BYTES = 128 << 10 };
 
 void address_format(const Address *address, char text[ADDRESS_TEXT_SIZE]) {
     char host[HOST_TEXT_SIZE] = "?";
@@ -38,11 +43,16 @@ static const struct addrinfo *choose(const struct addrinfo *candidates) {
     return candidates;
 }
 
+static bool set_option(int fd, int level, int name, int value) {
+    return setsockopt(fd, level, name, &value, sizeof value) == 0;
+}
+
 static int listen_on(const struct addrinfo *wanted, Address *bound) {
     int fd = socket(wanted->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     memcpy(&bound->storage, wanted->ai_addr, wanted->ai_addrlen);
     bound->length = wanted->ai_addrlen;
-    if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+    if (fd >= 0 && set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1) &&
+        set_option(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES) &&
         bind(fd, wanted->ai_addr, wanted->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0 &&
         getsockname(fd, (struct sockaddr *)&bound->storage, &bound->length) == 0) {
         return fd;

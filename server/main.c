@@ -1,9 +1,9 @@
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "server/assets.h"
+#include "server/heap.h"
 #include "server/lanes.h"
 #include "server/log.h"
 #include "server/store/open.h"
@@ -17,20 +17,12 @@ typedef struct {
     int listener_fd;
     Address address;
     Store *store;
-    Allocator allocator;
+    Heap heap;
     Lanes lanes;
     Service service;
     Http http;
     Supervisor supervisor;
 } Server;
-
-// Left alone, glibc keeps what a burst of large requests has freed, in a heap for each thread, and
-// the process would outgrow --max-memory.
-static void keep_heap_tight(void) {
-    mallopt(M_MMAP_THRESHOLD, 256 << 10);
-    mallopt(M_TRIM_THRESHOLD, 2 << 20);
-    mallopt(M_ARENA_MAX, 2);
-}
 
 static size_t http_thread_count(const Server *server) {
     if (server->options.http_threads > 0) {
@@ -52,8 +44,7 @@ static bool open_store(Server *server) {
 static bool serve(Server *server) {
     const Options *options = &server->options;
     bool has_workers = lanes_start(&server->lanes, server->store != NULL);
-    server->allocator = system_allocator();
-    ServiceSetup setup = {options->limits, &server->allocator, &server->lanes.scheduler,
+    ServiceSetup setup = {options->limits, &server->heap.allocator, &server->lanes.scheduler,
                           server->store, ASSETS};
     service_init(&server->service, &setup);
     server->http = (Http){
@@ -80,7 +71,7 @@ static bool serve(Server *server) {
 static bool run(Server *server) {
     const Options *options = &server->options;
     hold_signals();
-    keep_heap_tight();
+    heap_init(&server->heap, &server->service.budget);
     if (!access_init(&server->access, options)) {
         return false;
     }
