@@ -25,7 +25,8 @@ static bool check_room(const Acceptor *acceptor, Problem *problem) {
                     " connections are open, the limit. Retry, or raise --max-connections.",
                     acceptor->max_connections);
     }
-    return open < ALWAYS_ADMITTED || service->budget.used < service->budget.limit ||
+    size_t most_bytes = service->budget.limit / 8 * 7; // the rest is for those already connected
+    return open < ALWAYS_ADMITTED || service->budget.used < most_bytes ||
            fail(problem, PROBLEM_BUSY, NULL,
                 "There is no memory for another connection. Retry, or raise --max-memory.");
 }

@@ -21,7 +21,7 @@ static int64_t resident_bytes(void) {
     if (file) {
         fclose(file);
     }
-    return second_field ? strtoll(second_field, NULL, 10) * getpagesize() : 0;
+    return second_field ? strtoll(second_field, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
 }
 
 static int64_t uncounted_bytes(const Heap *heap) {
@@ -44,7 +44,7 @@ static void trim_if_slack(Heap *heap) {
 static void *resize(Allocator *allocator, void *block, size_t old_size, size_t new_size) {
     Heap *heap = (Heap *)allocator;
     size_t change = new_size > old_size ? new_size - old_size : old_size - new_size;
-    if ((heap->traffic_bytes += change) > slack_bytes(heap) &&
+    if (atomic_fetch_add(&heap->traffic_bytes, change) + change > slack_bytes(heap) &&
         !atomic_exchange(&heap->is_looking, true)) {
         trim_if_slack(heap);
         heap->is_looking = false;

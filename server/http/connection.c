@@ -222,6 +222,16 @@ void connection_end(Connection *connection) {
     allow_time(connection, 0);
 }
 
+void count_connection(Service *service) {
+    service->metrics.connections++;
+    budget_charge(&service->budget, CONNECTION_BYTES);
+}
+
+void uncount_connection(Service *service) {
+    budget_refund(&service->budget, CONNECTION_BYTES);
+    service->metrics.connections--;
+}
+
 Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
     Connection *connection = calloc(1, sizeof *connection);
     if (!connection) {
@@ -237,22 +247,21 @@ Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
     // Should this fail, a time limit still ends the connection.
     loop_watch(&thread->loop, connection->fd, EPOLLRDHUP | EPOLLONESHOT, &connection->hang_up);
     LIST_INSERT_HEAD(&thread->connections, connection, link);
-    thread->http->service->metrics.connections += !thread->has_counted_arrival;
+    if (!thread->has_counted_arrival) {
+        count_connection(thread->http->service);
+    }
     thread->has_counted_arrival = false;
-    budget_charge(&thread->http->service->budget, CONNECTION_BYTES);
     allow_time(connection, 0);
     return connection;
 }
 
 void connection_free(Connection *connection) {
-    Service *service = connection->thread->http->service;
     connection_end(connection);
     loop_cancel_timer(loop_of(connection), &connection->timer);
     loop_cancel_timer(loop_of(connection), &connection->reminder);
     loop_unwatch(loop_of(connection), connection->fd);
     LIST_REMOVE(connection, link);
-    budget_refund(&service->budget, CONNECTION_BYTES);
-    service->metrics.connections--;
+    uncount_connection(connection->thread->http->service);
     free(connection->target);
     free(connection);
 }

@@ -53,6 +53,10 @@ struct HttpThread {
 
 // connection.c
 
+// A connection counts against the limits on connections and on memory.
+void count_connection(Service *service);
+void uncount_connection(Service *service);
+
 // Returns NULL when memory runs out.
 Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd);
 void connection_free(Connection *connection);

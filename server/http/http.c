@@ -138,7 +138,9 @@ static void add_connection(Job *job) {
     thread->has_counted_arrival = true;
     MHD_add_connection(thread->daemon, arrival->fd, (struct sockaddr *)&arrival->peer.storage,
                        arrival->peer.length); // closes the socket if it fails
-    thread->http->service->metrics.connections -= thread->has_counted_arrival;
+    if (thread->has_counted_arrival) {
+        uncount_connection(thread->http->service);
+    }
     thread->has_counted_arrival = false;
     free(arrival);
 }
@@ -151,7 +153,7 @@ void http_adopt(Http *http, int fd, const Address *peer) {
     }
     HttpThread *thread = &http->threads[http->next_thread++ % http->thread_count];
     *arrival = (Arrival){{.run = add_connection}, thread, fd, *peer};
-    http->service->metrics.connections++;
+    count_connection(http->service);
     loop_post(&thread->loop, &arrival->job);
 }
 
