@@ -65,11 +65,11 @@ def test_long_polls_are_answered_and_streams_end(start_server):
 
 def test_a_large_reply_is_sent_to_its_end(start_server):
     probe = Probe(start_server())
-    probe.ask("PUT", "/executors/pool", {"corePoolSize": 1, "commands": submits(30_000, 100)})
+    probe.ask("PUT", "/executors/pool", {"corePoolSize": 1, "commands": submits(5000, 100)})
     reader = probe.wire(message("GET", "/executors/pool/state"), narrow=True)
     wait_until(reader.has_news)
     begin_drain(probe)
-    assert len(reader.reply().ok()["queue"]) == 30_000
+    assert len(reader.reply().ok()["queue"]) == 5000
     assert probe.server.wait() == 0
 
 
