@@ -72,19 +72,27 @@ bool pool_reserve(Pool *pool, const Command *command) {
            (command->op != OP_SUBMIT_TASK || queue_reserve(&pool->queue, pool->allocator));
 }
 
+static int64_t next_due(const Pool *pool) {
+    return min_of(pool->rules->next_due(pool), pool->terminates_at);
+}
+
 // Each thread may end its task and leave, and each queued task that is reached may start and end.
 static int64_t step_event_bound(const Pool *pool, const Command *command) {
+    if (next_due(pool) > pool->now + command->steps) {
+        return 0;
+    }
     int64_t size = pool->workers.size;
     int64_t queued = (int64_t)pool->queue.size;
     int64_t eventful_steps = command->until == UNTIL_EVENT ? 1 : min_of(command->steps, queued);
-    return EVENTS_PER_THREAD_STEP * (size + min_of(queued, eventful_steps * size));
+    return EVENTS_PER_THREAD_STEP * (size + min_of(queued, eventful_steps * size)) +
+           RUN_STATE_EVENTS;
 }
 
 int64_t pool_event_bound(const Pool *pool, const Command *command) {
     int64_t idle = workers_idle_count(&pool->workers);
     switch (command->op) {
     case OP_STEP:
-        return step_event_bound(pool, command) + RUN_STATE_EVENTS;
+        return step_event_bound(pool, command);
     case OP_SHUTDOWN:
         return idle + RUN_STATE_EVENTS;
     case OP_SHUTDOWN_NOW:
@@ -154,7 +162,7 @@ StopReason pool_step(Pool *pool, int64_t steps, Until until) {
         if (until != UNTIL_NONE && is_stalled(pool)) {
             return STOP_STALLED;
         }
-        int64_t due = min_of(pool->rules->next_due(pool), pool->terminates_at);
+        int64_t due = next_due(pool);
         if (due > end) {
             pool->now = end;
             return STOP_STEPS;
