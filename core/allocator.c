@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DOUBLING_LIMIT_BYTES = 1 << 20 };
+enum { LARGE_ARRAY_BYTES = 256 << 10 };
 
 static void *system_resize(Allocator *self, void *block, size_t old_size, size_t new_size) {
     (void)self;
@@ -31,22 +31,32 @@ void deallocate(Allocator *allocator, void *block, size_t size) {
     }
 }
 
-bool array_grow(Allocator *allocator, void *items, size_t *capacity, size_t needed,
-                size_t item_size) {
-    // Large arrays grow gently: their slack counts against a budget, and realloc only remaps them.
-    size_t old_size = *capacity * item_size;
-    size_t roomy = *capacity + (old_size < DOUBLING_LIMIT_BYTES ? *capacity : *capacity / 8);
-    size_t new_capacity = needed > roomy ? needed : roomy;
-    if (new_capacity > SIZE_MAX / 2 / item_size) {
-        return false;
-    }
+static bool set_capacity(Allocator *allocator, void *items, size_t *capacity, size_t wanted,
+                         size_t item_size) {
     void *block;
     memcpy(&block, items, sizeof block);
-    block = allocator->resize(allocator, block, old_size, new_capacity * item_size);
+    block = allocator->resize(allocator, block, *capacity * item_size, wanted * item_size);
     if (!block) {
         return false;
     }
     memcpy(items, &block, sizeof block);
-    *capacity = new_capacity;
+    *capacity = wanted;
     return true;
+}
+
+bool array_grow(Allocator *allocator, void *items, size_t *capacity, size_t needed,
+                size_t item_size) {
+    // Large arrays grow gently: their slack counts against a budget, and realloc only remaps them.
+    bool is_large = *capacity * item_size >= LARGE_ARRAY_BYTES;
+    size_t roomy = *capacity + (is_large ? *capacity / 8 : *capacity);
+    size_t wanted = needed > roomy ? needed : roomy;
+    return wanted <= SIZE_MAX / 2 / item_size &&
+           set_capacity(allocator, items, capacity, wanted, item_size);
+}
+
+void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t count,
+                size_t item_size) {
+    if (count < *capacity / 2 && *capacity * item_size >= LARGE_ARRAY_BYTES) {
+        set_capacity(allocator, items, capacity, count + 1, item_size);
+    }
 }
