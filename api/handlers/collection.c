@@ -113,10 +113,10 @@ static bool delete_by_prefix(Request *request) {
     }
     Counter stored = {.visitor = {count_one}};
     StoreStatus status = store ? store->remove_prefix(store, prefix, &stored.visitor) : STORE_OK;
+    int64_t evicted = status == STORE_FAILED ? 0 : evict_prefix(service, prefix);
     if (!check_store(service, status, &request->problem)) {
         return false;
     }
-    int64_t evicted = evict_prefix(service, prefix);
     begin_object(out, NULL);
     put_int(out, "deleted", store ? stored.count : evicted);
     end_object(out);

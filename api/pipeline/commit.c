@@ -38,12 +38,19 @@ static void undo(Turn *turn) {
     }
 }
 
+// After an unknown outcome, only the store can say what the executor is.
+static Chore chore_after(StoreStatus status) {
+    return status == STORE_UNKNOWN    ? CHORE_DROP
+           : status == STORE_CONFLICT ? CHORE_CATCH_UP
+                                      : CHORE_NONE;
+}
+
 // Requests that changed nothing may have seen what is now undone, so they are always served again.
-static void undo_and_retry(Turn *turn, bool is_conflict, const Problem *problem) {
+static void undo_and_retry(Turn *turn, StoreStatus status, const Problem *problem) {
     undo(turn);
     struct RequestList again = TAILQ_HEAD_INITIALIZER(again);
     for (Request *request; (request = take_first(&turn->served));) {
-        bool may_retry = is_conflict && ++request->visit.conflicts < MAX_CONFLICTS;
+        bool may_retry = status == STORE_CONFLICT && ++request->visit.conflicts < MAX_CONFLICTS;
         request_reset_reply(request);
         if (may_retry || !request->visit.changed_executor) {
             TAILQ_INSERT_TAIL(&again, request, visit.link);
@@ -52,7 +59,7 @@ static void undo_and_retry(Turn *turn, bool is_conflict, const Problem *problem)
             request_answer(request);
         }
     }
-    handle_return_work(turn->handle, &again, is_conflict ? CHORE_CATCH_UP : CHORE_NONE);
+    handle_return_work(turn->handle, &again, chore_after(status));
 }
 
 static void conclude(Turn *turn, StoreStatus status) {
@@ -60,7 +67,7 @@ static void conclude(Turn *turn, StoreStatus status) {
     if (check_store(turn->handle->service, status, &problem)) {
         release_served(turn);
     } else {
-        undo_and_retry(turn, status == STORE_CONFLICT, &problem);
+        undo_and_retry(turn, status, &problem);
     }
 }
 
@@ -147,7 +154,7 @@ bool commit_turn(Turn *turn) {
     } else {
         Problem problem;
         out_of_memory(&problem);
-        undo_and_retry(turn, false, &problem);
+        undo_and_retry(turn, STORE_FAILED, &problem);
     }
     return true;
 }
