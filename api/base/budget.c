@@ -8,14 +8,15 @@ static size_t footprint(size_t size) {
 }
 
 static size_t ceiling_for(const Account *account, size_t new_used) {
-    size_t limit = account->budget->limit;
+    static const size_t SIXTEENTHS[] = {
+        [SPEND_ON_GROWTH] = 11, [SPEND_ON_EXECUTORS] = 12, [SPEND_ON_READING] = 15};
     if (account->spending == SPEND_REGARDLESS || new_used <= account->free_bytes) {
         return SIZE_MAX;
     }
     if (new_used > account->cap) {
         return 0;
     }
-    return account->spending == SPEND_ON_GROWTH ? limit - limit / 4 : limit;
+    return account->budget->limit / 16 * SIXTEENTHS[account->spending];
 }
 
 static bool withdraw(Account *account, size_t bytes) {

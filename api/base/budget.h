@@ -13,10 +13,13 @@ typedef struct {
     Allocator *source; // thread-safe
 } Budget;
 
+// Each kind stops at a higher share of the limit than the one before, so that large bodies cannot
+// starve executors, nor executors reads. The last sixteenth is the allocator's slack.
 typedef enum {
-    SPEND_ON_GROWTH,  // stops at three quarters of the limit, which leaves room for reads
-    SPEND_ON_READING, // stops at the limit
-    SPEND_REGARDLESS, // counted but never refused: what was acknowledged must load
+    SPEND_ON_GROWTH,    // bodies, their trees, and simulations: up to 11/16
+    SPEND_ON_EXECUTORS, // up to 12/16
+    SPEND_ON_READING,   // replies: up to 15/16
+    SPEND_REGARDLESS,   // counted but never refused: what was acknowledged must load
 } Spending;
 
 // An allocator that draws on a budget. It belongs to one thread at a time, and must not move.

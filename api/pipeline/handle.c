@@ -9,7 +9,7 @@ void handle_init(Handle *handle, Service *service, const char *id) {
     handle->service = service;
     handle->touched_at_micros = monotonic_micros();
     handle->memory =
-        account_open(&service->budget, SPEND_ON_GROWTH, budget_executor_share(&service->budget));
+        account_open(&service->budget, SPEND_ON_EXECUTORS, budget_executor_share(&service->budget));
     pthread_mutex_init(&handle->mutex, NULL);
     TAILQ_INIT(&handle->waiting);
     for (size_t i = 0; i < COUNT_OF(handle->parked); i++) {

@@ -39,7 +39,7 @@ static bool has_unsaved_touch(const Handle *handle) {
     return idle_ttl_micros(service) > 0 && handle->touched_at_micros >= service->swept_at_micros;
 }
 
-// The fuller the budget, the fresher the executors that must go. Growth stops at six eighths.
+// The fuller the budget, the fresher the executors that must go. Growth stops at 11/16.
 typedef struct {
     size_t above_eighths;
     int64_t idle_seconds;

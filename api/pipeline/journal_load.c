@@ -84,7 +84,7 @@ static StoreStatus read_from_store(Replay *replay) {
     replay->document.allocator = &replay->memory.allocator;
     handle->memory.spending = SPEND_REGARDLESS;
     StoreStatus status = store->read(store, handle_revision(handle), &replay->reader);
-    handle->memory.spending = SPEND_ON_GROWTH;
+    handle->memory.spending = SPEND_ON_EXECUTORS;
     document_clear(&replay->document);
     return status;
 }
