@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "server/store/open.h"
+
 static char root[] = "/tmp/steppool-store-XXXXXX";
 static char folder[PATH_MAX], data_path[PATH_MAX], log_path[PATH_MAX];
 static FILE *real_stderr;
@@ -56,6 +58,14 @@ int scratch_log_count(const char *text) {
     }
     fclose(log);
     return count;
+}
+
+Store *tested_store;
+
+void open_tested_store(void) {
+    const char *url = getenv("TEST_POSTGRES_URL");
+    tested_store = store_open(url ? url : scratch_data_path());
+    ck_assert_ptr_nonnull(tested_store);
 }
 
 FileBytes file_bytes_read(const char *path) {

@@ -14,6 +14,10 @@ const char *scratch_data_path(void);
 // How often the text has been logged since the test began.
 int scratch_log_count(const char *text);
 
+// Opens the database that TEST_POSTGRES_URL names, or else the scratch data file.
+extern Store *tested_store;
+void open_tested_store(void);
+
 typedef struct {
     char *bytes;
     size_t size;
