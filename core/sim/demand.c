@@ -17,33 +17,55 @@ static void sift_up(int64_t *heap, size_t gap, int64_t time) {
     heap[gap] = time;
 }
 
-// A new end is later than most, so the gap goes to a leaf first, which takes no branches.
-static void replace_soonest(int64_t *heap, size_t count, int64_t time) {
+// The last entry belongs near the bottom, so the gap goes to a leaf first, which takes no branches.
+static int64_t pop_soonest(DemandMeter *meter) {
+    int64_t *heap = meter->ends.items;
+    int64_t soonest = heap[0];
+    size_t last = --meter->ends.count;
     size_t gap = 0;
-    size_t child = 1;
-    for (; child + 1 < count; child = 2 * gap + 1) {
+    for (size_t child = 1; child < last; child = 2 * gap + 1) {
         child += heap[child + 1] < heap[child];
         heap[gap] = heap[child];
         gap = child;
     }
-    if (child < count) {
-        heap[gap] = heap[child];
-        gap = child;
-    }
-    sift_up(heap, gap, time);
+    sift_up(heap, gap, heap[last]);
+    return soonest;
 }
 
-static bool occupy_thread(DemandMeter *meter, const TimedTask *task) {
-    int64_t ends_at = task->at_micros + task->duration_micros;
-    if (meter->free_at.count > 0 && meter->free_at.items[0] <= task->at_micros) {
-        replace_soonest(meter->free_at.items, meter->free_at.count, ends_at);
-        return true;
+// There must be such a task. Unlike bsearch, this has no branch to mispredict.
+static size_t first_arrival_from(const TimedTask *tasks, size_t count, int64_t micros) {
+    size_t first = 0;
+    for (; count > 1; count -= count / 2) {
+        first += tasks[first + count / 2 - 1].at_micros < micros ? count / 2 : 0;
     }
-    if (!ARRAY_RESERVE(meter->allocator, meter->free_at, 1)) {
+    return first;
+}
+
+// Notes which arrival each end comes before. Only tasks that outlast their batch need the heap.
+static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t count) {
+    if (!ARRAY_RESERVE(meter->allocator, meter->ends, count)) {
         return false;
     }
-    sift_up(meter->free_at.items, meter->free_at.count++, ends_at);
-    meter->demand.peak_concurrency++;
+    int64_t last_arrival = tasks[count - 1].at_micros;
+    int64_t running = (int64_t)meter->ends.count;
+    int32_t ends_before[BATCH_TASKS] = {0};
+    while (meter->ends.count > 0 && meter->ends.items[0] <= last_arrival) {
+        ends_before[first_arrival_from(tasks, count, pop_soonest(meter))]++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int64_t end = tasks[i].at_micros + tasks[i].duration_micros;
+        if (end <= last_arrival) {
+            ends_before[first_arrival_from(tasks, count, end)]++;
+        } else {
+            sift_up(meter->ends.items, meter->ends.count++, end);
+        }
+    }
+    int64_t peak = meter->demand.peak_concurrency;
+    for (size_t i = 0; i < count; i++) {
+        running += 1 - ends_before[i];
+        peak = running > peak ? running : peak;
+    }
+    meter->demand.peak_concurrency = peak;
     return true;
 }
 
@@ -52,15 +74,12 @@ bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
     int64_t batch_micros = 0;
     for (size_t i = 0; i < count; i++) {
         batch_micros += tasks[i].duration_micros;
-        if (demand->peak_concurrency <= meter->concurrency_cap &&
-            !occupy_thread(meter, &tasks[i])) {
-            return false;
-        }
     }
     demand->tasks += (int64_t)count;
     demand->span_micros = tasks[count - 1].at_micros;
     demand->duration_micros += batch_micros;
-    return true;
+    return demand->peak_concurrency > meter->concurrency_cap ||
+           track_concurrency(meter, tasks, count);
 }
 
 SimStatus meter_advance(DemandMeter *meter, TaskSource *source) {
@@ -75,5 +94,5 @@ SimStatus meter_advance(DemandMeter *meter, TaskSource *source) {
 }
 
 void meter_destroy(DemandMeter *meter) {
-    ARRAY_FREE(meter->allocator, meter->free_at);
+    ARRAY_FREE(meter->allocator, meter->ends);
 }

@@ -10,7 +10,7 @@ typedef struct {
     int64_t tasks;
     int64_t span_micros; // from the first arrival to the last
     Total duration_micros;
-    int64_t peak_concurrency; // with unlimited threads; counted no further than the meter's cap + 1
+    int64_t peak_concurrency; // with unlimited threads; once past the meter's cap, a lower bound
 } Demand;
 
 // The threads that the tasks would keep busy on average, or NAN if they all come at once.
@@ -24,10 +24,10 @@ typedef struct {
     Allocator *allocator;
     int64_t concurrency_cap;
     Demand demand;
-    ARRAY(int64_t) free_at; // a heap: when each of the threads needed so far is next free
+    ARRAY(int64_t) ends; // a heap, for the tasks that were running at the last arrival
 } DemandMeter;
 
-// Takes at least one task. Returns false when memory runs out.
+// Takes from 1 to BATCH_TASKS tasks. Returns false when memory runs out.
 bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count);
 
 // Measures one slice of the source.

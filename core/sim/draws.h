@@ -2,7 +2,6 @@
 #ifndef STEPPOOL_CORE_SIM_DRAWS_H
 #define STEPPOOL_CORE_SIM_DRAWS_H
 
-#include <math.h>
 #include <stdint.h>
 
 typedef struct {
@@ -21,20 +20,45 @@ static inline Draws draws_split(Draws *draws) {
     return (Draws){draw_bits(draws)};
 }
 
-// Strictly between 0 and 1.
-static inline double draw_uniform(Draws *draws) {
-    return (double)(int64_t)(draw_bits(draws) >> 11 | 1) * 0x1p-53;
+// Strictly between 0 and 1. The lowest 11 bits are not used.
+static inline double uniform_from(uint64_t bits) {
+    return (double)(int64_t)(bits >> 11 | 1) * 0x1p-53;
 }
+
+static inline double draw_uniform(Draws *draws) {
+    return uniform_from(draw_bits(draws));
+}
+
+// Marsaglia and Tsang's ziggurat: layers of equal area that cover the exponential density. Nearly
+// every point in a layer is under the curve for sure, which saves taking a logarithm.
+enum { ZIGGURAT_LAYERS = 256 };
+
+typedef struct {
+    double widths[ZIGGURAT_LAYERS + 1]; // from the bottom up
+} Ziggurat;
+
+void ziggurat_init(Ziggurat *ziggurat);
+
+// For draw_exponential: the draw for a point that the layer above does not cover, or 0 for none.
+double ziggurat_settle(const Ziggurat *ziggurat, Draws *draws, uint64_t layer, double x);
 
 // With a mean of 1.
-static inline double draw_exponential(Draws *draws) {
-    return -log(draw_uniform(draws));
+static inline double draw_exponential(Draws *draws, const Ziggurat *ziggurat) {
+    for (;;) {
+        uint64_t bits = draw_bits(draws);
+        uint64_t layer = bits % ZIGGURAT_LAYERS;
+        double x = uniform_from(bits) * ziggurat->widths[layer];
+        if (x < ziggurat->widths[layer + 1]) {
+            return x;
+        }
+        x = ziggurat_settle(ziggurat, draws, layer, x);
+        if (x > 0) {
+            return x;
+        }
+    }
 }
 
-// The standard normal, by the Box-Muller transform.
-static inline double draw_normal(Draws *draws) {
-    double radius = sqrt(2 * draw_exponential(draws));
-    return radius * cos(2 * M_PI * draw_uniform(draws));
-}
+// With a mean of 0 and a variance of 1.
+double draw_normal(Draws *draws);
 
 #endif

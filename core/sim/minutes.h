@@ -31,19 +31,16 @@ typedef struct {
     size_t oldest; // the places before this one are free
 } Minutes;
 
-// These two serve the inline functions below.
-bool minutes_turn(Minutes *minutes, int64_t at_micros);
-Minute *minutes_oldest_waiting(Minutes *minutes);
-
-// Returns false when memory runs out.
-static inline bool minutes_count_arrival(Minutes *minutes, int64_t at_micros) {
-    if (at_micros - minutes->current.start_micros >= MINUTE_MICROS &&
-        !minutes_turn(minutes, at_micros)) {
-        return false;
-    }
-    minutes->current.arrivals++;
-    return true;
+static inline bool minutes_must_turn(const Minutes *minutes, int64_t at_micros) {
+    return at_micros - minutes->current.start_micros >= MINUTE_MICROS;
 }
+
+// Makes this time's minute the current one. Every fate so far must have been counted. Returns false
+// when memory runs out.
+bool minutes_turn(Minutes *minutes, int64_t at_micros);
+
+// For minutes_find.
+Minute *minutes_oldest_waiting(Minutes *minutes);
 
 // Where to count the fate of a task that arrived at this time.
 static inline Minute *minutes_find(Minutes *minutes, int64_t at_micros) {

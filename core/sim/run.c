@@ -35,17 +35,20 @@ static void lower_to(int64_t *bound, int64_t value) {
     *bound = value < *bound ? value : *bound;
 }
 
-static void count_start(Run *run, const Event *event) {
-    int64_t wait = event->step - event->task.key;
-    histogram_add(&run->waits, wait);
-    histogram_add(&run->responses, wait + event->task.duration_steps);
-    Minute *minute = minutes_find(&run->minutes, event->task.key);
-    minute->started++;
-    minute->wait_micros += wait;
-    raise_to(&minute->max_wait_micros, wait);
-    if (run->setup.timeline.count > 0) {
-        raise_to(&bucket_at(run, event->task.key)->max_wait_micros, wait);
+static void count_starts(Run *run) {
+    for (const Start *start = run->starts; start < run->starts + run->start_count; start++) {
+        int64_t wait = start->start_micros - start->arrival_micros;
+        histogram_add(&run->waits, wait);
+        histogram_add(&run->responses, wait + start->duration_micros);
+        Minute *minute = minutes_find(&run->minutes, start->arrival_micros);
+        minute->started++;
+        minute->wait_micros += wait;
+        raise_to(&minute->max_wait_micros, wait);
+        if (run->setup.timeline.count > 0) {
+            raise_to(&bucket_at(run, start->arrival_micros)->max_wait_micros, wait);
+        }
     }
+    run->start_count = 0;
 }
 
 static void count_loss(Run *run, const Event *event) {
@@ -56,13 +59,10 @@ static void count_loss(Run *run, const Event *event) {
     }
 }
 
-// A task's key is its arrival time. Every task that starts also ends, so its start tells all.
-static void count_event(void *context, const Event *event) {
-    Run *run = context;
+// The starts before it come first, because Minutes relies on the order.
+__attribute__((noinline)) static void count_event(Run *run, const Event *event) {
+    count_starts(run);
     switch (event->type) {
-    case EVENT_STARTED:
-        count_start(run, event);
-        break;
     case EVENT_REJECTED:
     case EVENT_DISCARDED:
     case EVENT_DROPPED:
@@ -82,6 +82,20 @@ static void count_event(void *context, const Event *event) {
     }
 }
 
+// A task's key is its arrival time. Every task that starts also ends, so its start tells all.
+// The three usual events come in an order that no processor can predict, so they take no branch:
+// each is written down, and only a start is kept.
+static void note_event(void *context, const Event *event) {
+    const unsigned usual = 1U << EVENT_QUEUED | 1U << EVENT_STARTED | 1U << EVENT_COMPLETED;
+    Run *run = context;
+    run->starts[run->start_count] =
+        (Start){event->task.key, event->task.duration_steps, event->step};
+    run->start_count += event->type == EVENT_STARTED;
+    if (!(usual >> event->type & 1U) || run->start_count == COUNT_OF(run->starts)) {
+        count_event(run, event);
+    }
+}
+
 bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocator *allocator) {
     const Config *config = &setup->scenario.config;
     memset(run, 0, sizeof *run);
@@ -91,7 +105,7 @@ bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocat
     run->waits.limit_micros = setup->wait_limit_micros;
     run->responses.limit_micros = setup->response_limit_micros;
     source_open(&run->source, workload, setup->scenario.scale);
-    return pool_init(&run->pool, config, allocator, (EventSink){count_event, run});
+    return pool_init(&run->pool, config, allocator, (EventSink){note_event, run});
 }
 
 void run_destroy(Run *run) {
@@ -125,8 +139,14 @@ static inline void step_to(Run *run, int64_t micros) {
 
 static bool arrive(Run *run, const TimedTask *task) {
     step_to(run, task->at_micros);
-    if (!minutes_count_arrival(&run->minutes, task->at_micros) ||
-        !pool_submit(&run->pool,
+    if (minutes_must_turn(&run->minutes, task->at_micros)) {
+        count_starts(run);
+        if (!minutes_turn(&run->minutes, task->at_micros)) {
+            return false;
+        }
+    }
+    run->minutes.current.arrivals++;
+    if (!pool_submit(&run->pool,
                      &(Task){.key = task->at_micros, .duration_steps = task->duration_micros})) {
         return false;
     }
@@ -176,6 +196,7 @@ static Spread at_most(Spread wait, const Spread *response) {
 
 // The time that the queue and the threads were occupied is the sum of what each task spent there.
 static RunResult conclude(Run *run) {
+    count_starts(run);
     const Pool *pool = &run->pool;
     int64_t completed = pool->tally.events[EVENT_COMPLETED];
     double live_micros = (double)(run->thread_micros + (Total)pool->workers.size * pool->now);

@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     RunSetup setup;
-    Demand demand; // as scaled, with concurrency counted to just past the pool's reach
+    Demand demand; // as scaled, with concurrency counted until it is past the pool's reach
     Tally tally;
     Spread wait;
     Spread response;
@@ -61,6 +61,12 @@ bool result_is_overloaded(const RunResult *result);
 // Whether the worst minute is far worse than the figures for the whole run suggest.
 bool result_hides_spike(const RunResult *result);
 
+typedef struct {
+    int64_t arrival_micros;
+    int64_t duration_micros;
+    int64_t start_micros;
+} Start;
+
 // Belongs to one thread at a time, and must not move.
 typedef struct {
     RunSetup setup;
@@ -71,6 +77,8 @@ typedef struct {
     int64_t buckets_begun;
     Total dropped_wait_micros;
     Total thread_micros; // the times of removals, less those of additions
+    size_t start_count;
+    Start starts[BATCH_TASKS]; // not counted yet
     Histogram waits;
     Histogram responses;
 } Run;

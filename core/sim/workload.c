@@ -26,11 +26,12 @@ double workload_expected_tasks(const Workload *workload, double load_factor) {
 static void open_generated(TaskSource *source) {
     const Arrivals *arrivals = &source->workload->arrivals;
     const Durations *durations = &source->workload->durations;
+    ziggurat_init(&source->ziggurat);
     if (arrivals->phase_count == 0) {
         source->phase_tasks = INFINITY;
         source->micros_per_task = SECOND_MICROS / (arrivals->rate_per_second * source->load_factor);
     } else if (arrivals->kind == ARRIVALS_POISSON) {
-        source->position = draw_exponential(&source->timing);
+        source->position = draw_exponential(&source->timing, &source->ziggurat);
     }
     if (durations->kind == DURATIONS_LOGNORMAL) {
         source->log_spread = log(durations->high_micros / durations->low_micros) / NORMAL_P99;
@@ -54,27 +55,17 @@ void source_open(TaskSource *source, const Workload *workload, Scale scale) {
     }
 }
 
-static bool stop(TaskSource *source, SimStatus status) {
-    source->status = status == SIM_FINISHED && source->produced == 0 ? SIM_NO_TASKS : status;
-    return false;
-}
-
 // For values that are not negative, and quicker than llround.
 static int64_t nearest(double micros) {
     return (int64_t)(micros + 0.5); // NOLINT(bugprone-incorrect-roundings)
 }
 
-static inline bool emit(TaskSource *source, int64_t at_micros, double micros, TimedTask *task) {
-    micros *= source->duration_factor;
-    if (micros > source->longest_micros) {
-        return stop(source, SIM_TASK_TOO_LONG);
-    }
-    if (source->produced++ == 0) {
-        source->origin_micros = at_micros;
-    }
-    *task = (TimedTask){at_micros - source->origin_micros, micros < 1 ? 1 : nearest(micros)};
-    return true;
-}
+// Tasks before they are scaled, and before the first one is moved to time 0.
+typedef struct {
+    size_t count;
+    int64_t at_micros[BATCH_TASKS];
+    double duration_micros[BATCH_TASKS];
+} Draft;
 
 static bool enter_next_phase(TaskSource *source) {
     const Arrivals *arrivals = &source->workload->arrivals;
@@ -82,7 +73,7 @@ static bool enter_next_phase(TaskSource *source) {
         return false;
     }
     const Phase *phase = &arrivals->phases[source->next_phase++];
-    source->position -= source->phase_tasks;
+    source->position = fmax(source->position - source->phase_tasks, 0);
     source->phase_tasks = tasks_in_phase(phase, source->load_factor);
     source->phase_start_micros = source->phase_end_micros;
     source->phase_end_micros += phase->seconds * SECOND_MICROS;
@@ -92,45 +83,63 @@ static bool enter_next_phase(TaskSource *source) {
     return true;
 }
 
-static double draw_duration(TaskSource *source) {
-    const Durations *durations = &source->workload->durations;
-    double low = durations->low_micros;
-    switch (durations->kind) {
-    case DURATIONS_EXPONENTIAL:
-        return low * draw_exponential(&source->sizes);
-    case DURATIONS_UNIFORM:
-        return low + (durations->high_micros - low) * draw_uniform(&source->sizes);
-    case DURATIONS_LOGNORMAL:
-        return low * exp(source->log_spread * draw_normal(&source->sizes));
-    default:
-        return low;
+// Drafts arrivals until there are `room` of them, or the phase is over.
+static void draw_within_phase(TaskSource *source, Draft *draft, size_t room) {
+    // Fractions of a task that phases hand on to each other do not add up exactly.
+    const double end = source->phase_tasks - 1e-9;
+    bool is_even = source->workload->arrivals.kind == ARRIVALS_EVEN;
+    double position = source->position;
+    size_t count = draft->count;
+    for (; count < room && position < end; count++) {
+        double at_micros = source->phase_start_micros + position * source->micros_per_task;
+        if (!(at_micros <= MAX_ARRIVAL_MICROS)) {
+            source->status = SIM_ARRIVAL_TOO_LATE;
+            break;
+        }
+        draft->at_micros[count] = nearest(at_micros);
+        position += is_even ? 1 : draw_exponential(&source->timing, &source->ziggurat);
+    }
+    source->position = position;
+    draft->count = count;
+}
+
+static void draw_arrivals(TaskSource *source, Draft *draft) {
+    bool is_counted = source->workload->arrivals.phase_count == 0;
+    double left = is_counted ? source->expected_tasks - (double)source->produced : INFINITY;
+    size_t room = (size_t)fmin(left, BATCH_TASKS);
+    do {
+        draw_within_phase(source, draft, room);
+        if (draft->count == BATCH_TASKS || source->status != SIM_UNFINISHED) {
+            return;
+        }
+    } while (enter_next_phase(source));
+    source->status = SIM_FINISHED;
+}
+
+static void draw_durations(TaskSource *source, Draft *draft) {
+    const Durations durations = source->workload->durations;
+    double low = durations.low_micros;
+    for (size_t i = 0; i < draft->count; i++) {
+        double micros = low;
+        if (durations.kind == DURATIONS_EXPONENTIAL) {
+            micros *= draw_exponential(&source->sizes, &source->ziggurat);
+        } else if (durations.kind == DURATIONS_UNIFORM) {
+            micros += (durations.high_micros - low) * draw_uniform(&source->sizes);
+        } else if (durations.kind == DURATIONS_LOGNORMAL) {
+            micros *= exp(source->log_spread * draw_normal(&source->sizes));
+        }
+        draft->duration_micros[i] = micros;
     }
 }
 
-static bool next_generated(TaskSource *source, TimedTask *task) {
-    // Fractions of a task that phases hand on to each other do not add up exactly.
-    const double slack = 1e-9;
-    const Arrivals *arrivals = &source->workload->arrivals;
-    if (arrivals->phase_count == 0 && (double)source->produced >= source->expected_tasks) {
-        return stop(source, SIM_FINISHED);
-    }
-    while (source->position + slack >= source->phase_tasks) {
-        if (!enter_next_phase(source)) {
-            return stop(source, SIM_FINISHED);
-        }
-        source->position = fmax(source->position, 0);
-    }
-    double at_micros = source->phase_start_micros + source->position * source->micros_per_task;
-    if (!(at_micros <= MAX_ARRIVAL_MICROS)) {
-        return stop(source, SIM_ARRIVAL_TOO_LATE);
-    }
-    source->position += arrivals->kind == ARRIVALS_EVEN ? 1 : draw_exponential(&source->timing);
-    return emit(source, nearest(at_micros), draw_duration(source), task);
+static void draft_recorded(Draft *draft, const TimedTask *task, int64_t delay_micros) {
+    draft->at_micros[draft->count] = task->at_micros + delay_micros;
+    draft->duration_micros[draft->count++] = (double)task->duration_micros;
 }
 
 // Copies fall before the next arrival and within a second. Drawing the least of those that are left
 // each time puts them in order without storing them.
-static bool next_copy(TaskSource *source, TimedTask *task) {
+static void draft_copy(TaskSource *source, Draft *draft) {
     const Recording *recording = &source->workload->recording;
     const TimedTask *original = &recording->tasks[source->next_task - 1];
     int64_t gap =
@@ -138,36 +147,62 @@ static bool next_copy(TaskSource *source, TimedTask *task) {
     int64_t room = gap < SECOND_MICROS ? gap : SECOND_MICROS;
     double rest = pow(draw_uniform(&source->timing), 1 / (double)source->copies_left--);
     source->copy_position = 1 - (1 - source->copy_position) * rest;
-    int64_t offset = (int64_t)(source->copy_position * (double)room);
-    return emit(source, original->at_micros + offset, (double)original->duration_micros, task);
+    draft_recorded(draft, original, (int64_t)(source->copy_position * (double)room));
 }
 
-static bool next_recorded(TaskSource *source, TimedTask *task) {
-    if (source->copies_left > 0) {
-        return next_copy(source, task);
+static void draft_original(TaskSource *source, Draft *draft) {
+    const TimedTask *original = &source->workload->recording.tasks[source->next_task++];
+    int64_t times = (int64_t)source->load_factor;
+    times += draw_uniform(&source->sizes) < source->load_factor - (double)times;
+    if (times > 0) {
+        source->copies_left = times - 1;
+        source->copy_position = 0;
+        draft_recorded(draft, original, 0);
     }
-    const Recording *recording = &source->workload->recording;
-    int64_t whole = (int64_t)source->load_factor;
-    while (source->next_task < recording->count) {
-        const TimedTask *original = &recording->tasks[source->next_task++];
-        bool picked = draw_uniform(&source->sizes) < source->load_factor - (double)whole;
-        if (whole + picked > 0) {
-            source->copies_left = whole + picked - 1;
-            source->copy_position = 0;
-            return emit(source, original->at_micros, (double)original->duration_micros, task);
+}
+
+static void replay(TaskSource *source, Draft *draft) {
+    while (draft->count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
+        if (source->copies_left > 0) {
+            draft_copy(source, draft);
+        } else if (source->next_task < source->workload->recording.count) {
+            draft_original(source, draft);
+        } else {
+            source->status = SIM_FINISHED;
         }
     }
-    return stop(source, SIM_FINISHED);
+}
+
+static size_t finish_batch(TaskSource *source, const Draft *draft, TimedTask *restrict batch) {
+    if (source->produced == 0 && draft->count > 0) {
+        source->origin_micros = draft->at_micros[0];
+    }
+    for (size_t i = 0; i < draft->count; i++) {
+        double micros = draft->duration_micros[i] * source->duration_factor;
+        if (micros > source->longest_micros) {
+            source->status = SIM_TASK_TOO_LONG;
+            return 0;
+        }
+        batch[i].at_micros = draft->at_micros[i] - source->origin_micros;
+        batch[i].duration_micros = nearest(micros < 1 ? 1 : micros);
+    }
+    source->produced += (int64_t)draft->count;
+    if (source->produced == 0 && source->status == SIM_FINISHED) {
+        source->status = SIM_NO_TASKS;
+    }
+    return draft->count;
 }
 
 size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
-    bool recorded = source->workload->recording.count > 0;
-    size_t count = 0;
-    while (count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
-        TimedTask *task = &batch[count];
-        count += recorded ? next_recorded(source, task) : next_generated(source, task);
+    Draft draft;
+    draft.count = 0;
+    if (source->workload->recording.count > 0) {
+        replay(source, &draft);
+    } else {
+        draw_arrivals(source, &draft);
+        draw_durations(source, &draft);
     }
-    return count;
+    return finish_batch(source, &draft, batch);
 }
 
 double source_progress(const TaskSource *source) {

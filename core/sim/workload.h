@@ -2,6 +2,7 @@
 #ifndef STEPPOOL_CORE_SIM_WORKLOAD_H
 #define STEPPOOL_CORE_SIM_WORKLOAD_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "core/sim/draws.h"
@@ -79,7 +80,7 @@ typedef struct {
     double duration_factor;
     double longest_micros;
     double expected_tasks;
-    SimStatus status; // SIM_UNFINISHED until a batch comes back empty
+    SimStatus status; // SIM_UNFINISHED while there may be more
     int64_t produced;
     int64_t origin_micros; // when the first task came
     Draws timing;
@@ -94,6 +95,7 @@ typedef struct {
     double phase_end_micros;
     double micros_per_task;
     double log_spread;
+    Ziggurat ziggurat;
 
     // Recorded.
     size_t next_task;
@@ -104,7 +106,7 @@ typedef struct {
 // The workload must outlive the source.
 void source_open(TaskSource *source, const Workload *workload, Scale scale);
 
-// Returns how many tasks it wrote. After 0, `status` says why there are no more.
+// Returns how many tasks it wrote, perhaps none. Call it only while the status is SIM_UNFINISHED.
 size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]);
 
 // Roughly how much has been read, from 0 to 1.

@@ -1,4 +1,5 @@
-SIM_BENCH    = SERVER_BINARY=$(abspath $(BINARY)) PYTHONPATH=tests/http $(PYTHON) -B tests/bench/sim
+SIM_BENCH     = SERVER_BINARY=$(abspath $(BINARY)) PYTHONPATH=tests/http:tests/bench/http \
+                $(PYTHON) -B tests/bench/sim
 SIMPY_PREFIX := build/simpy
 
 .PHONY: bench-sim bench-jvm

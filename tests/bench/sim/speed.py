@@ -5,7 +5,6 @@ Usage: speed.py BARE_QUEUE SIMPY_PYTHON. Fails if the ratio to the bare loop mis
 
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -13,13 +12,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from measure import ROUNDS, cpu_seconds, interleave, median, median_ratio
 from simulating import poisson, sweep
 
 from harness import Server
 
 THREADS, RATE, MEAN_MILLIS = 16, 288, 50
 ERLANG_C_WAIT_MILLIS = 18.48
-TASKS, SIMPY_TASKS, ROUNDS = 10_000_000, 200_000, 5
+TASKS, SIMPY_TASKS = 10_000_000, 200_000
 TARGET = 0.4
 CORES = len(os.sched_getaffinity(0))
 
@@ -59,23 +59,11 @@ def request(server: Server, tasks: int, runs: int = 1) -> Contender:
         reply = sweep(server.client(), workload, corePoolSize=[THREADS] * runs)
         return reply["runs"][-1]["waitMillis"]["mean"]
 
-    def cpu_seconds() -> float:
-        threads = Path(f"/proc/{server.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-    return Contender(tasks * runs, run, cpu_seconds)
+    return Contender(tasks * runs, run, lambda: cpu_seconds(server.pid))
 
 
-def median_speeds(contenders: dict[str, Contender]) -> dict[str, Speed]:
-    rounds = [{name: one.measure() for name, one in contenders.items()} for _ in range(ROUNDS)]
-    return {
-        name: Speed(*map(statistics.median, zip(*(speeds[name] for speeds in rounds))))
-        for name in contenders
-    }
-
-
-def compare(speeds: dict[str, Speed], name: str, base: str, note: str = "") -> float:
-    wall, cpu = (ours / theirs for ours, theirs in zip(speeds[name], speeds[base]))
+def compare(speeds: dict[str, list[Speed]], name: str, base: str, note: str = "") -> float:
+    wall, cpu = (median_ratio(speeds[name], speeds[base], clock) for clock in Speed._fields)
     print(f"{f'{name} / {base}':<40}{wall:>10.2f}{cpu:>10.2f}  {note}".rstrip())
     return wall
 
@@ -96,11 +84,12 @@ def main(bare_queue: str, simpy_python: str) -> bool:
             contenders["SimPy"] = program(SIMPY_TASKS, simpy_python, script)
         else:
             print("SimPy is skipped: it comes from conda-forge, through micromamba.")
-        speeds = median_speeds(contenders)
+        speeds = interleave(**{name: one.measure for name, one in contenders.items()})
 
     print(f"{f'Million tasks a second, median of {ROUNDS}':<40}{'wall':>10}{'CPU':>10}")
-    for name, speed in speeds.items():
-        print(f"{name:<40}{speed.wall / 1e6:>10.3f}{speed.cpu / 1e6:>10.3f}")
+    for name, rounds in speeds.items():
+        wall, cpu = (median(rounds, clock) / 1e6 for clock in Speed._fields)
+        print(f"{name:<40}{wall:>10.3f}{cpu:>10.3f}")
     print("\nRatios of speed")
     ratio = compare(speeds, "request", "bare loop", f"must reach {TARGET}")
     if "SimPy" in speeds:

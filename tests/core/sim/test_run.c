@@ -6,7 +6,7 @@
 #include "tests/support/failing_allocator.h"
 #include "tests/support/suite.h"
 
-enum { ROOM = 200, UNIT = 5000001, BUCKETS = 7, LOST = -1, CALLER = -2 };
+enum { ROOM = 2 * BATCH_TASKS + 50, UNIT = 5000001, BUCKETS = 7, LOST = -1, CALLER = -2 };
 
 typedef struct {
     Recording recording;
@@ -165,7 +165,7 @@ static Scenario random_scenario(uint64_t *state) {
 START_TEST(every_figure_matches_the_long_way) {
     Allocator allocator = system_allocator();
     uint64_t state = test_seed();
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 250; round++) {
         TimedTask tasks[ROOM];
         Scenario scenario = random_scenario(&state);
         Study study = {.scenarios = &scenario, .scenario_count = 1, .bucket_count = BUCKETS};

@@ -106,6 +106,26 @@ START_TEST(durations_have_the_quantiles_asked_for) {
     ck_assert_double_eq_tol(share_within(ROOM, 115000), 0.25, 0.01);
 }
 
+// Each doubling of x is a different part of the ziggurat, from its top layer to its tail.
+START_TEST(exponential_draws_fit_their_curve) {
+    enum { DRAWS = 10000000, EDGES = 12 };
+    Ziggurat ziggurat;
+    ziggurat_init(&ziggurat);
+    Draws draws = {test_seed()};
+    int64_t beyond[EDGES] = {0};
+    for (int i = 0; i < DRAWS; i++) {
+        double scaled = draw_exponential(&draws, &ziggurat) * 200;
+        for (int edge = 0; edge < EDGES; edge++) {
+            beyond[edge] += scaled > 1 << edge;
+        }
+    }
+    for (int edge = 0; edge < EDGES; edge++) {
+        double share = exp(-(1 << edge) / 200.0);
+        double deviation = sqrt(DRAWS * share * (1 - share));
+        ck_assert_double_eq_tol((double)beyond[edge], DRAWS * share, 5 * deviation);
+    }
+}
+
 START_TEST(copies_fall_before_the_next_arrival_and_within_a_second) {
     const TimedTask recorded[] = {{0, 1}, {0, 2}, {100, 3}, {60 * SECOND, 4}};
     const int64_t latest[] = {0, 99, 100 + SECOND - 1, 60 * SECOND};
@@ -151,6 +171,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, short_phases_add_up_their_fractions);
     tcase_add_test(tests, poisson_phases_follow_their_rates);
     tcase_add_test(tests, durations_have_the_quantiles_asked_for);
+    tcase_add_test(tests, exponential_draws_fit_their_curve);
     tcase_add_test(tests, copies_fall_before_the_next_arrival_and_within_a_second);
     tcase_add_test(tests, a_fraction_picks_tasks_at_random);
     tcase_add_test(tests, what_cannot_be_played_is_refused);

@@ -1,0 +1,35 @@
+#include "core/sim/draws.h"
+
+#include <math.h>
+
+// Where the tail begins, chosen so that the top layer ends at the curve's peak.
+static const double TAIL_START = 7.69711747013105;
+
+// The bottom layer is widened by the area of the tail, which it stands for.
+void ziggurat_init(Ziggurat *ziggurat) {
+    double *widths = ziggurat->widths;
+    widths[0] = TAIL_START + 1;
+    widths[1] = TAIL_START;
+    double height = exp(-TAIL_START);
+    double area = widths[0] * height;
+    for (int layer = 1; layer < ZIGGURAT_LAYERS - 1; layer++) {
+        height += area / widths[layer];
+        widths[layer + 1] = -log(height);
+    }
+    widths[ZIGGURAT_LAYERS] = 0;
+}
+
+double ziggurat_settle(const Ziggurat *ziggurat, Draws *draws, uint64_t layer, double x) {
+    if (layer == 0) {
+        return TAIL_START - log(draw_uniform(draws));
+    }
+    double bottom = exp(-ziggurat->widths[layer]);
+    double top = exp(-ziggurat->widths[layer + 1]);
+    return bottom + (top - bottom) * draw_uniform(draws) < exp(-x) ? x : 0;
+}
+
+// The Box-Muller transform.
+double draw_normal(Draws *draws) {
+    double radius = sqrt(-2 * log(draw_uniform(draws)));
+    return radius * cos(2 * M_PI * draw_uniform(draws));
+}
