@@ -21,6 +21,13 @@ static void classify(Intake *intake, const Text *body) {
     }
 }
 
+// k6's JSON output could be no request, and the trace reader knows what to advise.
+static bool is_k6_json(const Intake *intake, const Text *body) {
+    static const char OPENING[] = "{\"type\":\"Metric\"";
+    return body->length >= intake->blank_bytes + strlen(OPENING) &&
+           memcmp(body->bytes + intake->blank_bytes, OPENING, strlen(OPENING)) == 0;
+}
+
 bool intake_add(Intake *intake, Request *request, const char *bytes, size_t length) {
     intake->total_bytes += length;
     if (intake->total_bytes > MAX_TRACE_BYTES) {
@@ -31,6 +38,9 @@ bool intake_add(Intake *intake, Request *request, const char *bytes, size_t leng
     request_gather(request, bytes, length);
     if (intake->kind == BODY_BLANK) {
         classify(intake, &request->body);
+    }
+    if (intake->kind == BODY_JSON && is_k6_json(intake, &request->body)) {
+        intake->kind = BODY_TRACE;
     }
     return intake->kind == BODY_TRACE && request->body.length >= TRACE_PIECE_BYTES;
 }
