@@ -127,13 +127,16 @@ static bool dispatch(Connection *connection) {
     return leave_api(connection);
 }
 
-// No reply can be queued in mid-upload, so an unwanted body is dropped to its end. It earns no
-// time.
+// No reply can be queued in mid-upload, so an unwanted body is dropped to its end. It earns time
+// only if it is known to have an end.
 static void receive(Connection *connection, const char *bytes, size_t length) {
-    if (connection->request.problem.code || is_preflight(connection)) {
+    bool is_wanted = !connection->request.problem.code && !is_preflight(connection);
+    if (is_wanted || connection->request.head.content_length > 0) {
+        credit_upload(connection, length);
+    }
+    if (!is_wanted) {
         return;
     }
-    credit_upload(connection, length);
     enter_api(connection);
     if (request_receive(&connection->request, bytes, length)) {
         connection->is_with_api = false;

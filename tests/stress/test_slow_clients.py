@@ -3,6 +3,8 @@
 import signal
 import time
 
+import pytest
+
 from harness import wait_until
 from probe import STREAM, Probe, message, submits
 
@@ -35,14 +37,15 @@ def test_a_slow_but_steady_reader_gets_everything(start_server):
         assert len(wire.file.read(left)) == left
 
 
-def test_a_slow_but_steady_sender_is_served(start_server):
-    with Probe(start_server("--timeout", 2)) as probe:
-        request = message("POST", "/executors", b'{"corePoolSize":1}'.ljust(1_000_000))
+@pytest.mark.parametrize("memory, status", [("64M", 201), ("1M", 507)])
+def test_a_slow_but_steady_sender_gets_its_answer(start_server, memory, status):
+    with Probe(start_server("--timeout", 2, "--max-memory", memory)) as probe:
+        request = message("POST", "/executors", b'{"corePoolSize":1}'.ljust(2_000_000))
         wire = probe.wire()
-        for start in range(0, len(request), 10_000):
-            wire.send(request[start : start + 10_000])
+        for start in range(0, len(request), 20_000):
+            wire.send(request[start : start + 20_000])
             time.sleep(0.05)
-        wire.reply().ok(201)
+        assert wire.reply().status == status
 
 
 def test_an_endless_body_is_cut_off(start_server):

@@ -18,7 +18,7 @@ SUBMIT = {"op": "submitTask", "durationSteps": 2}
 READS = ["", "/state", "/state?atVersion=0", "/commands", "/tasks", "/events", "/metrics"]
 READS += ["/events?after=999999&waitMillis=2", "/termination?waitMillis=2"]
 # Freed memory that ASan holds back would look like growth.
-ENV = {"ASAN_OPTIONS": "quarantine_size_mb=8"}
+ENV = {"ASAN_OPTIONS": "quarantine_size_mb=8:thread_local_quarantine_size_kb=16"}
 
 
 class Visitor:
