@@ -92,6 +92,20 @@ def test_a_full_disk_changes_nothing_and_heals(start, data):
     assert look(start().client()) == before
 
 
+def test_a_deletion_gets_through_while_the_files_cannot_grow(start, data):
+    server = start()
+    client = server.client()
+    pool = client.create("a")
+    for _ in range(30):
+        pool.step()
+    log_bytes = data.with_name(f"{data.name}-wal").stat().st_size
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (log_bytes, log_bytes))
+    pool.post("/step").problem(503, "STORAGE_FAILED")
+    wait_until(lambda: pool.delete().status == 204)
+    server.kill()
+    assert ids(start().client()) == []
+
+
 def test_a_replay_that_disagrees_breaks_that_executor_alone(start, data):
     server = start()
     client = server.client()

@@ -56,12 +56,8 @@ static void report(Committer *committer, int code) {
     health_fail(committer->health, reason);
 }
 
-// Moves the whole log into the file, and empties it.
-static int empty_log(Committer *committer) {
-    int code = sqlite3_wal_checkpoint_v2(committer->connection.db, NULL, SQLITE_CHECKPOINT_TRUNCATE,
-                                         NULL, NULL);
-    committer->log_is_suspect &= sql_failed(code);
-    return code;
+static int checkpoint(Committer *committer, int mode) {
+    return sqlite3_wal_checkpoint_v2(committer->connection.db, NULL, mode, NULL, NULL);
 }
 
 // Commits one page, and changes nothing.
@@ -90,7 +86,9 @@ static int restore_trust(Committer *committer) {
         return SQLITE_OK;
     }
     int code = sql_script(&committer->connection, "PRAGMA synchronous = FULL");
-    return sql_failed(code) ? code : empty_log(committer);
+    code = sql_failed(code) ? code : checkpoint(committer, SQLITE_CHECKPOINT_TRUNCATE);
+    committer->log_is_suspect = sql_failed(code);
+    return code;
 }
 
 static StoreStatus commit(Committer *committer) {
@@ -179,8 +177,9 @@ static bool works_again(Committer *committer) {
     if (sql_failed(restore_trust(committer))) {
         return false;
     }
-    // A backup that is under way keeps the log from being emptied, which is no fault.
-    int code = empty_log(committer);
+    // Starting the log again, in the space that it has, lets deletions through on a full disk. A
+    // backup that is under way prevents that, which is no fault.
+    int code = checkpoint(committer, SQLITE_CHECKPOINT_RESTART);
     return (!sql_failed(code) || sql_primary_code(code) == SQLITE_BUSY) &&
            has_room(&committer->connection) && !sql_failed(rewrite_header(&committer->connection));
 }

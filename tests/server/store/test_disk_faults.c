@@ -147,7 +147,7 @@ START_TEST(a_failed_first_start_can_be_repeated) {
 }
 
 typedef struct {
-    char id[8];
+    char id[16];
     int64_t acknowledged;
 } Writer;
 
