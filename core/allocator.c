@@ -54,9 +54,9 @@ bool array_grow(Allocator *allocator, void *items, size_t *capacity, size_t need
            set_capacity(allocator, items, capacity, wanted, item_size);
 }
 
-void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t count,
+void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t kept,
                 size_t item_size) {
-    if (count < *capacity / 2 && *capacity * item_size >= LARGE_ARRAY_BYTES) {
-        set_capacity(allocator, items, capacity, count + 1, item_size);
+    if (kept < *capacity / 2 && *capacity * item_size >= LARGE_ARRAY_BYTES) {
+        set_capacity(allocator, items, capacity, kept + 1, item_size);
     }
 }

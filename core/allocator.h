@@ -36,9 +36,9 @@ void deallocate(Allocator *allocator, void *block, size_t size);
 
 #define ARRAY_PUSH(array, item) ((array).items[(array).count++] = (item))
 
-// Gives back the room of a large array that is mostly empty.
-#define ARRAY_TRIM(allocator, array)                                                               \
-    array_trim(allocator, &(array).items, &(array).capacity, (array).count, sizeof *(array).items)
+// Gives back what a large array has beyond room for `kept` items, if that is most of it.
+#define ARRAY_TRIM(allocator, array, kept)                                                         \
+    array_trim(allocator, &(array).items, &(array).capacity, kept, sizeof *(array).items)
 
 #define ARRAY_FREE(allocator, array)                                                               \
     deallocate(allocator, (array).items, (array).capacity * sizeof *(array).items)
@@ -46,7 +46,6 @@ void deallocate(Allocator *allocator, void *block, size_t size);
 // For the macros above. `items` is the address of the array's pointer.
 bool array_grow(Allocator *allocator, void *items, size_t *capacity, size_t needed,
                 size_t item_size);
-void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t count,
-                size_t item_size);
+void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t kept, size_t item_size);
 
 #endif

@@ -146,6 +146,7 @@ Fault executor_apply(Executor *executor, const Command *command, Receipt *receip
     }
     if (!pool_reserve(pool, command) ||
         !history_reserve(history, pool->allocator, command, pool_event_bound(pool, command))) {
+        pool_trim(pool);
         return (Fault){.kind = FAULT_NO_MEMORY};
     }
     HistoryMark mark = history_mark(history);
@@ -191,8 +192,14 @@ void executor_rewind(Executor *executor, const HistoryMark *mark) {
     bool replayed = replay(history, (Moment){history_version(history), MAX_CLOCK}, pool);
     assert(replayed);
     (void)replayed;
+    pool_trim(pool);
     pool->sink = sink_into(history);
     executor->taken_ids = 0;
+}
+
+int64_t executor_replay_cost(const Executor *executor) {
+    const Tally *tally = &executor->pool.tally;
+    return history_version(&executor->history) + tally->event_count + tally->wake_ups;
 }
 
 static int64_t steps_of(const History *history, int64_t version) {

@@ -71,6 +71,9 @@ Fault executor_check(const Executor *executor, const Command *commands, size_t c
 // Undoes every command since the mark. Costs a replay, and cannot fail.
 void executor_rewind(Executor *executor, const HistoryMark *mark);
 
+// How much a replay of everything has to do: commands, events and wake-ups.
+int64_t executor_replay_cost(const Executor *executor);
+
 // Neither argument may lie in the future. A step means the last moment at which the clock read it.
 Moment executor_moment_at_version(const Executor *executor, int64_t version);
 Moment executor_moment_at_step(const Executor *executor, int64_t step);

@@ -106,10 +106,10 @@ void history_truncate(History *history, Allocator *allocator, const HistoryMark 
     history->hash = mark->hash;
     names_truncate(&history->task_ids, allocator, mark->tasks);
     names_truncate(&history->thread_names, allocator, mark->thread_names);
-    ARRAY_TRIM(allocator, history->commands);
-    ARRAY_TRIM(allocator, history->patches);
-    ARRAY_TRIM(allocator, history->events);
-    ARRAY_TRIM(allocator, history->tasks);
+    ARRAY_TRIM(allocator, history->commands, mark->commands);
+    ARRAY_TRIM(allocator, history->patches, mark->patches);
+    ARRAY_TRIM(allocator, history->events, mark->events);
+    ARRAY_TRIM(allocator, history->tasks, mark->tasks);
 }
 
 Command history_command(const History *history, int64_t version) {

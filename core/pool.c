@@ -58,10 +58,12 @@ static int64_t thread_bound(const Pool *pool, const Command *command) {
         return on_demand;
     case OP_PRESTART:
         return threads_missing(pool, pool->config.core_size);
-    case OP_CONFIGURE: {
-        int64_t core_size = config_patched(&pool->config, &command->patch).core_size;
-        return on_demand ? min_of(threads_missing(pool, core_size), (int64_t)pool->queue.size) : 0;
-    }
+    case OP_CONFIGURE:
+        if (!on_demand || !patch_has(&command->patch, SETTING_CORE_SIZE)) {
+            return 0;
+        }
+        return min_of(threads_missing(pool, command->patch.values.core_size),
+                      (int64_t)pool->queue.size);
     default:
         return 0;
     }
@@ -70,6 +72,13 @@ static int64_t thread_bound(const Pool *pool, const Command *command) {
 bool pool_reserve(Pool *pool, const Command *command) {
     return reserve_threads(pool, thread_bound(pool, command)) &&
            (command->op != OP_SUBMIT_TASK || queue_reserve(&pool->queue, pool->allocator));
+}
+
+// A recorded command reserved at most one thread more than it made.
+void pool_trim(Pool *pool) {
+    int64_t most = pool->tally.largest_pool_size + 1;
+    workers_trim(&pool->workers, pool->allocator, most);
+    ARRAY_TRIM(pool->allocator, pool->held, (size_t)most * EVENTS_PER_THREAD_STEP);
 }
 
 static int64_t next_due(const Pool *pool) {

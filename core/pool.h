@@ -50,6 +50,9 @@ void pool_reset(Pool *pool, const Config *config);
 // Takes all the memory that the command could need. Nothing observable changes.
 bool pool_reserve(Pool *pool, const Command *command);
 
+// Gives back threads that were reserved but never needed. What has run can still run again.
+void pool_trim(Pool *pool);
+
 // The most events that the command could cause now.
 int64_t pool_event_bound(const Pool *pool, const Command *command);
 

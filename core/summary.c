@@ -28,7 +28,7 @@ int32_t summary_ctl(const Summary *summary) {
     return state_bits * (1 << CTL_COUNT_BITS) + (int32_t)summary->pool_size;
 }
 
-const char *summary_state_name(const Summary *summary) {
-    bool in_between = summary->run_state != RUN_RUNNING && summary->run_state != RUN_TERMINATED;
-    return in_between ? "SHUTTING_DOWN" : RUN_STATE_NAMES[summary->run_state];
+const char *coarse_state_name(RunState run_state) {
+    bool in_between = run_state != RUN_RUNNING && run_state != RUN_TERMINATED;
+    return in_between ? "SHUTTING_DOWN" : RUN_STATE_NAMES[run_state];
 }

@@ -30,6 +30,6 @@ Summary summarize(const Pool *pool, int64_t version);
 int32_t summary_ctl(const Summary *summary);
 
 // The three-valued view of the run state: RUNNING, SHUTTING_DOWN or TERMINATED.
-const char *summary_state_name(const Summary *summary);
+const char *coarse_state_name(RunState run_state);
 
 #endif

@@ -28,13 +28,20 @@ void workers_clear(Workers *workers) {
     RB_INIT(&workers->sets[SET_EXPIRED]);
 }
 
+void workers_trim(Workers *workers, Allocator *allocator, int64_t most) {
+    for (Worker *worker = TAILQ_FIRST(&workers->spare), *next; worker && workers->allocated > most;
+         worker = next) {
+        next = TAILQ_NEXT(worker, parked_link);
+        TAILQ_REMOVE(&workers->spare, worker, parked_link);
+        deallocate(allocator, worker, sizeof *worker);
+        workers->allocated--;
+    }
+    ARRAY_TRIM(allocator, workers->busy, (size_t)most);
+}
+
 void workers_destroy(Workers *workers, Allocator *allocator) {
     workers_clear(workers);
-    Worker *worker;
-    Worker *next;
-    TAILQ_FOREACH_SAFE (worker, &workers->spare, parked_link, next) {
-        deallocate(allocator, worker, sizeof *worker);
-    }
+    workers_trim(workers, allocator, 0);
     ARRAY_FREE(allocator, workers->busy);
 }
 

@@ -60,6 +60,9 @@ void workers_clear(Workers *workers);
 // Makes room for `extra` calls of workers_add.
 bool workers_reserve(Workers *workers, Allocator *allocator, int64_t extra);
 
+// Frees spares until no more than `most` workers are allocated.
+void workers_trim(Workers *workers, Allocator *allocator, int64_t most);
+
 // A worker is free (neither busy nor parked) when it is added, and must be when it is removed.
 Worker *workers_add(Workers *workers, ThreadId id, int64_t now);
 void workers_remove(Workers *workers, Worker *worker);

@@ -53,7 +53,7 @@ static void put_queued(Text *out, const char *prefix, const TaskQueue *queue, co
 void put_state_members(Text *out, const Pool *pool, const Names *task_ids, int64_t queue_limit) {
     const Worker *first = workers_first(&pool->workers, SET_ALL);
     begin_array(out, "result");
-    put_prefixed(out, "EXECUTOR:", summary_state_name(&(Summary){.run_state = pool->run_state}));
+    put_prefixed(out, "EXECUTOR:", coarse_state_name(pool->run_state));
     for (const Worker *worker = first; worker; worker = workers_next(worker)) {
         put_thread_line(out, worker, pool->now, task_ids);
     }

@@ -29,7 +29,7 @@ void put_summary_members(Text *out, const char *id, const Summary *summary) {
     put_int(out, "version", summary->version);
     put_int(out, "step", summary->step);
     put_int(out, "lastSeq", summary->last_seq);
-    put_name(out, "state", summary_state_name(summary));
+    put_name(out, "state", coarse_state_name(summary->run_state));
     put_name(out, "runState", RUN_STATE_NAMES[summary->run_state]);
     put_int(out, "ctl", summary_ctl(summary));
     begin_object(out, "config");

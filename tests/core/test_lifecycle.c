@@ -13,7 +13,7 @@ static Executor *given_two_threads(int model, int hook_steps) {
 
 static void expect_views(const Executor *executor, const char *state, uint32_t ctl_bits) {
     Summary summary = summarize(&executor->pool, 0);
-    ck_assert_str_eq(summary_state_name(&summary), state);
+    ck_assert_str_eq(coarse_state_name(summary.run_state), state);
     ck_assert_uint_eq((uint32_t)summary_ctl(&summary), ctl_bits);
 }
 
