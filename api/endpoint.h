@@ -26,7 +26,7 @@ extern const Driver IN_TURN;       // calls `serve` in the executor's turn: see 
 // In rising order of consequence.
 typedef enum {
     EFFECT_READ,   // carries the ETag, and honours If-None-Match
-    EFFECT_WATCH,  // reads, with no ETag, and may wait
+    EFFECT_WATCH,  // reads what is not worth caching, and may wait
     EFFECT_CHANGE, // carries the ETag, and honours If-Match
     EFFECT_CREATE,
     EFFECT_DELETE,
@@ -57,6 +57,7 @@ typedef struct {
 } Endpoint;
 
 // About how many threads, tasks or events an HTTP thread may handle for one request.
-enum { BULKY_ITEMS = 2000 };
+// Replaying one costs much less than rendering it.
+enum { BULKY_ITEMS = 2000, BULKY_REPLAY_COST = 5 * BULKY_ITEMS };
 
 #endif

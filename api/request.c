@@ -78,12 +78,27 @@ bool request_parse_body(Request *request) {
     return parsed;
 }
 
+// A route that reads no body still takes none that says anything, which it would have to ignore.
+static void check_body_is_wanted(Request *request) {
+    bool is_wanted = request->route->endpoint->decode || driver_of(request)->receive;
+    if (is_wanted || request->body.length == 0) {
+        return;
+    }
+    if (request->body.length > FREE_BYTES) {
+        fail(&request->problem, PROBLEM_INVALID, NULL, "This route takes no body.");
+    } else if (request_parse_body(request)) {
+        read_object(request->document.root, (Fields){0}, NULL, &request->problem);
+    }
+}
+
 void request_dispatch(Request *request) {
     if (request->streaming) {
         text_clear(&request->reply.body);
         request->reply.continues = false;
         Interruption time_up = INTERRUPT_TIME_UP;
         atomic_compare_exchange_strong(&request->interruption, &time_up, INTERRUPT_NONE);
+    } else if (!request->problem.code) {
+        check_body_is_wanted(request);
     }
     if (request->problem.code) {
         request_answer(request);

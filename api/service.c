@@ -1,7 +1,9 @@
 #include "api/service.h"
 
+#include <inttypes.h>
+
 #include "api/base/clock.h"
-#include "api/pipeline/housekeeping.h"
+#include "api/pipeline/cache.h"
 
 const char STEPPOOL_VERSION[] = VERSION;
 
@@ -16,9 +18,31 @@ void service_init(Service *service, const ServiceSetup *setup) {
     };
     documents_init();
     table_init(&service->table, &service->budget);
-    follow_other_nodes(service);
+    cache_follow_store(service);
 }
 
 void service_destroy(Service *service) {
     table_destroy(&service->table);
+}
+
+bool check_store(const Service *service, StoreStatus status, Problem *problem) {
+    switch (status) {
+    case STORE_OK:
+        return true;
+    case STORE_CONFLICT:
+        return fail(problem, PROBLEM_BUSY, NULL,
+                    "Other nodes keep changing this executor first. Nothing was done; retry.");
+    case STORE_FULL:
+        return fail(problem, PROBLEM_OUT_OF_CAPACITY, NULL,
+                    "There are already %" PRId64 " executors, the limit. Delete some, or raise "
+                    "--max-executors.",
+                    service->limits.max_executors);
+    case STORE_UNKNOWN:
+        return fail(problem, PROBLEM_OUTCOME_UNKNOWN, NULL,
+                    "The database went away during the commit, so the change may or may not have "
+                    "been made. A retry with If-Match is safe.");
+    default:
+        return fail(problem, PROBLEM_STORAGE_FAILED, NULL,
+                    "The store failed, and nothing was changed. The server's log has the cause.");
+    }
 }

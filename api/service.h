@@ -56,4 +56,7 @@ void service_init(Service *service, const ServiceSetup *setup);
 // Every request must have been closed, every job must have ended, and the store must be closed.
 void service_destroy(Service *service);
 
+// Returns true for STORE_OK, and otherwise sets the problem that the status means.
+bool check_store(const Service *service, StoreStatus status, Problem *problem);
+
 #endif

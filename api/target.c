@@ -72,6 +72,10 @@ static bool explain_no_route(Request *request, const Path *path) {
                      strcmp(route->method, "GET") == 0 ? ", HEAD" : "");
         }
     }
+    if (allow[0] == '\0' && path->count > 1 && path->segments[path->count - 1][0] == '\0') {
+        return fail(&request->problem, PROBLEM_NOT_FOUND, NULL,
+                    "No route ends in a slash. Leave it out, or add the name that is missing.");
+    }
     if (allow[0] == '\0') {
         return fail(&request->problem, PROBLEM_NOT_FOUND, NULL,
                     "No route has this path. GET /openapi.yaml lists the routes.");
@@ -135,6 +139,10 @@ bool target_resolve(Request *request) {
         return false;
     }
     const Endpoint *endpoint = request->route->endpoint;
+    if (endpoint->decode && request->parameter_count > 0) {
+        return invalid(&request->problem, request->parameters[0].name,
+                       "is not a known query parameter; this route's fields go in its JSON body.");
+    }
     return endpoint->reads_own_query ||
            read_parameters(request->parameters, request->parameter_count, endpoint->query,
                            request->query, &request->problem);

@@ -7,16 +7,17 @@ static size_t footprint(size_t size) {
     return size == 0 ? 0 : (size + sizeof(size_t) + 15) & ~(size_t)15;
 }
 
-static size_t ceiling_for(const Account *account, size_t new_used) {
+size_t budget_ceiling(const Budget *budget, Spending spending) {
     static const size_t SIXTEENTHS[] = {
         [SPEND_ON_GROWTH] = 11, [SPEND_ON_EXECUTORS] = 12, [SPEND_ON_READING] = 15};
+    return spending == SPEND_REGARDLESS ? SIZE_MAX : budget->limit / 16 * SIXTEENTHS[spending];
+}
+
+static size_t ceiling_for(const Account *account, size_t new_used) {
     if (account->spending == SPEND_REGARDLESS || new_used <= account->free_bytes) {
         return SIZE_MAX;
     }
-    if (new_used > account->cap) {
-        return 0;
-    }
-    return account->budget->limit / 16 * SIXTEENTHS[account->spending];
+    return new_used > account->cap ? 0 : budget_ceiling(account->budget, account->spending);
 }
 
 static bool withdraw(Account *account, size_t bytes) {

@@ -34,6 +34,9 @@ typedef struct {
 
 Account account_open(Budget *budget, Spending spending, size_t cap);
 
+// How full the budget may get by this kind of spending.
+size_t budget_ceiling(const Budget *budget, Spending spending);
+
 // The most that one executor may hold.
 size_t budget_executor_share(const Budget *budget);
 

@@ -3,16 +3,16 @@
 
 #include "api/handlers/handlers.h"
 #include "api/json/writer.h"
-#include "api/pipeline/housekeeping.h"
-#include "api/pipeline/journal.h"
+#include "api/pipeline/cache.h"
+#include "api/pipeline/handle.h"
 #include "api/render/render.h"
 
-enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000 };
+enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, DELETION_REPLY_BYTES = 64 };
 
 enum { PREFIX, AFTER, LIMIT };
 static const Field LIST_QUERY[] = {
-    [PREFIX] = {"prefix", .type = FIELD_TEXT},
-    [AFTER] = {"after", .type = FIELD_TEXT},
+    [PREFIX] = {"prefix", .type = FIELD_NAME},
+    [AFTER] = {"after", .type = FIELD_NAME},
     [LIMIT] = {"limit", FIELD_INTEGER, .min = 1, .max = MAX_LIMIT},
 };
 
@@ -50,12 +50,8 @@ static bool add_live(Handle *handle, void *context) {
     return exists;
 }
 
-// Either may be empty, as in a URL made from a template; otherwise it must be a name.
-static bool read_bound(Request *request, size_t index, const char **bound) {
-    Value value = request->query[index];
-    *bound = value.given ? value.text : "";
-    Field as_name = {LIST_QUERY[index].name, .type = FIELD_NAME};
-    return **bound == '\0' || read_text_value(*bound, &as_name, &value, &request->problem);
+static const char *name_or_empty(Value value) {
+    return value.given ? value.text : "";
 }
 
 static bool list(Request *request) {
@@ -66,10 +62,8 @@ static bool list(Request *request) {
         .out = &request->reply.body,
         .room = integer_or(request->query[LIMIT], DEFAULT_LIMIT),
     };
-    IdRange range = {.limit = (size_t)page.room + 1}; // one more tells whether there is a next
-    if (!read_bound(request, PREFIX, &range.prefix) || !read_bound(request, AFTER, &range.after)) {
-        return false;
-    }
+    IdRange range = {name_or_empty(request->query[PREFIX]), name_or_empty(request->query[AFTER]),
+                     (size_t)page.room + 1}; // one more tells whether there is a next
     begin_object(page.out, NULL);
     begin_array(page.out, "executors");
     if (!store) {
@@ -107,13 +101,17 @@ static bool delete_by_prefix(Request *request) {
     Store *store = service->store;
     Text *out = &request->reply.body;
     const char *prefix = request->query[PREFIX].text;
+    if (request->head.if_match) {
+        return fail(&request->problem, PROBLEM_VERSION_MISMATCH, NULL,
+                    "If-Match can guard only one executor's deletion. Nothing was deleted.");
+    }
     request->memory.spending = SPEND_REGARDLESS; // once they are gone, the reply must not fail
-    if (!text_reserve(out, 1)) {
+    if (!text_reserve(out, DELETION_REPLY_BYTES)) {
         return out_of_memory(&request->problem);
     }
     Counter stored = {.visitor = {count_one}};
     StoreStatus status = store ? store->remove_prefix(store, prefix, &stored.visitor) : STORE_OK;
-    int64_t evicted = status == STORE_FAILED ? 0 : evict_prefix(service, prefix);
+    int64_t evicted = status == STORE_FAILED ? 0 : cache_evict_prefix(service, prefix);
     if (!check_store(service, status, &request->problem)) {
         return false;
     }

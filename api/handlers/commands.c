@@ -41,6 +41,10 @@ const Endpoint ONE_COMMAND = {
 
 static bool decode_batch(Request *request, json_t *body) {
     static const Field BODY[] = {{"commands", FIELD_ARRAY, .required = true}};
+    if (json_is_array(body)) {
+        return fail(&request->problem, PROBLEM_INVALID, NULL,
+                    "Expected a JSON object; put the array in one, as {\"commands\":[...]}.");
+    }
     Value commands;
     return check_not_partial(body, &request->problem) &&
            read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem) &&

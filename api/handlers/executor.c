@@ -48,6 +48,9 @@ static bool decode_threads(Request *request, json_t *threads) {
 static bool decode_body(Request *request, json_t *body) {
     json_t *threads;
     json_t *commands;
+    if (json_object_get(body, "id")) {
+        return invalid(&request->problem, "id", "goes in the path, as in PUT /executors/demo.");
+    }
     if (!check_not_partial(body, &request->problem) ||
         !decode_creation(body, &request->visit.config, &threads, &commands, &request->problem)) {
         return false;

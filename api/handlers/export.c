@@ -5,7 +5,6 @@
 #include "api/handlers/moment.h"
 #include "api/handlers/script.h"
 #include "api/json/writer.h"
-#include "api/pipeline/journal.h"
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
 

@@ -5,9 +5,6 @@
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
 
-// A replay takes some 30 ns a command.
-enum { BULKY_REWIND_COMMANDS = 5 * BULKY_ITEMS };
-
 bool check_not_partial(json_t *body, Problem *problem) {
     json_t *next = json_object_get(body, "next");
     if (!next || json_is_null(next)) {
@@ -50,8 +47,8 @@ bool script_is_bulky(const Request *request, const Executor *executor) {
     if (executor) {
         items += executor->pool.workers.size + (int64_t)executor->pool.queue.size;
     }
-    bool is_bulky = 2 * items > BULKY_ITEMS ||
-                    (executor && history_version(&executor->history) > BULKY_REWIND_COMMANDS);
+    bool is_bulky =
+        2 * items > BULKY_ITEMS || (executor && executor_replay_cost(executor) > BULKY_REPLAY_COST);
     // Only these two can make work out of nothing: thousands of threads, again and again.
     for (size_t i = 0; i < visit->commands.count && !is_bulky; i++) {
         Op op = visit->commands.items[i].op;
@@ -62,11 +59,14 @@ bool script_is_bulky(const Request *request, const Executor *executor) {
 
 static bool explain_no_memory(Request *request) {
     const Account *memory = &request->visit.handle->memory;
-    return fail(&request->problem, PROBLEM_OUT_OF_CAPACITY, NULL,
-                "There is not enough memory for this. The executor holds %zu KiB, and may hold "
-                "%zu KiB, a quarter of --max-memory, if the server has that much left. Delete "
-                "executors, or raise the limit.",
-                memory->used >> 10, memory->cap >> 10);
+    const Budget *budget = memory->budget;
+    return fail(
+        &request->problem, PROBLEM_OUT_OF_CAPACITY, NULL,
+        "This needs more memory than is left. The executor holds %zu of the %zu KiB that one "
+        "may, and the server %zu of the %zu KiB that executors may fill. Delete "
+        "executors, or raise --max-memory.",
+        memory->used >> 10, memory->cap >> 10, budget->used >> 10,
+        budget_ceiling(budget, SPEND_ON_EXECUTORS) >> 10);
 }
 
 bool explain_fault(Request *request, const Command *command, Fault fault) {

@@ -18,9 +18,7 @@ static int64_t queue_limit(const Request *request) {
 static bool is_bulky(const Request *request, const Executor *executor) {
     const Pool *pool = &executor->pool;
     if (asks_for_past(request)) {
-        const Tally *tally = &pool->tally;
-        return history_version(&executor->history) + tally->event_count + tally->wake_ups >
-               BULKY_ITEMS;
+        return executor_replay_cost(executor) > BULKY_REPLAY_COST;
     }
     int64_t queued = (int64_t)pool->queue.size;
     int64_t shown = queued < queue_limit(request) ? queued : queue_limit(request);

@@ -72,6 +72,10 @@ static bool await_termination(Request *request) {
     if (!terminated && may_wait(request)) {
         return wait_for(request, AWAIT_TERMINATION);
     }
+    if (!terminated && request->wait_millis > 0 && request->interruption == INTERRUPT_DRAINING) {
+        return fail(&request->problem, PROBLEM_BUSY, NULL,
+                    "The server is shutting down, before the executor terminated or time was up.");
+    }
     begin_object(&request->reply.body, NULL);
     put_bool(&request->reply.body, "result", terminated);
     end_object(&request->reply.body);
@@ -162,6 +166,7 @@ static void add_news(Request *request) {
 static bool stream_events(Request *request) {
     Reply *reply = &request->reply;
     reply->content_type = MEDIA_EVENT_STREAM;
+    reply->continues = false;
     if (has_outlived_executor(request)) {
         begin_message(&reply->body, "deleted", &request->visit.cursor);
         begin_object(&reply->body, NULL);

@@ -41,7 +41,8 @@ static bool explain(const Field *field, const char *got, Problem *problem) {
         return invalid(problem, field->name, "must be %s from %.16g to %.16g; got %s.",
                        WANTED[field->type], field->min, field->max, got);
     }
-    return invalid(problem, field->name, "must be %s; got %s.", WANTED[field->type], got);
+    return invalid(problem, field->name, "must be %s%s; got %s.", WANTED[field->type],
+                   is_numeric ? " within its limits" : "", got);
 }
 
 static const char *quote_text(const char *text, char quote[QUOTE_SIZE]) {
@@ -207,6 +208,12 @@ bool read_object(json_t *object, Fields fields, Value *values, Problem *problem)
     return check_required(fields, values, problem);
 }
 
+// As in ?prefix=&after= from a URL template. A blank number is more likely a mistake.
+static bool is_left_blank(const Parameter *parameter, const Field *field) {
+    return parameter->value[0] == '\0' &&
+           (field->type == FIELD_NAME || field->type == FIELD_CHOICE);
+}
+
 bool read_parameters(const Parameter *parameters, size_t count, Fields fields, Value *values,
                      Problem *problem) {
     clear_values(fields, values);
@@ -218,7 +225,8 @@ bool read_parameters(const Parameter *parameters, size_t count, Fields fields, V
         if (values[i].given) {
             return invalid(problem, parameter->name, "is given twice; give it once.");
         }
-        if (!read_text_value(parameter->value, &fields.items[i], &values[i], problem)) {
+        if (!is_left_blank(parameter, &fields.items[i]) &&
+            !read_text_value(parameter->value, &fields.items[i], &values[i], problem)) {
             return false;
         }
     }

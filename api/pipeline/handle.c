@@ -67,6 +67,17 @@ static bool is_listed(const Handle *handle) {
     return handle->published_incarnation > 0 && handle->chore != CHORE_DROP;
 }
 
+static bool needs(const Handle *handle, Chore chore) {
+    switch (chore) {
+    case CHORE_SHED:
+        return !handle->owned && handle->executor;
+    case CHORE_CATCH_UP:
+        return handle->owned || has_watchers(handle);
+    default: // without a store this deletes, and must not hit an executor that is being created
+        return is_listed(handle) || handle->service->store;
+    }
+}
+
 bool handle_enqueue(Handle *handle, Request *request) {
     pthread_mutex_lock(&handle->mutex);
     TAILQ_INSERT_TAIL(&handle->waiting, request, visit.link);
@@ -89,15 +100,19 @@ bool handle_unpark(Handle *handle, Request *request) {
 bool handle_assign(Handle *handle, Chore chore, bool *was_listed) {
     pthread_mutex_lock(&handle->mutex);
     *was_listed = is_listed(handle);
-    // Without a store, dropping is deleting: it must not hit an executor that is being created.
-    bool is_needed = chore == CHORE_DROP ? *was_listed || handle->service->store
-                                         : handle->owned || has_watchers(handle);
+    bool is_needed = needs(handle, chore);
     if (is_needed) {
         add_chore(handle, chore);
     }
     bool claimed = is_needed && claim(handle);
     pthread_mutex_unlock(&handle->mutex);
     return claimed;
+}
+
+bool handle_has_unsaved_touch(const Handle *handle) {
+    const Service *service = handle->service;
+    return service->limits.idle_ttl_seconds > 0 &&
+           handle->touched_at_micros >= service->swept_at_micros;
 }
 
 bool handle_peek(Handle *handle, Summary *summary) {

@@ -19,8 +19,13 @@ static inline Request *take_first(struct RequestList *list) {
     return request;
 }
 
-// What the next turn must do before it serves anyone.
-typedef enum { CHORE_NONE, CHORE_CATCH_UP, CHORE_DROP } Chore;
+// What the next turn must do before it serves anyone. Each outranks those before it.
+typedef enum {
+    CHORE_NONE,
+    CHORE_SHED,     // free a stored executor that no turn is using, unnoticed by its watchers
+    CHORE_CATCH_UP, // another node has changed it; ignored when nobody is watching
+    CHORE_DROP,     // it is gone, or may be; it is unlisted at once
+} Chore;
 
 struct Handle {
     Service *service;
@@ -55,8 +60,10 @@ void handle_destroy(Handle *handle);
 bool handle_enqueue(Handle *handle, Request *request);
 // Sends a parked request back to the queue.
 bool handle_unpark(Handle *handle, Request *request);
-// CHORE_CATCH_UP is dropped when nobody is watching. After CHORE_DROP the executor is unlisted.
 bool handle_assign(Handle *handle, Chore chore, bool *was_listed);
+
+// Whether the store has yet to hear of a request, for --idle-ttl.
+bool handle_has_unsaved_touch(const Handle *handle);
 
 // Copies the published summary, or returns false when there is no executor.
 bool handle_peek(Handle *handle, Summary *summary);

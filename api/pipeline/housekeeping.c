@@ -1,7 +1,8 @@
 #include "api/pipeline/housekeeping.h"
 
 #include "api/base/clock.h"
-#include "api/pipeline/turn.h"
+#include "api/pipeline/cache.h"
+#include "api/pipeline/handle.h"
 
 enum { TOUCHES_AT_ONCE = 256 };
 
@@ -17,108 +18,10 @@ static bool is_in_use(const Handle *handle) {
     return handle->references > 1;
 }
 
-static bool evict(Handle *handle, void *count) {
-    bool was_listed;
-    if (handle_assign(handle, CHORE_DROP, &was_listed)) {
-        take_turns(handle, LANE_STORE);
-    }
-    if (count) {
-        *(int64_t *)count += was_listed;
-    }
-    return false;
-}
-
-int64_t evict_prefix(Service *service, const char *prefix) {
-    int64_t count = 0;
-    table_walk(&service->table, (IdRange){prefix, "", SIZE_MAX}, evict, &count);
-    return count;
-}
-
-static bool has_unsaved_touch(const Handle *handle) {
-    const Service *service = handle->service;
-    return idle_ttl_micros(service) > 0 && handle->touched_at_micros >= service->swept_at_micros;
-}
-
-// The fuller the budget, the fresher the executors that must go. Growth stops at 11/16.
-typedef struct {
-    size_t above_eighths;
-    int64_t idle_seconds;
-} Pressure;
-
-static const Pressure GENTLE = {2, 60};
-static const Pressure FIRM = {4, 2};
-static const Pressure URGENT = {5, 0};
-
-static bool is_under(const Service *service, const Pressure *pressure) {
-    return service->budget.used > service->budget.limit / 8 * pressure->above_eighths;
-}
-
-static bool shed_one(Handle *handle, void *context) {
-    const Pressure *pressure = context;
-    int64_t idle_micros = monotonic_micros() - handle->touched_at_micros;
-    if (idle_micros >= pressure->idle_seconds * MICROS_PER_SECOND && !is_in_use(handle) &&
-        !has_unsaved_touch(handle)) {
-        evict(handle, NULL);
-    }
-    return !is_under(handle->service, pressure);
-}
-
-static void shed(Service *service, Pressure pressure) {
-    if (service->store && is_under(service, &pressure)) {
-        table_walk(&service->table, (IdRange){"", "", 1}, shed_one, &pressure);
-    }
-}
-
-void shed_cached_executors(Service *service) {
-    if (is_under(service, &URGENT)) {
-        shed(service, FIRM);
-        shed(service, URGENT);
-    }
-}
-
-// A store's callback must not run a turn, which could call the store.
-static void assign_later(Handle *handle, Chore chore) {
-    bool was_listed;
-    if (handle_assign(handle, chore, &was_listed)) {
-        schedule_turns(handle, LANE_STORE);
-    }
-}
-
-static void assign_by_id(Service *service, const char *id, Chore chore) {
-    Handle *handle = table_find(&service->table, id);
-    if (handle) {
-        assign_later(handle, chore);
-        handle_release(handle);
-    }
-}
-
-static bool recheck(Handle *handle, void *context) {
-    (void)context;
-    assign_later(handle, CHORE_CATCH_UP);
-    return false;
-}
-
-static void note_change(StoreVisitor *visitor, const char *id, const char *summary) {
-    (void)summary;
-    Service *service = CONTAINER_OF(visitor, Service, on_change);
-    if (id) {
-        assign_by_id(service, id, CHORE_CATCH_UP);
-    } else if (service->waiters > 0) {
-        table_walk(&service->table, EVERY_ID, recheck, NULL);
-    }
-}
-
-void follow_other_nodes(Service *service) {
-    if (service->store && service->store->subscribe) {
-        service->on_change.visit = note_change;
-        service->store->subscribe(service->store, &service->on_change);
-    }
-}
-
 static bool expire(Handle *handle, void *now) {
     int64_t idle_micros = *(int64_t *)now - handle->touched_at_micros;
     if (!is_in_use(handle) && idle_micros > idle_ttl_micros(handle->service)) {
-        evict(handle, NULL);
+        cache_evict(handle);
     }
     return false;
 }
@@ -143,7 +46,7 @@ static void save_touches(Sweep *sweep) {
 
 static bool gather_touch(Handle *handle, void *context) {
     Sweep *sweep = context;
-    if (is_in_use(handle) || has_unsaved_touch(handle)) {
+    if (is_in_use(handle) || handle_has_unsaved_touch(handle)) {
         memcpy(sweep->ids[sweep->count++], handle->id, strlen(handle->id) + 1);
     }
     if (sweep->count == TOUCHES_AT_ONCE) {
@@ -154,7 +57,7 @@ static bool gather_touch(Handle *handle, void *context) {
 
 static void note_expiry(StoreVisitor *visitor, const char *id, const char *summary) {
     (void)summary;
-    assign_by_id(CONTAINER_OF(visitor, Sweep, visitor)->service, id, CHORE_DROP);
+    cache_evict_later(CONTAINER_OF(visitor, Sweep, visitor)->service, id);
 }
 
 static int64_t sweep_period_micros(const Service *service) {
@@ -202,7 +105,5 @@ void housekeep(Service *service) {
         now - service->swept_at_micros >= sweep_period_micros(service)) {
         sweep_idle(service, now);
     }
-    shed(service, GENTLE);
-    shed(service, FIRM);
-    shed(service, URGENT);
+    cache_trim(service);
 }

@@ -21,7 +21,8 @@ void journal_entry_free(JournalEntry *entry);
 // Brings the handle in line with the store: it may gain commands, a new executor, or none. Blocks.
 bool journal_catch_up(Handle *handle, Problem *problem);
 
-// Returns true for STORE_OK, and otherwise sets the problem that the status means.
-bool check_store(const Service *service, StoreStatus status, Problem *problem);
+// For an empty handle: learns the stored revision but replays nothing, which is enough to delete
+// it. The handle then looks broken, until it is dropped. Blocks.
+bool journal_read_head(Handle *handle, Problem *problem);
 
 #endif

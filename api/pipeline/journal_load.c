@@ -11,6 +11,7 @@ typedef struct {
     int64_t incarnation;
     int64_t version;
     Verdict verdict;
+    bool wants_head_only;
 } Replay;
 
 static json_t *parse(Replay *replay, const char *text) {
@@ -23,13 +24,27 @@ static json_t *parse(Replay *replay, const char *text) {
     return replay->document.root;
 }
 
-static Verdict start_over(Handle *handle, json_t *stored_config, int64_t incarnation) {
+// An executor that was acknowledged must load even if it outgrows today's limits. Only when others
+// are what fills the budget does it have to wait.
+static bool lift_limits(Handle *handle) {
+    const Budget *budget = &handle->service->budget;
+    bool lifts = handle->memory.spending != SPEND_REGARDLESS &&
+                 budget->used - handle->memory.used <= budget->limit / 8 * 5;
+    if (lifts) {
+        handle->memory.spending = SPEND_REGARDLESS;
+    }
+    return lifts;
+}
+
+static Verdict adopt(Handle *handle, json_t *stored_config, int64_t incarnation) {
     Config config;
     Problem problem;
     if (!decode_config(stored_config, &config, &problem)) {
         return REPLAY_DIFFERS;
     }
-    return handle_adopt(handle, &config, incarnation) ? REPLAY_OK : REPLAY_NO_MEMORY;
+    bool adopted = handle_adopt(handle, &config, incarnation) ||
+                   (lift_limits(handle) && handle_adopt(handle, &config, incarnation));
+    return adopted ? REPLAY_OK : REPLAY_NO_MEMORY;
 }
 
 // The rules version is not compared: the hash decides whether other rules made a difference.
@@ -38,17 +53,21 @@ static bool take_head(StoreReader *reader, const StoredHead *head) {
     Handle *handle = replay->handle;
     replay->incarnation = head->incarnation;
     replay->version = head->version;
+    if (replay->wants_head_only) {
+        return false;
+    }
     if (head->incarnation != handle->incarnation) {
         handle_drop(handle);
         json_t *config = parse(replay, head->config);
-        replay->verdict = config ? start_over(handle, config, head->incarnation) : replay->verdict;
+        replay->verdict = config ? adopt(handle, config, head->incarnation) : replay->verdict;
     } else if (!handle->executor) {
         replay->verdict = REPLAY_DIFFERS;
     }
     return replay->verdict == REPLAY_OK;
 }
 
-static Verdict replay_row(Executor *executor, json_t *commands, const StoredRow *row) {
+static Verdict replay_row(Handle *handle, json_t *commands, const StoredRow *row) {
+    Executor *executor = handle->executor;
     for (size_t i = 0; i < json_array_size(commands); i++) {
         Command command;
         Problem problem;
@@ -57,6 +76,9 @@ static Verdict replay_row(Executor *executor, json_t *commands, const StoredRow 
             return REPLAY_DIFFERS;
         }
         FaultKind fault = executor_apply(executor, &command, &receipt).kind;
+        if (fault == FAULT_NO_MEMORY && lift_limits(handle)) {
+            fault = executor_apply(executor, &command, &receipt).kind;
+        }
         if (fault) {
             return fault == FAULT_NO_MEMORY ? REPLAY_NO_MEMORY : REPLAY_DIFFERS;
         }
@@ -71,40 +93,48 @@ static bool take_row(StoreReader *reader, const StoredRow *row) {
     Replay *replay = CONTAINER_OF(reader, Replay, reader);
     json_t *commands = parse(replay, row->commands);
     if (commands) {
-        replay->verdict = replay_row(replay->handle->executor, commands, row);
+        replay->verdict = replay_row(replay->handle, commands, row);
     }
     return replay->verdict == REPLAY_OK;
 }
 
-// What was acknowledged must load, whatever today's limits are.
 static StoreStatus read_from_store(Replay *replay) {
     Handle *handle = replay->handle;
     Store *store = handle->service->store;
+    replay->reader = (StoreReader){take_head, take_row};
     replay->memory = account_open(&handle->service->budget, SPEND_REGARDLESS, SIZE_MAX);
     replay->document.allocator = &replay->memory.allocator;
-    handle->memory.spending = SPEND_REGARDLESS;
     StoreStatus status = store->read(store, handle_revision(handle), &replay->reader);
     handle->memory.spending = SPEND_ON_EXECUTORS;
     document_clear(&replay->document);
     return status;
 }
 
-bool journal_catch_up(Handle *handle, Problem *problem) {
-    Service *service = handle->service;
-    Replay replay = {.reader = {take_head, take_row}, .handle = handle};
-    StoreStatus status = read_from_store(&replay);
-    bool is_whole =
-        replay.verdict == REPLAY_OK && handle_revision(handle).version == replay.version;
-    bool was_untouched = status == STORE_FAILED && replay.incarnation == 0;
+static bool conclude(const Replay *replay, StoreStatus status, Problem *problem) {
+    Handle *handle = replay->handle;
+    bool is_whole = handle->executor && replay->verdict == REPLAY_OK &&
+                    handle_revision(handle).version == replay->version;
+    bool was_untouched = status == STORE_FAILED && replay->incarnation == 0;
     if (!was_untouched && (status != STORE_OK || !is_whole)) {
         handle_drop(handle);
     }
-    if (replay.verdict == REPLAY_NO_MEMORY) {
-        return out_of_memory(problem);
+    if (replay->verdict == REPLAY_NO_MEMORY) {
+        return fail(problem, PROBLEM_BUSY, NULL,
+                    "There is no memory to load this executor now. Retry, or raise --max-memory.");
     }
     if (status == STORE_OK && !is_whole) {
-        handle->incarnation = replay.incarnation;
-        handle->broken_version = replay.version;
+        handle->incarnation = replay->incarnation;
+        handle->broken_version = replay->version;
     }
-    return status == STORE_ABSENT || check_store(service, status, problem);
+    return status == STORE_ABSENT || check_store(handle->service, status, problem);
+}
+
+bool journal_catch_up(Handle *handle, Problem *problem) {
+    Replay replay = {.handle = handle};
+    return conclude(&replay, read_from_store(&replay), problem);
+}
+
+bool journal_read_head(Handle *handle, Problem *problem) {
+    Replay replay = {.handle = handle, .wants_head_only = true};
+    return conclude(&replay, read_from_store(&replay), problem);
 }

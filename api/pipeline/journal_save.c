@@ -1,33 +1,9 @@
-#include <inttypes.h>
-
 #include "api/json/writer.h"
 #include "api/pipeline/journal.h"
 #include "api/render/render.h"
 
 // Bounds the memory that reading one row back needs.
 enum { COMMANDS_PER_ROW = 1000, FREE_BYTES = 8 << 10 };
-
-bool check_store(const Service *service, StoreStatus status, Problem *problem) {
-    switch (status) {
-    case STORE_OK:
-        return true;
-    case STORE_CONFLICT:
-        return fail(problem, PROBLEM_BUSY, NULL,
-                    "Other nodes keep changing this executor first. Nothing was done; retry.");
-    case STORE_FULL:
-        return fail(problem, PROBLEM_OUT_OF_CAPACITY, NULL,
-                    "There are already %" PRId64 " executors, the limit. Delete some, or raise "
-                    "--max-executors.",
-                    service->limits.max_executors);
-    case STORE_UNKNOWN:
-        return fail(problem, PROBLEM_OUTCOME_UNKNOWN, NULL,
-                    "The database went away during the commit, so the change may or may not have "
-                    "been made. A retry with If-Match is safe.");
-    default:
-        return fail(problem, PROBLEM_STORAGE_FAILED, NULL,
-                    "The store failed, and nothing was changed. The server's log has the cause.");
-    }
-}
 
 static void end_string(Text *text) {
     text_add_bytes(text, "", 1);

@@ -87,6 +87,12 @@ void handle_retain(Handle *handle) {
     handle->references++;
 }
 
+// The handle of an executor that was shed stays until its last touch has reached the store.
+static bool holds_nothing(const Handle *handle) {
+    return handle->incarnation == 0 &&
+           !(handle->published_incarnation > 0 && handle_has_unsaved_touch(handle));
+}
+
 // The count reaches 0 only under the mutex, so no look-up can revive a handle that is going. With
 // no reference there is no owner either, which makes the owner's members safe to read.
 void handle_release(Handle *handle) {
@@ -97,7 +103,7 @@ void handle_release(Handle *handle) {
     }
     HandleTable *table = &handle->service->table;
     pthread_mutex_lock(&table->mutex);
-    if (--handle->references == 0 && handle->incarnation == 0) {
+    if (--handle->references == 0 && holds_nothing(handle)) {
         discard(table, handle);
     }
     pthread_mutex_unlock(&table->mutex);

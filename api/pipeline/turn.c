@@ -1,11 +1,17 @@
 #include "api/pipeline/turn.h"
 
+#include "api/pipeline/cache.h"
 #include "api/pipeline/commit.h"
-#include "api/pipeline/housekeeping.h"
 #include "api/pipeline/journal.h"
 #include "api/pipeline/visit.h"
 
-enum { TURNS_IN_A_ROW = 8 }; // then other executors get the thread
+enum {
+    TURNS_IN_A_ROW = 8, // then other executors get the thread
+    // One change can wake thousands of watchers, which are then bulk work, done in slices.
+    SMALL_TURN_REQUESTS = 128,
+    SMALL_TURN_BYTES = 256 << 10,
+    BULK_TURN_BYTES = 4 << 20,
+};
 
 // In place of a lane: this thread no longer owns the handle.
 #define HANDED_TO_STORE LANE_COUNT
@@ -19,7 +25,7 @@ static void answer_all(struct RequestList *requests, const Problem *problem) {
 
 static bool needs_catching_up(const Handle *handle, Chore chore) {
     const Store *store = handle->service->store;
-    return store && (store->is_shared || chore != CHORE_NONE || handle->incarnation == 0);
+    return store && (store->is_shared || chore >= CHORE_CATCH_UP || handle->incarnation == 0);
 }
 
 // A creation or deletion has its turn to itself, so that a turn concerns one incarnation.
@@ -27,9 +33,19 @@ static bool goes_alone(const Request *request) {
     return visit_effect(request) == EFFECT_CREATE || visit_effect(request) == EFFECT_DELETE;
 }
 
+static bool is_full(Lane lane, size_t requests, size_t reply_bytes) {
+    return lane == LANE_BULK ? reply_bytes > BULK_TURN_BYTES
+                             : requests >= SMALL_TURN_REQUESTS || reply_bytes > SMALL_TURN_BYTES;
+}
+
 // Serves as many as it may. Returns the lane that the first request left over needs.
 static Lane serve_waiting(Turn *turn, struct RequestList *waiting, Lane lane) {
-    for (Request *request; (request = TAILQ_FIRST(waiting));) {
+    size_t count = 0;
+    size_t reply_bytes = 0;
+    for (Request *request; (request = TAILQ_FIRST(waiting)); count++) {
+        if (is_full(lane, count, reply_bytes)) {
+            return LANE_BULK;
+        }
         Lane needed = visit_lane(request);
         if (needed > lane || (goes_alone(request) && !TAILQ_EMPTY(&turn->served))) {
             return needed;
@@ -37,6 +53,7 @@ static Lane serve_waiting(Turn *turn, struct RequestList *waiting, Lane lane) {
         take_first(waiting);
         TAILQ_INSERT_TAIL(&turn->served, request, visit.link);
         visit_serve(request);
+        reply_bytes += request->reply.body.length;
         if (goes_alone(request)) {
             turn->deletes = visit_effect(request) == EFFECT_DELETE && !request->problem.code;
             break;
@@ -55,6 +72,25 @@ static Lane serve_and_commit(Handle *handle, struct RequestList *waiting, Lane l
     return commit_turn(&turn) ? needed : HANDED_TO_STORE;
 }
 
+// Deleting what is not in memory needs no replay, and so no memory.
+static Lane catch_up_and_serve(Handle *handle, struct RequestList *waiting, Lane lane) {
+    const Request *first = TAILQ_FIRST(waiting);
+    bool only_deletes = handle->incarnation == 0 && first && visit_effect(first) == EFFECT_DELETE;
+    Problem problem;
+    bool is_current =
+        only_deletes ? journal_read_head(handle, &problem) : journal_catch_up(handle, &problem);
+    handle_publish(handle);
+    if (!is_current) {
+        answer_all(waiting, &problem);
+        return LANE_HTTP;
+    }
+    Lane needed = serve_and_commit(handle, waiting, lane);
+    if (only_deletes) {
+        handle_drop(handle);
+    }
+    return needed;
+}
+
 // Returns the least lane on which work can go on.
 static Lane take_turn(Handle *handle, Lane lane) {
     struct RequestList waiting = TAILQ_HEAD_INITIALIZER(waiting);
@@ -65,19 +101,20 @@ static Lane take_turn(Handle *handle, Lane lane) {
         handle_return_work(handle, &waiting, chore);
         return LANE_STORE;
     }
+    if (chore == CHORE_SHED && TAILQ_EMPTY(&waiting)) {
+        handle_drop(handle); // unpublished, so that watchers sleep on
+        return LANE_HTTP;
+    }
     if (chore == CHORE_DROP) {
         handle_drop(handle);
     }
     if (lane != LANE_HTTP && is_wanted) {
-        shed_cached_executors(handle->service);
+        cache_make_room(handle->service);
     }
-    Problem problem;
-    bool is_current = !catches_up || journal_catch_up(handle, &problem);
+    if (catches_up) {
+        return catch_up_and_serve(handle, &waiting, lane);
+    }
     handle_publish(handle);
-    if (!is_current) {
-        answer_all(&waiting, &problem);
-        return LANE_HTTP;
-    }
     return serve_and_commit(handle, &waiting, lane);
 }
 

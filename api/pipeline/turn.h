@@ -18,7 +18,7 @@
 // up ownership or passes it on.
 void take_turns(Handle *handle, Lane lane);
 
-// For the thread on which the store has finished a turn. Runs only what cannot block.
+// For the thread on which the store has finished a turn. It is spared like an HTTP thread.
 void resume_turns(Handle *handle);
 
 // For a new owner that must not run turns itself.

@@ -46,7 +46,8 @@ Lane visit_lane(const Request *request) {
     const Endpoint *endpoint = request->route->endpoint;
     const Handle *handle = request->visit.handle;
     bool has_work = (handle->executor || endpoint->effect == EFFECT_CREATE) && endpoint->is_bulky;
-    if (handle_is_broken(handle) ||
+    bool reads_store = handle_is_broken(handle) && endpoint->effect == EFFECT_READ;
+    if (reads_store ||
         (has_work && !is_not_modified(request) && endpoint->is_bulky(request, handle->executor))) {
         return LANE_BULK;
     }
