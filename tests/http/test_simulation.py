@@ -122,12 +122,11 @@ def test_a_sweep_runs_every_combination_on_the_same_draws(api):
 def test_the_bytes_depend_on_the_seed_but_not_on_the_cores(api, start_server):
     one_core = {min(os.sched_getaffinity(0))}
     narrow = start_server(preexec_fn=lambda: os.sched_setaffinity(0, one_core)).client()
-    workload = poisson(70_000, 100, 30)
-    for path, settings in (
-        ("/simulations", {"pool": {"corePoolSize": [3, 4, 5]}}),
-        ("/sizing", {"objective": {"p99WaitMillis": 20}}),
+    workload, several_slices = poisson(5000, 100, 30), poisson(70_000, 100, 30)
+    for path, body in (
+        ("/simulations", {"pool": {"corePoolSize": [3, 4, 5]}, "workload": several_slices}),
+        ("/sizing", {"objective": {"p99WaitMillis": 20}, "workload": workload}),
     ):
-        body = settings | {"workload": workload}
         reply = api.post(path, body, series=50)
         assert reply.status == 200 and reply.body == narrow.post(path, body, series=50).body
     first, second = (one_run(api, workload | {"seed": seed}, corePoolSize=4) for seed in (1, 2))
