@@ -65,8 +65,8 @@ void connection_free(Connection *connection);
 bool connection_begin(Connection *connection, const char *target);
 bool connection_advance(Connection *connection, const char *method, const char *path,
                         const char *body, size_t *body_length);
-// A content reader: the next bytes of a reply that continues.
-ssize_t connection_stream(void *connection, uint64_t position, char *buffer, size_t room);
+// A content reader: the next bytes of a reply that continues. `context` is the connection.
+ssize_t connection_stream(void *context, uint64_t position, char *buffer, size_t room);
 void connection_end(Connection *connection);
 
 void connection_interrupt(Connection *connection, Interruption interruption);

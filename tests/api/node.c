@@ -11,11 +11,9 @@ static const Asset ASSETS[] = {
 
 static const Limits LIMITS = {NODE_MAX_EXECUTORS, .max_memory_bytes = 256 << 20, .max_waiters = 32};
 
-void node_require(bool holds, const char *claim, const char *context) {
-    if (!holds) {
-        fprintf(stderr, "This does not hold: %s\n%.2000s\n", claim, context);
-        abort();
-    }
+void node_abort(const char *claim, const char *context) {
+    fprintf(stderr, "This does not hold: %s\n%.2000s\n", claim, context);
+    abort();
 }
 
 // A simulation schedules itself slice after slice, which on the spot would be a deep recursion.

@@ -9,8 +9,8 @@
 #include "tests/api/fake_store.h"
 #include "tests/support/failing_allocator.h"
 
-#define NODE_REQUIRE(condition, context) node_require(condition, #condition, context)
-void node_require(bool holds, const char *claim, const char *context);
+#define NODE_REQUIRE(condition, context) ((condition) ? (void)0 : node_abort(#condition, context))
+_Noreturn void node_abort(const char *claim, const char *context);
 
 // Must not move. Jobs run on the spot, but for those of simulations and of a paused node.
 typedef struct {

@@ -108,7 +108,7 @@ START_TEST(an_unknown_outcome_is_settled_by_the_store) {
 END_TEST
 
 START_TEST(after_an_unknown_outcome_reads_agree_with_the_store) {
-    static const char *const REQUESTS[] = {SUBMIT("a"), "DELETE " POOL,
+    static const char *const REQUESTS[] = {"POST /executors/pool/step", "DELETE /executors/pool",
                                            "DELETE /executors?prefix=p"};
     store.store.is_shared = false;
     store.mishap = MISHAP_UNKNOWN_AND_KEPT;
@@ -200,7 +200,7 @@ END_TEST
 
 START_TEST(a_failed_creation_or_deletion_changes_nothing) {
     static const char *const REQUESTS[] = {"PUT /executors/new {\"corePoolSize\":1}",
-                                           "DELETE " POOL, "DELETE /executors?prefix=p"};
+                                           "DELETE /executors/pool", "DELETE /executors?prefix=p"};
     store.store.is_shared = false;
     Call *stream = call_send(&node, STREAM);
     store.mishap = MISHAP_FAILS;

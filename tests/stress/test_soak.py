@@ -17,6 +17,10 @@ CLIENTS, ACTS_IN_A_ROUND = 12, 250
 SUBMIT = {"op": "submitTask", "durationSteps": 2}
 READS = ["", "/state", "/state?atVersion=0", "/commands", "/tasks", "/events", "/metrics"]
 READS += ["/events?after=999999&waitMillis=2", "/termination?waitMillis=2"]
+# Long enough to be read in several pieces, with the connection suspended in between.
+TRACE = b"start_ms,duration_ms,note\n" + b"".join(
+    b"%d,5,%s\n" % (n, b"x" * 999) for n in range(2200)
+)
 # Freed memory that ASan holds back would look like growth.
 ENV = {"ASAN_OPTIONS": "quarantine_size_mb=8:thread_local_quarantine_size_kb=16"}
 
@@ -71,6 +75,15 @@ class Visitor:
         wire.has_news(self.random.choice([0, 0.002]))
         self.random.choice([wire.close, wire.reset])()
 
+    def simulate(self):
+        request = "POST", "/simulations?corePoolSize=2", TRACE, self.random.choice([None, STREAM])
+        if self.random.random() < 0.3:
+            self.ask(*request[:3]).ok()
+            return
+        wire = Wire(self.server).send(message(*request)[: self.random.choice([None, -9, -MIB])])
+        wire.has_news(self.random.choice([0, 0.01]))
+        self.random.choice([wire.close, wire.reset])()
+
     def watch(self):
         """A stream has every event once and in order, up to the deletion."""
         path = self.shared()
@@ -85,9 +98,9 @@ class Visitor:
                 assert seqs == list(range(1, len(seqs) + 1)) and b"event: deleted" in text
 
     def run(self, count):
-        acts = [self.call, self.step, self.vanish, self.watch]
+        acts = [self.call, self.step, self.vanish, self.watch, self.simulate]
         with contextlib.closing(self.wire):
-            for act in self.random.choices(acts, [60, 20, 15, 2], k=count):
+            for act in self.random.choices(acts, [60, 20, 15, 2, 0.5], k=count):
                 act()
         return self
 
