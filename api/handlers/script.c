@@ -60,13 +60,12 @@ bool script_is_bulky(const Request *request, const Executor *executor) {
 static bool explain_no_memory(Request *request) {
     const Account *memory = &request->visit.handle->memory;
     const Budget *budget = memory->budget;
-    return fail(
-        &request->problem, PROBLEM_OUT_OF_CAPACITY, NULL,
-        "This needs more memory than is left. The executor holds %zu of the %zu KiB that one "
-        "may, and the server %zu of the %zu KiB that executors may fill. Delete "
-        "executors, or raise --max-memory.",
-        memory->used >> 10, memory->cap >> 10, budget->used >> 10,
-        budget_ceiling(budget, SPEND_ON_EXECUTORS) >> 10);
+    return fail(&request->problem, PROBLEM_OUT_OF_CAPACITY, NULL,
+                "This needs more memory than is left. The executor holds %zu of its %zu KiB, a "
+                "quarter of --max-memory, and the server %zu of the %zu KiB that executors may "
+                "fill. Delete executors, or raise the limit.",
+                memory->used >> 10, memory->cap >> 10, budget->used >> 10,
+                budget_ceiling(budget, SPEND_ON_EXECUTORS) >> 10);
 }
 
 bool explain_fault(Request *request, const Command *command, Fault fault) {

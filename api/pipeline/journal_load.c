@@ -119,8 +119,7 @@ static bool conclude(const Replay *replay, StoreStatus status, Problem *problem)
         handle_drop(handle);
     }
     if (replay->verdict == REPLAY_NO_MEMORY) {
-        return fail(problem, PROBLEM_BUSY, NULL,
-                    "There is no memory to load this executor now. Retry, or raise --max-memory.");
+        return out_of_memory(problem);
     }
     if (status == STORE_OK && !is_whole) {
         handle->incarnation = replay->incarnation;
