@@ -86,7 +86,7 @@ $(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(wildcard $(CHART_
 	@mkdir -p $(@D)
 	@.make/embed openapi.yaml=openapi.yaml chart.js='$(CHART_JS)' \
 	  $(foreach file,$(WEB_FILES),$(notdir $(file))=$(file)) >$(@:.o=.c)
-	@$(COMPILE) $(@:.o=.c) -o $@
+	@$(COMPILE) -fno-lto $(@:.o=.c) -o $@
 
 -include tests/tests.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
