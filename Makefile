@@ -62,7 +62,7 @@ clean: ## Remove everything that was built
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-build-packages:
+build-packages: ## Only install the Debian packages that the build needs
 	@$(NEED) $(BUILD_PACKAGES)
 
 libraries:

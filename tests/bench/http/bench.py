@@ -23,6 +23,7 @@ from measure import (
     timed_call,
     wrk,
 )
+from postgres import Postgres
 
 MAX_BATCH = 50_000
 SUBMIT = {"op": "submitTask", "durationSteps": 1}
@@ -111,6 +112,24 @@ def store(label, location, must):
 def sqlite():
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:  # /tmp may be in memory
         store("SQLite", f"{folder}/bench.db", 0.25)
+
+
+def postgresql():
+    with contextlib.closing(Postgres("fsync = on")) as database:
+        store("PostgreSQL", database.url(database.new_database()), None)
+
+
+def cold_load():
+    with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:
+        with Server("--data", f"{folder}/bench.db") as server:
+            create(server, "long", {"model": "JDK", "corePoolSize": 4}, finished_tasks(500_000))
+
+        def first_request():
+            with Server("--data", f"{folder}/bench.db") as server:
+                return timed_call(server, "GET", "/executors/long")
+
+        seconds = median(interleave(load=first_request)["load"])
+    report("Seconds to load 1,000,000 commands from SQLite", f"{seconds * 1e3:.0f} ms", seconds)
 
 
 def batches():
@@ -258,7 +277,18 @@ def growth():
         report(f"Time for {10 * size:,} {name} / for {size:,}", figures, ratio)
 
 
-BENCHMARKS = [requests, crowd, sqlite, batches, drain, latency, memory, growth]
+BENCHMARKS = [
+    requests,
+    crowd,
+    sqlite,
+    postgresql,
+    cold_load,
+    batches,
+    drain,
+    latency,
+    memory,
+    growth,
+]
 
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
