@@ -56,7 +56,7 @@ def test_long_polls_are_answered_and_streams_end(start_server):
     probe.wait_for(waiters=75)
     begin_drain(probe)
     assert [poll.receive().ok() for poll in polls] == [{"events": [], "next": 0}] * 25
-    assert [wait.receive().ok() for wait in awaits] == [{"result": False}] * 25
+    assert all("shutting down" in wait.receive().problem(503, "BUSY") for wait in awaits)
     for stream in streams:
         assert b"event: deleted" not in stream.response.read()  # raises if the body was cut
     assert probe.server.wait() == 0

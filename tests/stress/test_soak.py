@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import itertools
 import json
 import os
 import random
@@ -23,6 +24,17 @@ TRACE = b"start_ms,duration_ms,note\n" + b"".join(
 )
 # Freed memory that ASan holds back would look like growth.
 ENV = {"ASAN_OPTIONS": "quarantine_size_mb=8:thread_local_quarantine_size_kb=16"}
+
+
+def check_stream(lines):
+    """It has every event once and in order, and ends with the deletion."""
+    seqs = []
+    while (line := next(lines)) != b"event: deleted\n":
+        assert not line.startswith(b":"), "a heartbeat: the stream has outlived its executor"
+        if line.startswith(b'data: {"seq"'):
+            seqs.append(json.loads(line.removeprefix(b"data:"))["seq"])
+    assert seqs == list(range(1, len(seqs) + 1))
+    assert len(list(itertools.islice(lines, 4))) == 3  # its id, its data and a blank line
 
 
 class Visitor:
@@ -85,17 +97,13 @@ class Visitor:
         self.random.choice([wire.close, wire.reset])()
 
     def watch(self):
-        """A stream has every event once and in order, up to the deletion."""
         path = self.shared()
         request = message("GET", path + "/events", headers=STREAM, version="1.0")
         with contextlib.closing(Wire(self.server).send(request)) as wire:
             if wire.head()[0] == 200:
                 self.call()
                 self.ask("DELETE", path)
-                text = wire.rest()
-                events = [line for line in text.splitlines() if line.startswith(b'data: {"seq"')]
-                seqs = [json.loads(event[6:])["seq"] for event in events]
-                assert seqs == list(range(1, len(seqs) + 1)) and b"event: deleted" in text
+                check_stream(wire.file)
 
     def run(self, count):
         acts = [self.call, self.step, self.vanish, self.watch, self.simulate]
