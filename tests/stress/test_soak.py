@@ -10,7 +10,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import wait_until
-from probe import MIB, STREAM, Probe, Wire, message
+from probe import IS_SANITIZED, MIB, STREAM, Probe, Wire, message
 
 SEED = int(os.environ.get("TEST_SEED", 20261))
 ROUNDS = int(os.environ.get("SOAK_ROUNDS", 6))
@@ -131,7 +131,10 @@ def test_memory_stays_flat(start_server, store_flags, report):
     probe = Probe(start_server("--http-threads", 3, *store_flags, env=ENV))
     resident = [run_round(probe, number) for number in range(ROUNDS)]
     report(f"RSS in MiB after each round: {[size // MIB for size in resident]}")
-    assert min(resident[-2:]) <= 1.25 * max(resident[: ROUNDS // 2])
+    # A sanitizer's caches, one for each thread, are still filling after a dozen rounds. The exact
+    # checks are the gauges after each round, and ASan's search for leaks at the exit.
+    leeway = 1.5 if IS_SANITIZED else 1.25
+    assert min(resident[-2:]) <= leeway * max(resident[: ROUNDS // 2])
 
 
 def test_a_signal_in_the_thick_of_it_loses_nothing(start_server, tmp_path):
