@@ -2536,10 +2536,12 @@ components:
             `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
             `FAILED_ROWS`: failed requests are included.
             `COARSE_TIMESTAMPS`: arrivals were scattered within their second or minute.
+            `SKIPPED_ROWS`: rows of the trace were skipped.
+            `DOUBTFUL_TRACE`: something suggests that the trace was not read as meant.
           type: string
           enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,
                  ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
-                 COARSE_TIMESTAMPS]
+                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE]
         detail: {type: string, minLength: 1}
 
     # Service
