@@ -136,7 +136,8 @@ bool call_poll(Call *call) {
 Call *call_await(Call *call) {
     while (!call_poll(call)) {
         if (!node_run_job(call->node)) {
-            request_interrupt(&call->request, INTERRUPT_DRAINING);
+            Request *request = &call->request;
+            request_interrupt(request, request->streaming ? INTERRUPT_DRAINING : INTERRUPT_TIME_UP);
             NODE_REQUIRE(!call->is_held || !STAILQ_EMPTY(&call->node->jobs), call->line);
         }
     }

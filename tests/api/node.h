@@ -58,7 +58,7 @@ PRINTF_LIKE(2) Call *call_send(Node *node, const char *format, ...);
 
 // Takes what the API has handed over, and returns whether the reply is complete.
 bool call_poll(Call *call);
-// Runs every job, and ends any waiting as a drain would. Returns the call.
+// Runs every job; then lets a long poll time out, or drains a stream. Returns the call.
 Call *call_await(Call *call);
 // Sends and awaits.
 #define call_now(...) call_await(call_send(__VA_ARGS__))
