@@ -2391,7 +2391,9 @@ components:
           minimum: 1
           maximum: 10000
         threadsIfSlower:
-          description: The same if tasks take 25% longer. This is the one to deploy.
+          description: |
+            The same if tasks take 25% longer. This is the one to deploy, unless it would fall behind
+            traffic that lasts; the last of `assumptions` says which.
           type: [integer, "null"]
           minimum: 1
           maximum: 10000
@@ -2527,12 +2529,17 @@ components:
       properties:
         code:
           description: |
-            `MAX_UNREACHABLE`, `SILENT_LOSS`: as for a live executor.
+            `MAX_UNREACHABLE`, `SILENT_LOSS`: as for a live executor. Here a queue with room for
+            every task of the run also makes the maximum unreachable.
             `OVERLOADED`: the traffic needs more threads than the pool can reach.
             `SPIKE_HIDDEN`: the worst minute is far worse than the overall figures.
             `CALLER_RAN`: tasks ran on their callers, and are in no wait or loss.
             `ILLEGAL_COMBINATIONS`: some combinations were left out.
-            `SHORT_TRACE`: there are too few tasks for a p99.
+            `SHORT_TRACE`: the traffic ends before the pool fills, or has too few tasks for a p99 or
+            for the objective's `lostFraction`.
+            `QUEUE_HIDES_OVERLOAD`: a size passes only because its queue holds the excess until the
+            traffic ends.
+            `LASTING_LOAD_ASSUMED`: one thread fewer meets the limits too, but is overloaded.
             `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
             `FAILED_ROWS`: failed requests are included.
             `COARSE_TIMESTAMPS`: arrivals were scattered within their second or minute.
@@ -2541,7 +2548,8 @@ components:
           type: string
           enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,
                  ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
-                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE]
+                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, QUEUE_HIDES_OVERLOAD,
+                 LASTING_LOAD_ASSUMED]
         detail: {type: string, minLength: 1}
 
     # Service

@@ -6,15 +6,12 @@
 
 #include "api/json/writer.h"
 #include "api/render/render.h"
+#include "api/sim/advice.h"
 #include "api/sim/figures.h"
+#include "api/sim/shortness.h"
 
-// With fewer, under ten tasks lie beyond the 99th percentile.
-enum { ENOUGH_FOR_P99 = 1000 };
-
-enum { DETAIL_SIZE = 512 };
-
-PRINTF_LIKE(3) static void warn(Text *out, const char *code, const char *format, ...) {
-    char detail[DETAIL_SIZE];
+void put_warning_printf(Text *out, const char *code, const char *format, ...) {
+    char detail[SIM_DETAIL_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
@@ -22,31 +19,75 @@ PRINTF_LIKE(3) static void warn(Text *out, const char *code, const char *format,
     put_warning(out, code, detail);
 }
 
-static void warn_of_overload(Text *out, const RunResult *result) {
+// Takes `detail`, and clears it.
+static void put_warning_text(Text *out, const char *code, Text *detail) {
+    const char *string = text_string(detail);
+    put_warning(out, code, string ? string : "");
+    out->failed |= detail->failed;
+    text_clear(detail);
+}
+
+static void warn_of_roomy_queue(Text *out, const RunResult *result) {
     const Config *config = &result->setup.scenario.config;
-    warn(
-        out, "OVERLOADED",
-        "The tasks would keep %.2f threads busy on average, and this pool can reach %" PRId64
-        ". %s",
-        demand_offered_load(&result->demand), config_reachable_size(config),
-        config->queue_capacity == QUEUE_UNBOUNDED
-            ? "Waits grow for as long as the traffic lasts, so a longer run would show longer ones."
-            : "For as long as the traffic lasts, the queue fills and then tasks are refused.");
+    put_warning_printf(
+        out, "MAX_UNREACHABLE",
+        "The pool stops growing at %" PRId64 " of its %" PRId64 " threads, because only a full "
+        "queue adds more, and a queue of %" PRId64 " has room for all of this run's tasks (%" PRId64
+        "). Shorten the queue, or raise corePoolSize.",
+        result_reachable_size(result), config->max_size, config->queue_capacity,
+        result->tally.submitted);
+}
+
+static void add_overload_effect(Text *detail, const RunResult *result) {
+    const Tally *tally = &result->tally;
+    int64_t capacity = result->setup.scenario.config.queue_capacity;
+    if (capacity == QUEUE_UNBOUNDED) {
+        text_add(detail, "Waits grow for as long as the traffic lasts, so a longer run would show "
+                         "longer ones.");
+    } else if (result_lost(result) > 0) {
+        text_printf(detail, "For lack of room, %" PRId64 " of %" PRId64 " tasks were %s.",
+                    result_lost(result), tally->submitted,
+                    tally->events[EVENT_REJECTED] > 0 ? "refused" : "thrown away");
+    } else if (tally->events[EVENT_CALLER_RAN] > 0) {
+        text_printf(detail,
+                    "For lack of room, %" PRId64 " of %" PRId64 " tasks ran on their callers.",
+                    tally->events[EVENT_CALLER_RAN], tally->submitted);
+    } else {
+        text_printf(detail,
+                    "The queue took the excess, reaching %" PRId64 " of its %" PRId64
+                    " places. If the traffic lasts, waits grow until it is full.",
+                    tally->largest_queue_size, capacity);
+    }
+}
+
+static void warn_of_overload(Text *out, const RunResult *result) {
+    Text detail = {.allocator = out->allocator};
+    text_printf(
+        &detail,
+        "The tasks would keep %.2f threads busy on average, and this pool can reach %" PRId64 ". ",
+        demand_offered_load(&result->demand), result_reachable_size(result));
+    add_overload_effect(&detail, result);
+    put_warning_text(out, "OVERLOADED", &detail);
 }
 
 static void warn_of_spike(Text *out, const RunResult *result) {
     const Minute *worst = &result->worst_minute;
-    warn(out, "SPIKE_HIDDEN",
-         "The overall figures hide a spike. In the minute from %" PRId64 " s, tasks waited %.3f ms "
-         "on average and %.3g%% were lost; over the whole run, the p99 wait is %.15g ms and %.3g%% "
-         "were lost.",
-         worst->start_micros / 1000000, mean_millis(worst->wait_micros, worst->started),
-         100 * minute_lost_fraction(worst), to_millis(result->wait.p99_micros),
-         100 * result_lost_fraction(result));
+    put_warning_printf(
+        out, "SPIKE_HIDDEN",
+        "The overall figures hide a spike. In the minute from %" PRId64 " s, tasks waited %.3f ms "
+        "on average and %.3g%% were lost; over the whole run, the p99 wait is %.15g ms and %.3g%% "
+        "were lost.",
+        worst->start_micros / 1000000, mean_millis(worst->wait_micros, worst->started),
+        100 * minute_lost_fraction(worst), to_millis(result->wait.p99_micros),
+        100 * result_lost_fraction(result));
 }
 
 void put_run_warnings(Text *out, const RunResult *result) {
-    put_config_warnings(out, &result->setup.scenario.config);
+    const Config *config = &result->setup.scenario.config;
+    if (result_reachable_size(result) < config_reachable_size(config)) {
+        warn_of_roomy_queue(out, result);
+    }
+    put_config_warnings(out, config);
     if (result_is_overloaded(result)) {
         warn_of_overload(out, result);
     }
@@ -54,10 +95,11 @@ void put_run_warnings(Text *out, const RunResult *result) {
         warn_of_spike(out, result);
     }
     if (result->tally.events[EVENT_CALLER_RAN] > 0) {
-        warn(out, "CALLER_RAN",
-             "%" PRId64 " of %" PRId64 " tasks ran on their callers. The waits and responses leave "
-             "them out, and so does lostFraction; what they cost those callers is not modelled.",
-             result->tally.events[EVENT_CALLER_RAN], result->tally.submitted);
+        put_warning_printf(
+            out, "CALLER_RAN",
+            "%" PRId64 " of %" PRId64 " tasks ran on their callers. The waits and responses leave "
+            "them out, and so does lostFraction; what they cost those callers is not modelled.",
+            result->tally.events[EVENT_CALLER_RAN], result->tally.submitted);
     }
 }
 
@@ -86,34 +128,25 @@ static void warn_of_illegal_pools(Text *out, const Plan *plan) {
         text_printf(&detail, "; and %zu more", sweep->illegal_count - MAX_NAMED_ILLEGAL_POOLS);
     }
     text_add(&detail, ".");
-    const char *string = text_string(&detail);
-    put_warning(out, "ILLEGAL_COMBINATIONS", string ? string : "");
-    out->failed |= detail.failed;
-    text_clear(&detail);
+    put_warning_text(out, "ILLEGAL_COMBINATIONS", &detail);
 }
 
-// Copies of recorded tasks tell nothing new, and thinning leaves fewer.
-static int64_t smallest_sample(const Study *study) {
-    double tasks = (double)study->demand.tasks;
-    double smallest = study->workload.recording.count > 0 ? tasks : INFINITY;
-    for (size_t i = 0; i < study->scenario_count; i++) {
-        smallest = fmin(smallest, tasks * study->scenarios[i].scale.load_factor);
+static void warn_of_short_trace(Text *out, const Study *study) {
+    Text detail = {.allocator = out->allocator};
+    add_shortness(&detail, study);
+    if (detail.length > 0 || detail.failed) {
+        put_warning_text(out, "SHORT_TRACE", &detail);
     }
-    return llround(smallest);
 }
 
 void put_plan_warnings(Text *out, const Plan *plan) {
     if (plan->sweep.illegal_count > 0) {
         warn_of_illegal_pools(out, plan);
     }
-    int64_t sample = smallest_sample(&plan->study);
-    if (sample < ENOUGH_FOR_P99) {
-        warn(out, "SHORT_TRACE",
-             "A p99 needs %d tasks or more, and this one rests on %" PRId64
-             ". Other traffic of the "
-             "same kind could give quite different figures.",
-             ENOUGH_FOR_P99, sample);
+    if (plan->study.kind == STUDY_SIZING) {
+        put_sizing_warnings(out, &plan->study);
     }
+    warn_of_short_trace(out, &plan->study);
     if (plan->trace) {
         trace_render_warnings(plan->trace, out);
     }
@@ -149,50 +182,7 @@ void put_assumptions(Text *out, const Plan *plan) {
         put_string(out, NULL,
                    "The pool has one size: corePoolSize equals maximumPoolSize. A task that ran on "
                    "its caller counts against the objective's lostFraction.");
-        put_string(out, NULL,
-                   "threads has no headroom. threadsIfSlower still meets the objective when every "
-                   "task takes 25% longer, and is the one to deploy.");
+        put_advice(out, study);
     }
     end_array(out);
-}
-
-static void describe_miss(char detail[DETAIL_SIZE], const Search *search) {
-    const RunResult *run = &search->missing;
-    const Objective *objective = &search->objective;
-    const struct {
-        const char *name;
-        double found;
-        double limit;
-    } misses[] = {
-        [MISS_OVERLOADED] = {"the offered load", demand_offered_load(&run->demand),
-                             (double)search->missing_threads},
-        [MISS_LOST_FRACTION] = {"lostFraction", result_unserved_fraction(run),
-                                objective->lost_fraction},
-        [MISS_P99_WAIT] = {"p99WaitMillis", to_millis(run->wait.p99_micros),
-                           objective->p99_wait_millis},
-        [MISS_MEAN_WAIT] = {"meanWaitMillis", run->wait.mean_millis, objective->mean_wait_millis},
-        [MISS_P99_RESPONSE] = {"p99ResponseMillis", to_millis(run->response.p99_micros),
-                               objective->p99_response_millis},
-    };
-    Miss miss = objective_judge(objective, run);
-    bool is_ample = run->demand.peak_concurrency <= search->missing_threads;
-    snprintf(
-        detail, DETAIL_SIZE,
-        "%s size meets the objective. At a size of %" PRId64 ", %s, %s is %.10g, which is above "
-        "%.10g.%s",
-        search->scenario.scale.slower ? "If tasks take 25% longer, no" : "No",
-        search->missing_threads, is_ample ? "where no task waits" : "the most that sizing tries",
-        misses[miss].name, misses[miss].found, misses[miss].limit,
-        is_ample ? " The tasks themselves take that long, so more threads cannot help." : "");
-}
-
-void put_reason(Text *out, const Study *study) {
-    for (size_t i = 0; i < SEARCH_COUNT; i++) {
-        if (study->searches[i].meeting_threads == 0) {
-            char detail[DETAIL_SIZE];
-            describe_miss(detail, &study->searches[i]);
-            put_string(out, "reason", detail);
-            return;
-        }
-    }
 }

@@ -4,14 +4,14 @@
 
 #include "api/sim/plan.h"
 
-// Both write {"code", "detail"} objects into an array that is open.
+enum { SIM_DETAIL_SIZE = 512 };
+
+// These write {"code", "detail"} objects into an array that is open.
+PRINTF_LIKE(3) void put_warning_printf(Text *out, const char *code, const char *format, ...);
 void put_run_warnings(Text *out, const RunResult *result);
 void put_plan_warnings(Text *out, const Plan *plan);
 
 // The member "assumptions".
 void put_assumptions(Text *out, const Plan *plan);
-
-// The member "reason", if one of a sizing's searches found no size.
-void put_reason(Text *out, const Study *study);
 
 #endif

@@ -43,7 +43,7 @@ static bool apply_settings(Plan *plan, Problem *problem) {
 }
 
 static bool complete(Plan *plan, Problem *problem) {
-    return sweep_check_size(&plan->sweep, &plan->study.workload, problem) &&
+    return sweep_check_size(&plan->sweep, &plan->settings, &plan->study.workload, problem) &&
            (study_prepare(&plan->study, plan->allocator) || out_of_memory(problem));
 }
 

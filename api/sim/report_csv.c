@@ -16,11 +16,14 @@ static void add_header(Text *out, const Figures *figures) {
 }
 
 // A table has no other place for warnings, so each row has the codes of all that concern it.
-static void add_warning_codes(Text *out, const Plan *plan, const RunResult *result) {
+// `shared` is the JSON of the plan's own.
+static void add_warning_codes(Text *out, const RunResult *result, const char *shared) {
     Text warnings = {.allocator = out->allocator};
     begin_array(&warnings, NULL);
     put_run_warnings(&warnings, result);
-    put_plan_warnings(&warnings, plan);
+    if (*shared) {
+        put_json(&warnings, NULL, shared);
+    }
     end_array(&warnings);
 
     Document document = {.allocator = out->allocator};
@@ -37,7 +40,11 @@ static void add_warning_codes(Text *out, const Plan *plan, const RunResult *resu
 }
 
 void report_csv(const Plan *plan, Text *out) {
-    for (size_t run = 0; run < plan->study.scenario_count; run++) {
+    Text warnings = {.allocator = out->allocator};
+    put_plan_warnings(&warnings, plan);
+    const char *shared = text_string(&warnings);
+    out->failed |= warnings.failed;
+    for (size_t run = 0; shared && run < plan->study.scenario_count; run++) {
         Figures figures = run_figures(&plan->study.runs[run]);
         if (run == 0) {
             add_header(out, &figures);
@@ -46,7 +53,8 @@ void report_csv(const Plan *plan, Text *out) {
             add_figure_value(out, &figures.items[i]);
             text_add(out, ",");
         }
-        add_warning_codes(out, plan, &plan->study.runs[run]);
+        add_warning_codes(out, &plan->study.runs[run], shared);
         text_add(out, "\n");
     }
+    text_clear(&warnings);
 }

@@ -1,4 +1,5 @@
 #include "api/json/writer.h"
+#include "api/sim/advice.h"
 #include "api/sim/caveats.h"
 #include "api/sim/figures.h"
 #include "api/sim/report.h"

@@ -106,22 +106,27 @@ bool sweep_expand(Sweep *sweep, const Settings *settings, Problem *problem) {
     return sweep->scenarios.count > 0 || refuse_illegal(sweep, settings, problem);
 }
 
-bool sweep_check_size(const Sweep *sweep, const Workload *workload, Problem *problem) {
+bool sweep_check_size(const Sweep *sweep, const Settings *settings, const Workload *workload,
+                      Problem *problem) {
     double unscaled = workload_expected_tasks(workload, 1);
     if (unscaled > MAX_RUN_TASKS) {
         return invalid(problem, "workload", "brings %.15g tasks, and a run may have %d.",
                        round(unscaled), MAX_RUN_TASKS);
     }
     double total = 0;
-    for (size_t i = 0; i < sweep->scenarios.count; i++) {
-        double load_factor = sweep->scenarios.items[i].scale.load_factor;
+    size_t load_count = (size_t)combination_count(settings, AXIS_LOAD_FACTOR, AXIS_LOAD_FACTOR + 1);
+    size_t runs_per_load = sweep->scenarios.count / load_count;
+    for (size_t i = 0; i < load_count; i++) {
+        Value values[AXIS_COUNT];
+        pick_values(settings, AXIS_LOAD_FACTOR, AXIS_LOAD_FACTOR + 1, i, values);
+        double load_factor = factor_from(values[AXIS_LOAD_FACTOR]);
         double tasks = round(workload_expected_tasks(workload, load_factor));
         if (tasks > MAX_RUN_TASKS) {
             return invalid(problem, axis_name(AXIS_LOAD_FACTOR),
                            "%.15g makes %.15g tasks, and a run may have %d.", load_factor, tasks,
                            MAX_RUN_TASKS);
         }
-        total += tasks;
+        total += tasks * (double)runs_per_load;
     }
     return total <= MAX_SWEEP_TASKS ||
            fail(problem, PROBLEM_INVALID, NULL,

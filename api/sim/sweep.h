@@ -17,7 +17,8 @@ typedef struct {
 bool sweep_expand(Sweep *sweep, const Settings *settings, Problem *problem);
 
 // Whether each run, and all together, stay within the limits on tasks.
-bool sweep_check_size(const Sweep *sweep, const Workload *workload, Problem *problem);
+bool sweep_check_size(const Sweep *sweep, const Settings *settings, const Workload *workload,
+                      Problem *problem);
 
 void sweep_clear(Sweep *sweep, const Settings *settings);
 

@@ -10,6 +10,18 @@ bool demand_overloads(const Demand *demand, int64_t threads) {
            demand->duration_micros > (Total)demand->span_micros * threads;
 }
 
+// The span holds one gap fewer than there are tasks, and rounding may have cost it a microsecond.
+// Without both, even traffic that just fills 3 threads would seem to need 4.
+double demand_lasting_threads(const Demand *demand) {
+    if (demand->span_micros == 0) {
+        return 0;
+    }
+    Total work = demand->duration_micros * (demand->tasks - 1);
+    Total time = (Total)(demand->span_micros + 1) * demand->tasks;
+    Total threads = (work + time - 1) / time;
+    return (double)threads;
+}
+
 static void sift_up(int64_t *heap, size_t gap, int64_t time) {
     for (; gap > 0 && time < heap[(gap - 1) / 2]; gap = (gap - 1) / 2) {
         heap[gap] = heap[(gap - 1) / 2];

@@ -19,6 +19,9 @@ double demand_offered_load(const Demand *demand);
 // Whether both the offered load and the peak concurrency are above `threads`.
 bool demand_overloads(const Demand *demand, int64_t threads);
 
+// The fewest threads that keep up if such traffic goes on, or 0 if the tasks all come at once.
+double demand_lasting_threads(const Demand *demand);
+
 // Ready when zeroed but for its allocator and its cap.
 typedef struct {
     Allocator *allocator;

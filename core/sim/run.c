@@ -11,8 +11,26 @@ double result_lost_fraction(const RunResult *result) {
     return (double)result_lost(result) / (double)result->tally.submitted;
 }
 
+int64_t result_reachable_size(const RunResult *result) {
+    Config config = result->setup.scenario.config;
+    if (config.queue_capacity >= result->demand.tasks) {
+        config.queue_capacity = QUEUE_UNBOUNDED;
+    }
+    return config_reachable_size(&config);
+}
+
 bool result_is_overloaded(const RunResult *result) {
-    return demand_overloads(&result->demand, config_reachable_size(&result->setup.scenario.config));
+    return demand_overloads(&result->demand, result_reachable_size(result));
+}
+
+bool result_ends_early(const RunResult *result) {
+    enum { DURATIONS_TO_SETTLE = 10 };
+    const Demand *demand = &result->demand;
+    int64_t threads = result_reachable_size(result);
+    bool is_brief = demand->span_micros > 0 && (Total)demand->span_micros * demand->tasks <
+                                                   DURATIONS_TO_SETTLE * demand->duration_micros;
+    return is_brief || (demand->peak_concurrency <= threads &&
+                        demand_lasting_threads(demand) > (double)threads);
 }
 
 // The floors keep a wait or a loss that nobody would notice from counting as a spike.

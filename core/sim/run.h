@@ -56,7 +56,13 @@ typedef struct {
 // Rejected, discarded or dropped.
 int64_t result_lost(const RunResult *result);
 double result_lost_fraction(const RunResult *result);
+
+// As config_reachable_size, but a queue with room for every task of the run counts as unbounded.
+int64_t result_reachable_size(const RunResult *result);
 bool result_is_overloaded(const RunResult *result);
+
+// Whether the arrivals stop too soon to show what the pool would do if they went on.
+bool result_ends_early(const RunResult *result);
 
 // Whether the worst minute is far worse than the figures for the whole run suggest.
 bool result_hides_spike(const RunResult *result);

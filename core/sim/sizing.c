@@ -28,6 +28,10 @@ Miss objective_judge(const Objective *objective, const RunResult *result) {
     if (is_unbounded(&result->setup.scenario.config) && result_is_overloaded(result)) {
         return MISS_OVERLOADED;
     }
+    return objective_judge_limits(objective, result);
+}
+
+Miss objective_judge_limits(const Objective *objective, const RunResult *result) {
     if (result_unserved_fraction(result) > objective->lost_fraction) {
         return MISS_LOST_FRACTION;
     }

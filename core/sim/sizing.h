@@ -30,6 +30,9 @@ double result_unserved_fraction(const RunResult *result);
 // The first way in which the result falls short. Its run must have been set up by search_next.
 Miss objective_judge(const Objective *objective, const RunResult *result);
 
+// The same, but by the objective's limits alone, so never MISS_OVERLOADED.
+Miss objective_judge_limits(const Objective *objective, const RunResult *result);
+
 // A bisection that leaves the runs to its caller. Both ends are always results that were seen, so
 // the answer stands even where a bounded queue makes more threads do worse.
 typedef struct {

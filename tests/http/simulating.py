@@ -42,6 +42,10 @@ def one_run(api, workload, **pool):
     return run
 
 
+def size(api, workload, pool=None, **objective):
+    return api.post("/sizing", {"objective": objective, "pool": pool, "workload": workload}).ok()
+
+
 def messages(reply, result_schema):
     """A whole stream as (event, data) pairs, each held to its schema."""
     assert reply.status == 200 and reply.text.endswith("\n\n"), reply

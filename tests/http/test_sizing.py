@@ -2,13 +2,9 @@
 
 import pytest
 from building import warning_codes
-from simulating import STREAM, as_trace, even, listed, messages, one_run, poisson
+from simulating import STREAM, as_trace, even, listed, messages, one_run, poisson, size
 
 TRAFFIC = poisson(5000, 200, 50)
-
-
-def size(api, workload, pool=None, **objective):
-    return api.post("/sizing", {"objective": objective, "pool": pool, "workload": workload}).ok()
 
 
 @pytest.mark.parametrize(
@@ -68,10 +64,13 @@ def test_a_task_that_ran_on_its_caller_counts_as_lost(api):
 def test_an_overloaded_pool_passes_only_with_a_bounded_queue_and_a_warning(api):
     workload = even(45, (100, 20))
     unbounded = size(api, workload, p99WaitMillis=1e9)
-    assert (unbounded["threads"], unbounded["warnings"]) == (5, [])
+    assert (unbounded["threads"], warning_codes(unbounded)) == (5, ["LASTING_LOAD_ASSUMED"])
     assert warning_codes(unbounded["oneFewer"]) == ["OVERLOADED"]
     bounded = size(api, workload, {"queueCapacity": 100_000}, p99WaitMillis=1e9)
-    assert (bounded["threads"], warning_codes(bounded)) == (1, ["OVERLOADED"])
+    assert (bounded["threads"], warning_codes(bounded)) == (
+        1,
+        ["OVERLOADED", "QUEUE_HIDES_OVERLOAD"],
+    )
 
 
 def test_tasks_that_are_too_slow_by_themselves_get_a_reason(api):
