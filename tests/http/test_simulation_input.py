@@ -142,3 +142,9 @@ def test_a_bad_row_early_in_a_long_trace_is_reported_with_its_line(api):
     trace = TRACE + "2,soon\n" + "3,5\n" * 800_000
     reply = api.post("/simulations", trace, corePoolSize=1)
     assert reply.status == 422 and "line 4" in reply.json["detail"].lower()
+
+
+def test_the_tasks_of_every_run_count_towards_the_total(api):
+    body = {"pool": {"corePoolSize": list(range(1, 101))}, "workload": poisson(1_000_000, 1, 1)}
+    reply = api.post("/simulations", body | {"loadFactor": [1, 2], "durationFactor": [1, 2, 3, 4]})
+    assert "800 runs have 1200000000 tasks" in reply.problem(422, "INVALID")
