@@ -121,20 +121,87 @@ bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *pr
            place(&layout->filter, options->where_column, "where", problem);
 }
 
-// Leaves the number of a field like rt=0.012, urt="0.012" or Spring's "(12 ms)".
-static void unwrap_number(Row *row, size_t index) {
-    Slice cell = row_cell(row, index);
+// The value of a field like rt=0.012, urt="0.012" or Spring's "(12 ms)", or else the whole field.
+static Slice unwrapped(Slice cell) {
     size_t equals = is_letter(slice_first(cell)) ? find_from(cell, 0, '=') : cell.length;
     if (equals < cell.length) {
         cell = slice_after(cell, equals + 1);
     } else if (!slice_skip(&cell, "(")) {
-        return;
+        return cell;
     }
     if (slice_skip(&cell, "\"") && cell.length > 0) {
         cell.length--;
     }
-    row->cells[index].offset = (uint32_t)(cell.text - row->text);
-    row->cells[index].length = (uint32_t)cell.length;
+    return cell;
+}
+
+static void unwrap_number(Row *row, size_t index) {
+    Slice cell = row_cell(row, index);
+    Slice value = unwrapped(cell);
+    if (value.length < cell.length) {
+        row->cells[index].offset = (uint32_t)(value.text - row->text);
+        row->cells[index].length = (uint32_t)value.length;
+    }
+}
+
+static bool could_be_duration(Slice cell) {
+    Decimal number;
+    int64_t micros;
+    return parse_spelled_duration(cell, &micros, &number) ||
+           (scan_decimal(&cell, &number) && cell.length == 0);
+}
+
+static bool is_named(const Row *row, size_t index) {
+    Slice cell = row_cell(row, index);
+    return is_letter(slice_first(cell)) && memchr(cell.text, '=', cell.length) &&
+           !follows(row, index, '"');
+}
+
+static int shown_length(Slice cell) {
+    return cell.length < SHOWN_BYTES ? (int)cell.length : SHOWN_BYTES;
+}
+
+bool access_log_check_named_numbers(const Row *row, const TraceOptions *options, Problem *problem) {
+    size_t last = row->count - 1;
+    Slice ending = row_cell(row, last);
+    if (options->duration_column.length > 0 || !is_named(row, last) ||
+        !could_be_duration(unwrapped(ending))) {
+        return true;
+    }
+    size_t rival = last;
+    for (size_t i = last; i > 0 && is_named(row, i - 1); i--) {
+        rival = could_be_duration(unwrapped(row_cell(row, i - 1))) ? i - 1 : rival;
+    }
+    Slice cell = row_cell(row, rival);
+    return rival == last ||
+           fail(problem, PROBLEM_INVALID, "durationColumn",
+                "Line %" PRIu64 " ends in several named numbers, from column %zu (%.*s) to column "
+                "%zu (%.*s). Pass the position of the request's duration as durationColumn.",
+                row->line, rival + 1, shown_length(cell), cell.text, last + 1, shown_length(ending),
+                ending.text);
+}
+
+static bool is_bare_integer(const Row *row, size_t index) {
+    Slice cell = row_cell(row, index);
+    Decimal number;
+    return !follows(row, index, '"') && !follows(row, index, '=') && scan_decimal(&cell, &number) &&
+           cell.length == 0 && number.mark == MARK_NONE;
+}
+
+bool access_log_may_end_in_sizes(const Row *row) {
+    size_t count = row->count;
+    return count > 2 && follows(row, count - 3, '"') && is_bare_integer(row, count - 2) &&
+           is_bare_integer(row, count - 1);
+}
+
+bool access_log_check_options(const Row *row, const TraceOptions *options, Problem *problem) {
+    bool names_start = options->start_column.length > 0;
+    return (!names_start && options->end_column.length == 0) ||
+           find_status(row, find_stamp(row, 0)) == row->count ||
+           invalid(problem, names_start ? "startColumn" : "endColumn",
+                   "is for tables, but line %" PRIu64 " is from an access log, whose time is the "
+                   "one in brackets. Pass stamp=%s instead.",
+                   row->line, names_start ? "START" : "END");
 }
 
 // The standard formats end in the reply's size, or in a header, and have no duration at all.
@@ -143,11 +210,7 @@ static bool ends_in_duration(const Row *row, size_t status) {
     Slice cell = row_cell(row, last);
     bool is_size = last == status + 1 && !memchr(cell.text, '.', cell.length) &&
                    !(cell.length > 0 && is_letter(cell.text[cell.length - 1]));
-    Decimal number;
-    int64_t micros;
-    return last != status && !is_size &&
-           (parse_spelled_duration(cell, &micros, &number) ||
-            (scan_decimal(&cell, &number) && cell.length == 0));
+    return last != status && !is_size && could_be_duration(cell);
 }
 
 static bool explain_no_duration(const Row *row, Problem *problem) {
@@ -157,8 +220,7 @@ static bool explain_no_duration(const Row *row, Problem *problem) {
                 "duration. The common and combined log formats have none: add %%D (Tomcat, Apache) "
                 "or $request_time (nginx) at the end. If the log has one, pass its position as "
                 "durationColumn. If only some lines lack it, pass skipBadRows=true.",
-                row->line, row->count, cell.length < SHOWN_BYTES ? (int)cell.length : SHOWN_BYTES,
-                cell.text);
+                row->line, row->count, shown_length(cell), cell.text);
 }
 
 bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem) {

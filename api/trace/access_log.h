@@ -19,6 +19,16 @@ bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *pr
 // bad row. `problem` may be NULL.
 bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem);
 
+// Refuses a line that ends in several fields like rt=0.012, unless the options choose one. It must
+// come before access_log_locate, which takes the name off.
+bool access_log_check_named_numbers(const Row *row, const TraceOptions *options, Problem *problem);
+
+// Whether two integers follow the last quoted field, as Apache's combinedio writes its byte counts.
+bool access_log_may_end_in_sizes(const Row *row);
+
+// Refuses a log's line if the options name a column for its time, as only a table's can.
+bool access_log_check_options(const Row *row, const TraceOptions *options, Problem *problem);
+
 // Asks for whichever of durationUnit and stamp is missing. Returns false.
 bool access_log_ask(const Layout *layout, const Row *row, bool needs_unit, Problem *problem);
 

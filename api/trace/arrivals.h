@@ -13,9 +13,11 @@ typedef struct {
     uint64_t seed;
     int64_t scattered_micros; // set to the second or minute that stamps were scattered over
     size_t timeless_tasks;    // set to how many took 0 s, if whole-second durations made many do so
-} Arrivals;
+    size_t
+        unscattered_tasks; // set to how many have whole seconds, if a few others prevent scattering
+} Arrangement;
 
 // Borrows 8 bytes a task meanwhile. False without memory.
-bool arrange_arrivals(Arrivals *arrivals, Allocator *allocator);
+bool arrange_arrivals(Arrangement *arrangement, Allocator *allocator);
 
 #endif

@@ -64,11 +64,20 @@ static bool has_failed(const Layout *layout, const Row *row) {
            slice_is(cell, "false") || slice_skip(&cell, "fail") || slice_is(cell, "error");
 }
 
+static bool is_transaction(const Layout *layout, const Row *row) {
+    if (!layout->message.present) {
+        return false;
+    }
+    Slice cell = row_cell(row, layout->message.index);
+    return slice_skip(&cell, "number of samples in transaction");
+}
+
 // End minus start beats a duration that has no unit.
 static void drop_spare_column(Layout *layout, const Row *row) {
     int64_t micros;
     Decimal number;
     if (parse_spelled_duration(row_cell(row, layout->duration.index), &micros, &number)) {
+        layout->spare_end = layout->end;
         layout->end = (Column){0};
     } else {
         layout->duration = (Column){0};
@@ -87,16 +96,16 @@ static bool is_total(const Collector *collector, const Row *row, int64_t micros)
 }
 
 // Leaves `column` at the one that is at fault.
-static Fault read_task(Collector *collector, const Row *row, TimedTask *task, Column **column) {
+static CellFault read_task(Collector *collector, const Row *row, TimedTask *task, Column **column) {
     Layout *layout = &collector->layout;
     *column = layout_stamp(layout);
-    Fault fault = column_read_time(*column, row, collector->options, &task->at_micros);
-    if (fault != FAULT_NONE) {
+    CellFault fault = column_read_time(*column, row, collector->options, &task->at_micros);
+    if (fault != CELL_OK) {
         return fault;
     }
     if (collector->tasks.count > 0 &&
         imaxabs(task->at_micros - collector->tasks.items[0].at_micros) > MAX_STRAY_MICROS) {
-        return FAULT_FAR_FROM_OTHERS;
+        return CELL_FAR_FROM_OTHERS;
     }
     if (layout->start.present && layout->end.present && layout->duration.present) {
         drop_spare_column(layout, row);
@@ -109,21 +118,21 @@ static Fault read_task(Collector *collector, const Row *row, TimedTask *task, Co
         fault = column_read_time(*column, row, collector->options, &task->duration_micros);
         task->duration_micros -= task->at_micros;
     }
-    return fault != FAULT_NONE                               ? fault
-           : task->duration_micros < 0                       ? FAULT_NEGATIVE
-           : task->duration_micros > MAX_TASK_MICROS         ? FAULT_TOO_LONG
-           : is_total(collector, row, task->duration_micros) ? FAULT_TOTAL
-                                                             : FAULT_NONE;
+    return fault != CELL_OK                                  ? fault
+           : task->duration_micros < 0                       ? CELL_NEGATIVE
+           : task->duration_micros > MAX_TASK_MICROS         ? CELL_TOO_LONG
+           : is_total(collector, row, task->duration_micros) ? CELL_TOTAL
+                                                             : CELL_OK;
 }
 
-static bool reject(Collector *collector, const Row *row, const Column *column, Fault fault,
+static bool reject(Collector *collector, const Row *row, const Column *column, CellFault fault,
                    Problem *problem) {
-    if (fault == FAULT_NO_DURATION_UNIT && collector->layout.format == FORMAT_ACCESS_LOG) {
+    if (fault == CELL_NO_DURATION_UNIT && collector->layout.format == FORMAT_ACCESS_LOG) {
         return access_log_ask(&collector->layout, row, true, problem);
     }
     // If the first task is the stray one, skipping would drop all the others.
-    bool may_be_right = fault == FAULT_FAR_FROM_OTHERS && collector->tasks.count == 1 &&
-                        collector->skipped_rows > 0;
+    bool may_be_right =
+        fault == CELL_FAR_FROM_OTHERS && collector->tasks.count == 1 && collector->skipped_rows > 0;
     if (!fault_is_local(fault) || may_be_right) {
         return column_explain(column, row, fault, problem);
     }
@@ -141,13 +150,27 @@ static bool add_task(Collector *collector, const Row *row, TimedTask task, Probl
                     "stretch of it, or choose rows with where=column:value.",
                     row->line);
     }
+    if (collector->tasks.count == 0 &&
+        !doubts_check_first_task(&collector->doubts, &collector->layout, row, task,
+                                 collector->options, problem)) {
+        return false;
+    }
     if (!ARRAY_RESERVE(collector->allocator, collector->tasks, 1)) {
         return out_of_memory(problem);
     }
     ARRAY_PUSH(collector->tasks, task);
     collector->total_micros += (double)task.duration_micros;
     collector->failed_rows += has_failed(&collector->layout, row);
+    collector->doubts.transaction_rows += is_transaction(&collector->layout, row);
     return true;
+}
+
+static bool collect_header(Collector *collector, const Row *row, Problem *problem) {
+    if (collector->tasks.count > 0 && collector->doubts.join_line == 0) {
+        collector->doubts.join_line = row->line;
+        collector->doubts.tasks_before_join = collector->tasks.count;
+    }
+    return layout_follow_header(&collector->layout, row, problem);
 }
 
 bool collect_row(Collector *collector, Row *row, Problem *problem) {
@@ -157,7 +180,7 @@ bool collect_row(Collector *collector, Row *row, Problem *problem) {
         return true;
     }
     if (layout_is_header(layout, row)) {
-        return layout_follow_header(layout, row, problem);
+        return collect_header(collector, row, problem);
     }
     if (!is_log && !check_width(layout, row, explanation(collector, problem))) {
         return skip(collector);
@@ -166,14 +189,18 @@ bool collect_row(Collector *collector, Row *row, Problem *problem) {
         collector->filtered_rows++;
         return true;
     }
+    if (is_log && collector->tasks.count == 0 &&
+        !access_log_check_named_numbers(row, collector->options, problem)) {
+        return false;
+    }
     if (is_log &&
         !access_log_locate(layout, row, collector->options, explanation(collector, problem))) {
         return skip(collector);
     }
     TimedTask task = {0};
     Column *column;
-    Fault fault = read_task(collector, row, &task, &column);
-    if (fault != FAULT_NONE) {
+    CellFault fault = read_task(collector, row, &task, &column);
+    if (fault != CELL_OK) {
         return reject(collector, row, column, fault, problem);
     }
     if (is_log && collector->options->stamp == STAMP_UNSAID) {

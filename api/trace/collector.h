@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_API_TRACE_COLLECTOR_H
 #define STEPPOOL_API_TRACE_COLLECTOR_H
 
-#include "api/trace/layout.h"
+#include "api/trace/doubts.h"
 #include "core/sim/recording.h"
 
 // Ready when zeroed but for the first two members, and the layout before the first row.
@@ -16,6 +16,7 @@ typedef struct {
     uint64_t skipped_rows;
     uint64_t failed_rows;
     Problem first_skipped;
+    Doubts doubts;
 } Collector;
 
 bool collect_row(Collector *collector, Row *row, Problem *problem);

@@ -8,22 +8,22 @@ enum { COLUMN_NAME_SIZE = 100 };
 
 // Why a cell cannot be read.
 typedef enum {
-    FAULT_NONE,
-    FAULT_EMPTY,
-    FAULT_NOT_A_TIME,
-    FAULT_UNKNOWN_DATE,
-    FAULT_NOT_IN_FORMAT,
-    FAULT_YEAR_LAST,
-    FAULT_NO_TIME_UNIT,
-    FAULT_OUT_OF_RANGE,
-    FAULT_FAR_FROM_OTHERS,
-    FAULT_NOT_A_DURATION,
-    FAULT_NO_DURATION_UNIT,
-    FAULT_THOUSANDS,
-    FAULT_NEGATIVE,
-    FAULT_TOO_LONG,
-    FAULT_TOTAL,
-} Fault;
+    CELL_OK,
+    CELL_EMPTY,
+    CELL_NOT_A_TIME,
+    CELL_UNKNOWN_DATE,
+    CELL_NOT_IN_FORMAT,
+    CELL_YEAR_LAST,
+    CELL_NO_TIME_UNIT,
+    CELL_OUT_OF_RANGE,
+    CELL_FAR_FROM_OTHERS,
+    CELL_NOT_A_DURATION,
+    CELL_NO_DURATION_UNIT,
+    CELL_THOUSANDS,
+    CELL_NEGATIVE,
+    CELL_TOO_LONG,
+    CELL_TOTAL,
+} CellFault;
 
 // How a column has used one decimal mark.
 typedef struct {
@@ -53,15 +53,21 @@ Column column_at(size_t index, Slice name);
 // The index that a position from 1 stands for, if the text is one.
 bool read_position(Slice text, size_t *index);
 
-Fault column_read_time(Column *column, const Row *row, const TraceOptions *options,
-                       int64_t *micros);
-Fault column_read_duration(Column *column, const Row *row, int64_t *micros);
+// The first of a header's columns with this name, or an absent one.
+Column column_named(const Row *row, Slice name);
+
+// The same for what an option gives: a name or a position.
+Column column_given(const Row *row, Slice given);
+
+CellFault column_read_time(Column *column, const Row *row, const TraceOptions *options,
+                           int64_t *micros);
+CellFault column_read_duration(Column *column, const Row *row, int64_t *micros);
 
 // Whether skipBadRows may skip it. If not, the whole column is in doubt.
-bool fault_is_local(Fault fault);
+bool fault_is_local(CellFault fault);
 
 // Returns false.
-bool column_explain(const Column *column, const Row *row, Fault fault, Problem *problem);
+bool column_explain(const Column *column, const Row *row, CellFault fault, Problem *problem);
 
 // After the last row: refuses numbers that the rest of their column has left in doubt.
 bool column_check_numbers(const Column *column, char delimiter, Problem *problem);

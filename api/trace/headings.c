@@ -15,12 +15,22 @@ static const char *const DURATIONS[] = {
     "taken",    "walltime", "processingtime", "requesttime", "totaltime",     "dur",      NULL};
 static const char *const ENDS[] = {"end",       "ended",      "finish", "finished", "complete",
                                    "completed", "completion", "stop",   "stopped",  NULL};
-static const char *const STARTS[] = {"start",   "started",  "begin",    "arrival",   "arrive",
-                                     "arrived", "submit",   "create",   "submitted", "submission",
-                                     "created", "creation", "received", "enqueued",  "timestamp",
-                                     "time",    "datetime", "ts",       "queued",    NULL};
-
+static const char *const STARTS[] = {"start", "started",  "begin", "timestamp",
+                                     "time",  "datetime", "ts",    NULL};
+static const char *const SUBMISSIONS[] = {
+    "arrival", "arrive",   "arrived",  "submit",   "submitted", "submission", "create",
+    "created", "creation", "received", "enqueued", "queued",    NULL};
 static const char *const VAGUE_STARTS[] = {"date", "at", "t", NULL};
+static const char *const STARTS_OR_DURATIONS[] = {"time", "queued", "enqueued", NULL};
+static const char *const DURATION_SUFFIXES[] = {"time", "in", NULL};
+
+// Words that make a fraction of the "seconds" after them, as in elapsedMilliSecs.
+static const struct {
+    const char *word;
+    Unit unit;
+} FRACTIONS[] = {{"milli", UNIT_MS},  {"m", UNIT_MS},       {"micro", UNIT_US}, {"u", UNIT_US},
+                 {"\u00b5", UNIT_US}, {"\u03bc", UNIT_US},  {"nano", UNIT_NS},  {"n", UNIT_NS},
+                 {"deci", UNIT_NONE}, {"centi", UNIT_NONE}, {"pico", UNIT_NONE}};
 
 // Bytes outside ASCII count as letters.
 static bool is_in_word(char c) {
@@ -30,6 +40,13 @@ static bool is_in_word(char c) {
 static Slice skip_punctuation(Slice text) {
     while (text.length > 0 && !is_in_word(text.text[0])) {
         text = slice_after(text, 1);
+    }
+    return text;
+}
+
+static Slice drop_last_punctuation(Slice text) {
+    while (text.length > 0 && !is_in_word(text.text[text.length - 1])) {
+        text.length--;
     }
     return text;
 }
@@ -51,22 +68,26 @@ static bool skip_any(Slice *text, const char *const *words) {
     return *words;
 }
 
-static bool is_only_suffixes(Slice text) {
-    while (skip_any(&text, SUFFIXES)) {
+static bool is_only(Slice text, const char *const *words) {
+    while (skip_any(&text, words)) {
     }
     return text.length == 0;
 }
 
-static bool has_stem(Slice letters, const char *const *stems) {
+static bool is_made_of(Slice letters, const char *const *stems, const char *const *suffixes) {
     do {
         for (const char *const *stem = stems; *stem; stem++) {
             Slice rest = letters;
-            if (slice_skip(&rest, *stem) && is_only_suffixes(rest)) {
+            if (slice_skip(&rest, *stem) && is_only(rest, suffixes)) {
                 return true;
             }
         }
     } while (skip_any(&letters, PREFIXES));
     return false;
+}
+
+static bool has_stem(Slice letters, const char *const *stems) {
+    return is_made_of(letters, stems, SUFFIXES);
 }
 
 static Heading classify(Slice name, const char *ending, Unit unit) {
@@ -81,18 +102,40 @@ static Heading classify(Slice name, const char *ending, Unit unit) {
         buffer[letters.length++] = *ending;
     }
     bool is_latency = has_stem(letters, LATENCIES);
-    Role role = is_latency || has_stem(letters, DURATIONS) ? ROLE_DURATION
-                : has_stem(letters, ENDS)                  ? ROLE_END
-                : has_stem(letters, STARTS)                ? ROLE_START
-                                                           : ROLE_NONE;
+    bool is_submission = has_stem(letters, SUBMISSIONS);
+    Role role = is_latency || has_stem(letters, DURATIONS)   ? ROLE_DURATION
+                : has_stem(letters, ENDS)                    ? ROLE_END
+                : is_submission || has_stem(letters, STARTS) ? ROLE_START
+                                                             : ROLE_NONE;
     bool is_vague = role == ROLE_NONE && has_stem(letters, VAGUE_STARTS);
-    return (Heading){is_vague ? ROLE_START : role, unit, is_vague, is_latency};
+    return (Heading){.role = is_vague ? ROLE_START : role,
+                     .unit = unit,
+                     .is_vague = is_vague,
+                     .is_latency = is_latency,
+                     .is_submission = is_submission,
+                     .may_be_duration =
+                         is_made_of(letters, STARTS_OR_DURATIONS, DURATION_SUFFIXES)};
 }
 
 static bool begins_word(Slice name, size_t at) {
-    char before = name.text[at - 1];
+    char before = (char)(at > 0 ? name.text[at - 1] : ' ');
     return !is_in_word(before) ||
            (to_lower(before) == before && to_lower(name.text[at]) != name.text[at]);
+}
+
+// The unit of the "seconds" at `at`, which moves back over a word like "milli".
+static Unit unit_of_seconds(Slice name, size_t *at) {
+    Slice before = drop_last_punctuation((Slice){name.text, *at});
+    for (size_t i = 0; i < COUNT_OF(FRACTIONS); i++) {
+        size_t length = strlen(FRACTIONS[i].word);
+        if (length <= before.length &&
+            slice_is(slice_after(before, before.length - length), FRACTIONS[i].word) &&
+            (length > 1 || begins_word(name, before.length - length))) {
+            *at = before.length - length;
+            return FRACTIONS[i].unit;
+        }
+    }
+    return UNIT_S;
 }
 
 // A unit may be glued to a known name (DURATIONMS), unless it could be a plural (durations).
@@ -101,6 +144,9 @@ static Heading read_with_unit(Slice name, size_t at) {
     Unit unit = unit_named(word);
     if (unit == UNIT_NONE || (word.length == 1 && !begins_word(name, at))) {
         return (Heading){.role = ROLE_NONE};
+    }
+    if (unit == UNIT_S) {
+        unit = unit_of_seconds(name, &at);
     }
     Heading heading = classify((Slice){name.text, at}, "", unit);
     Heading timed = classify((Slice){name.text, at}, "time", unit); // as response_ms means
@@ -112,9 +158,7 @@ static Heading read_with_unit(Slice name, size_t at) {
 }
 
 Heading read_heading(Slice name) {
-    while (name.length > 0 && !is_in_word(name.text[name.length - 1])) {
-        name.length--;
-    }
+    name = drop_last_punctuation(name);
     if (name.length > MAX_NAME_BYTES) {
         return (Heading){.role = ROLE_NONE};
     }

@@ -9,8 +9,10 @@ typedef enum { ROLE_START, ROLE_END, ROLE_DURATION, ROLE_NONE } Role;
 typedef struct {
     Role role;
     Unit unit;
-    bool is_vague;   // a start only if nothing else places the task
-    bool is_latency; // a duration as someone waiting for the answer saw it
+    bool is_vague;        // a start only if nothing else places the task
+    bool is_latency;      // a duration as someone waiting for the answer saw it
+    bool is_submission;   // a start that comes before any wait in a queue
+    bool may_be_duration; // a start whose name, like time_ms or queued_ms, would suit one too
 } Heading;
 
 Heading read_heading(Slice name);

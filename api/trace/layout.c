@@ -42,35 +42,14 @@ typedef struct {
     Slice given[ROLE_COUNT];
     Column columns[ROLE_COUNT];
     Column rivals[ROLE_COUNT]; // a second column that is as likely
+    Column spare_end;
 } Choice;
-
-static Column find_named(const Row *row, Slice name) {
-    for (size_t i = 0; i < row->count && i < MAX_ROW_CELLS; i++) {
-        if (row_cell(row, i).length > 0 && same_name(row_cell(row, i), name)) {
-            return column_at(i, row_cell(row, i));
-        }
-    }
-    return (Column){0};
-}
-
-static Column find_given(const Row *row, Slice given) {
-    size_t index;
-    if (read_position(given, &index)) {
-        return index < row->count ? column_at(index, row_cell(row, index)) : (Column){0};
-    }
-    for (size_t i = 0; i < row->count && i < MAX_ROW_CELLS; i++) {
-        if (slice_equals(row_cell(row, i), given)) {
-            return column_at(i, given);
-        }
-    }
-    return find_named(row, given);
-}
 
 static bool is_from_tool(const Row *row, const Tool *tool) {
     bool spelled_alike = tool->format == FORMAT_JMETER || tool->format == FORMAT_HEY;
     for (Role role = 0; role < ROLE_NONE; role++) {
         if (tool->columns[role]) {
-            Column column = find_named(row, slice_of(tool->columns[role]));
+            Column column = column_named(row, slice_of(tool->columns[role]));
             if (!column.present) {
                 return false;
             }
@@ -78,7 +57,7 @@ static bool is_from_tool(const Row *row, const Tool *tool) {
         }
     }
     const char *const *sign = tool->signs;
-    while (*sign && !find_named(row, slice_of(*sign)).present) {
+    while (*sign && !column_named(row, slice_of(*sign)).present) {
         sign++;
     }
     return *sign || spelled_alike; // few others would write "timeStamp" or "response-time"
@@ -117,7 +96,7 @@ static void offer_headings(Choice *choice, bool vague) {
 static void offer_known_names(Choice *choice) {
     for (Role role = 0; choice->tool && role < ROLE_NONE; role++) {
         if (choice->tool->columns[role]) {
-            offer(choice, role, find_named(choice->row, slice_of(choice->tool->columns[role])));
+            offer(choice, role, column_named(choice->row, slice_of(choice->tool->columns[role])));
         }
     }
     if (!choice->tool) {
@@ -133,7 +112,7 @@ static size_t choose_columns(Choice *choice) {
     size_t given = 0;
     for (Role role = 0; role < ROLE_NONE; role++) {
         if (choice->given[role].length > 0) {
-            choice->columns[role] = find_given(choice->row, choice->given[role]);
+            choice->columns[role] = column_given(choice->row, choice->given[role]);
             given++;
         }
     }
@@ -181,7 +160,7 @@ static bool check_found(const Choice *choice, size_t found, Problem *problem) {
     char list[LIST_SIZE];
     return fail(problem, PROBLEM_INVALID, ROLE_OPTIONS[has_time ? ROLE_DURATION : ROLE_START],
                 "Line %" PRIu64 " names no column for %s; it has %s. Pass %s, with a name or a "
-                "position from 1. Cells are parted by commas, semicolons or tabs.",
+                "position from 1. Cells are parted by commas, semicolons, tabs or |.",
                 choice->row->line, has_time ? "a task's duration" : "a task's start or end",
                 list_cells(choice->row, list),
                 has_time    ? "durationColumn (or startColumn and endColumn)"
@@ -256,6 +235,9 @@ static bool settle(Choice *choice, size_t found, Problem *problem) {
     Column *rival = &choice->rivals[ROLE_DURATION];
     rival->unit = read_heading(slice_of(rival->name)).unit;
     Role spare = found == ROLE_COUNT ? spare_role(choice) : ROLE_NONE;
+    if (spare == ROLE_END && !choice->rivals[ROLE_END].present) {
+        choice->spare_end = columns[ROLE_END];
+    }
     if (spare != ROLE_NONE) {
         columns[spare] = (Column){0};
     }
@@ -269,14 +251,35 @@ static bool settle(Choice *choice, size_t found, Problem *problem) {
     return check_rivals(choice, problem);
 }
 
+static Column find_other_time(const Choice *choice) {
+    const Row *row = choice->row;
+    const Column *start = &choice->columns[ROLE_START];
+    if (choice->given[ROLE_START].length > 0 ||
+        !read_heading(slice_of(start->name)).may_be_duration) {
+        return (Column){0};
+    }
+    for (size_t i = 0; i < row->count && i < MAX_ROW_CELLS; i++) {
+        Role role = read_heading(row_cell(row, i)).role;
+        if (i != start->index && (role == ROLE_START || role == ROLE_END) &&
+            !(choice->columns[ROLE_DURATION].present &&
+              choice->columns[ROLE_DURATION].index == i)) {
+            return column_at(i, row_cell(row, i));
+        }
+    }
+    return choice->columns[ROLE_END];
+}
+
 static void find_outcome(Layout *layout, const Row *row) {
     enum { FLAG_COUNT = 2 };
     static const char *const NAMES[] = {"success", "expected_response", "status_code",
                                         "responseCode", "status"};
     layout->outcome = (Column){0};
     for (size_t i = 0; i < COUNT_OF(NAMES) && !layout->outcome.present; i++) {
-        layout->outcome = find_named(row, slice_of(NAMES[i]));
+        layout->outcome = column_named(row, slice_of(NAMES[i]));
         layout->outcome_is_flag = i < FLAG_COUNT;
+    }
+    if (layout->format == FORMAT_JMETER) {
+        layout->message = column_named(row, slice_of("responseMessage"));
     }
 }
 
@@ -316,19 +319,21 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
                        .start = choice.columns[ROLE_START],
                        .end = choice.columns[ROLE_END],
                        .duration = choice.columns[ROLE_DURATION],
+                       .spare_end = choice.spare_end,
+                       .other_time = find_other_time(&choice),
                        .has_header = *fit == FIT_HEADER,
                        .width = row->width,
                        .named_width = row->count};
     layout->has_latencies = (choice.tool && layout->format != FORMAT_AZURE_FUNCTIONS) ||
                             read_heading(slice_of(layout->duration.name)).is_latency;
     if (layout->format == FORMAT_K6 && !same_name(options->where_column, slice_of("metric_name"))) {
-        layout->metric = find_named(row, slice_of("metric_name"));
+        layout->metric = column_named(row, slice_of("metric_name"));
     }
     if (layout->has_header) {
         find_outcome(layout, row);
     }
     if (options->where_column.length > 0) {
-        layout->filter = find_given(row, options->where_column);
+        layout->filter = column_given(row, options->where_column);
         if (!layout->filter.present) {
             return explain_absent(row, "where", options->where_column, problem);
         }
@@ -339,7 +344,7 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
 bool layout_is_header(Layout *layout, const Row *row) {
     const Column *stamp = layout_stamp(layout);
     return layout->has_header && !is_digit(slice_first(row_cell(row, stamp->index))) &&
-           find_named(row, slice_of(stamp->name)).present;
+           column_named(row, slice_of(stamp->name)).present;
 }
 
 bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {
@@ -350,7 +355,7 @@ bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {
         if (!column->present || same_name(row_cell(row, column->index), slice_of(column->name))) {
             continue;
         }
-        Column moved = find_named(row, slice_of(column->name));
+        Column moved = column_named(row, slice_of(column->name));
         if (!moved.present) {
             return fail(problem, PROBLEM_INVALID, NULL,
                         "Line %" PRIu64 " is another header, without the column \"%s\". Join only "

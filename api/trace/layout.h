@@ -20,9 +20,12 @@ typedef struct {
     Column start;
     Column end;
     Column duration;
-    Column metric;  // k6's name for what a row measures
-    Column filter;  // for the option `where`
-    Column outcome; // a success flag or a status
+    Column metric;     // k6's name for what a row measures
+    Column filter;     // for the option `where`
+    Column outcome;    // a success flag or a status
+    Column message;    // JMeter's responseMessage
+    Column spare_end;  // an end that only serves to check the duration
+    Column other_time; // present if the start was chosen by a name that would suit a duration too
     bool outcome_is_flag;
     bool has_latencies;
     bool has_header;

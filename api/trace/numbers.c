@@ -4,8 +4,6 @@
 
 // Seventeen digits hold any time to a tenth of a microsecond.
 #define FULL_DIGITS UINT64_C(10000000000000000)
-#define FIRST_EPOCH_SECONDS UINT64_C(600000000)
-#define LAST_EPOCH_SECONDS UINT64_C(4200000000)
 
 enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8 };
 

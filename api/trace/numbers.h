@@ -7,6 +7,10 @@
 // About 285 years. Sums and differences of a few such times cannot overflow.
 #define MAX_TIME_MICROS INT64_C(9000000000000000)
 
+// The Unix times that are known by their size.
+#define FIRST_EPOCH_SECONDS UINT64_C(600000000)
+#define LAST_EPOCH_SECONDS UINT64_C(4200000000)
+
 typedef enum { UNIT_NONE, UNIT_NS, UNIT_US, UNIT_MS, UNIT_S, UNIT_MIN, UNIT_H } Unit;
 
 typedef enum { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_COUNT } Mark;

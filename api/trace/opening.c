@@ -75,6 +75,8 @@ bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *proble
         opening->is_found = true;
         return access_log_lay_out(opening->layout, opening->options, problem);
     }
+    Problem as_log = {0};
+    bool is_log = !access_log_check_options(row, opening->options, &as_log);
     if (!choose_delimiter(opening, line, number) ||
         !split_alone(opening->splitter, line, number, opening->delimiter)) {
         return out_of_memory(problem);
@@ -89,7 +91,7 @@ bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *proble
         *problem = miss;
         return false;
     }
-    return keep_title(opening, line, score_of(fit, row), &miss, problem);
+    return keep_title(opening, line, score_of(fit, row), is_log ? &as_log : &miss, problem);
 }
 
 bool opening_explain(const Opening *opening, Problem *problem) {

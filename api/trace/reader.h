@@ -16,7 +16,7 @@ struct TraceReader {
     Splitter splitter;
     Row row;
     Collector collector;
-    Arrivals arrivals;
+    Arrangement arrangement;
 };
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "api/base/clock.h"
 #include "api/json/writer.h"
+#include "api/render/render.h"
+#include "api/trace/headings.h"
 #include "api/trace/reader.h"
 
 enum { DETAIL_SIZE = 768, POSITION_SIZE = 24 };
@@ -46,45 +48,109 @@ void trace_render_source(const TraceReader *reader, Text *out) {
     end_object(out);
 }
 
-static void put_warning(Text *out, const char *code, const char *detail) {
-    begin_object(out, NULL);
-    put_name(out, "code", code);
-    put_string(out, "detail", detail);
-    end_object(out);
-}
-
-static void warn_if_coarse(const Arrivals *arrivals, Text *out) {
+static void warn_if_coarse(const Arrangement *arrangement, Text *out) {
     char detail[DETAIL_SIZE] = "";
-    const char *period = arrivals->scattered_micros > MICROS_PER_SECOND ? "minute" : "second";
-    if (arrivals->scattered_micros > 0) {
+    const char *period = arrangement->scattered_micros > MICROS_PER_SECOND ? "minute" : "second";
+    if (arrangement->scattered_micros > 0) {
         snprintf(detail, sizeof detail,
                  "The timestamps are whole %ss that several tasks share, which would fake a burst "
                  "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
-                 "shorter than that are lost. Record finer times, or pass spread=false to keep "
-                 "them as written.",
-                 period, period, arrivals->count, period);
+                 "shorter than that are lost. Record finer times. If the bursts are real, as with "
+                 "batches that cron starts, pass spread=false to keep them as written.",
+                 period, period, arrangement->count, period);
+    } else if (arrangement->unscattered_tasks > 0) {
+        snprintf(detail, sizeof detail,
+                 "%zu of %zu timestamps are whole seconds, and tasks share them. As the others are "
+                 "finer, none was scattered, which may fake a burst each second and overstate the "
+                 "threads needed. Record finer times, or round the others too. If the bursts are "
+                 "real, as with batches that cron starts, pass spread=false.",
+                 arrangement->unscattered_tasks, arrangement->count);
     }
     size_t used = strlen(detail);
-    if (arrivals->timeless_tasks > 0) {
+    if (arrangement->timeless_tasks > 0) {
         snprintf(detail + used, sizeof detail - used,
                  "%sThe durations are whole seconds, and %zu of %zu are 0. That may hide much of "
                  "the work, and so understate the threads needed. Record finer durations.",
-                 used > 0 ? " " : "", arrivals->timeless_tasks, arrivals->count);
+                 used > 0 ? " " : "", arrangement->timeless_tasks, arrangement->count);
     }
     if (*detail) {
         put_warning(out, "COARSE_TIMESTAMPS", detail);
     }
 }
 
+static void warn_if_skipped(const Collector *collector, Text *out) {
+    if (collector->skipped_rows == 0) {
+        return;
+    }
+    const char *cause = collector->first_skipped.detail;
+    const char *advice = strstr(cause, " Correct it, or pass skipBadRows"); // already taken
+    uint64_t rows = collector->skipped_rows + collector->tasks.count;
+    char detail[DETAIL_SIZE + sizeof collector->first_skipped.detail];
+    snprintf(detail, sizeof detail,
+             "%" PRIu64 " of %" PRIu64
+             " rows (%.3g%%) could not be read and were skipped. Their load is missing, which may "
+             "understate the threads needed. The first: %.*s",
+             collector->skipped_rows, rows, 100 * (double)collector->skipped_rows / (double)rows,
+             (int)(advice ? (size_t)(advice - cause) : strlen(cause)), cause);
+    put_warning(out, "SKIPPED_ROWS", detail);
+}
+
+static void warn_if_doubtful(const Collector *collector, Text *out) {
+    const Doubts *doubts = &collector->doubts;
+    char detail[DETAIL_SIZE];
+    if (doubts->sizes_line > 0) {
+        snprintf(detail, sizeof detail,
+                 "Line %" PRIu64
+                 " ends in two whole numbers, and the last was taken as the duration. In Apache's "
+                 "combinedio format they are bytes received and sent, and there is no duration: "
+                 "add %%D at the end. If one is the duration, pass its position as durationColumn.",
+                 doubts->sizes_line);
+        put_warning(out, "DOUBTFUL_TRACE", detail);
+    }
+    if (doubts->seconds_line > 0) {
+        snprintf(detail, sizeof detail,
+                 "The duration in line %" PRIu64
+                 " has three decimals, as nginx writes seconds. If this is its $request_time, the "
+                 "durations were read at least 1,000 times too short: pass durationUnit=s.",
+                 doubts->seconds_line);
+        put_warning(out, "DOUBTFUL_TRACE", detail);
+    }
+    if (doubts->transaction_rows > 0 && doubts->transaction_rows < collector->tasks.count) {
+        snprintf(detail, sizeof detail,
+                 "%zu of %zu tasks are rows of JMeter's transaction controllers. If their requests "
+                 "have rows too, that work counts twice. Leave one kind out of the file, or choose "
+                 "rows with where=column:value.",
+                 doubts->transaction_rows, collector->tasks.count);
+        put_warning(out, "DOUBTFUL_TRACE", detail);
+    }
+    if (doubts->runs_overlap) {
+        snprintf(detail, sizeof detail,
+                 "Line %" PRIu64 " repeats the header after %zu of %zu tasks, and the relative "
+                 "times begin again, so the runs were laid over each other and "
+                 "their loads add up. Unless they ran at once, send one at a time.",
+                 doubts->join_line, doubts->tasks_before_join, collector->tasks.count);
+        put_warning(out, "DOUBTFUL_TRACE", detail);
+    }
+}
+
 void trace_render_warnings(const TraceReader *reader, Text *out) {
     const Collector *collector = &reader->collector;
+    const Layout *layout = &collector->layout;
     char detail[DETAIL_SIZE];
-    if (collector->layout.has_latencies) {
+    if (layout->has_latencies) {
         put_warning(out, "DURATIONS_INCLUDE_WAIT",
                     "These durations are latencies that a client saw. They include network time "
                     "and any wait in the server's queue, so they overstate the threads needed. "
                     "And a closed-loop tester, whose users each wait for their reply, never sends "
                     "more at once than it has users; real traffic may.");
+    } else if (!layout->duration.present &&
+               read_heading(slice_of(layout->start.name)).is_submission) {
+        snprintf(detail, sizeof detail,
+                 "Each duration is the time from \"%s\" to the task's end. That includes any wait "
+                 "in the old queue, so it overstates the threads needed. Record how long each task "
+                 "ran, and pass that as durationColumn.",
+                 layout->start.name);
+        put_warning(out, "DURATIONS_INCLUDE_WAIT", detail);
     }
     if (collector->failed_rows > 0) {
         snprintf(detail, sizeof detail,
@@ -94,5 +160,7 @@ void trace_render_warnings(const TraceReader *reader, Text *out) {
                  collector->failed_rows, collector->tasks.count);
         put_warning(out, "FAILED_ROWS", detail);
     }
-    warn_if_coarse(&reader->arrivals, out);
+    warn_if_skipped(collector, out);
+    warn_if_doubtful(collector, out);
+    warn_if_coarse(&reader->arrangement, out);
 }

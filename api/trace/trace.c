@@ -22,7 +22,7 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
     splitter_init(&reader->splitter, &reader->row, allocator);
     reader->collector.allocator = allocator;
     reader->collector.options = &reader->options;
-    reader->arrivals.seed = seed;
+    reader->arrangement.seed = seed;
     if (!trace_options_read(&reader->options, options, option_count, problem)) {
         trace_close(reader);
         return NULL;
@@ -97,14 +97,33 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
     return !reader->lines.held.failed || out_of_memory(problem);
 }
 
+// A short body is more likely a file's name, or JSON that a shell has left in its quotes.
+static bool explain_only_line(Slice line, Problem *problem) {
+    enum { SHORT_BYTES = 200 };
+    bool is_short = line.length <= SHORT_BYTES;
+    int shown = is_short ? (int)line.length : SHORT_BYTES;
+    if (slice_first(line) == '\'') {
+        return fail(problem, PROBLEM_INVALID, NULL,
+                    "The body begins with a single quote: %.*s%s. cmd.exe does not remove those. "
+                    "Put the JSON in a file, and use curl --data-binary @FILE.",
+                    shown, line.text, is_short ? "" : "..");
+    }
+    if (is_short) {
+        return fail(problem, PROBLEM_INVALID, NULL,
+                    "The body is just \"%.*s\". If that names a file, put @ before it. If its line "
+                    "ends are lost, " USE_DATA_BINARY,
+                    shown, line.text);
+    }
+    return fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY);
+}
+
 // Only an access log of one request is rightly a single line.
 static bool check_only_line(TraceReader *reader, Slice line, Problem *problem) {
     access_log_split(line, 1, &reader->row);
     return reader->row.count == 0 ||
            (access_log_recognize(&reader->row, &reader->options) &&
             !access_log_is_run_together(line)) ||
-           (check_signature(line, problem) &&
-            fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY));
+           (check_signature(line, problem) && explain_only_line(line, problem));
 }
 
 static bool read_last_line(TraceReader *reader, Problem *problem) {
@@ -144,16 +163,17 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
         !collector_check(collector, reader->opening.delimiter, problem)) {
         return false;
     }
+    doubts_check_join(&collector->doubts, collector->tasks.items, collector->tasks.count);
     if (!trim_tasks(collector)) {
         return out_of_memory(problem);
     }
-    reader->arrivals = (Arrivals){.tasks = collector->tasks.items,
-                                  .count = collector->tasks.count,
-                                  .stamps_are_ends = !collector->layout.start.present,
-                                  .may_scatter = reader->options.spread,
-                                  .seed = reader->arrivals.seed};
+    reader->arrangement = (Arrangement){.tasks = collector->tasks.items,
+                                        .count = collector->tasks.count,
+                                        .stamps_are_ends = !collector->layout.start.present,
+                                        .may_scatter = reader->options.spread,
+                                        .seed = reader->arrangement.seed};
     *recording = (Recording){collector->tasks.items, collector->tasks.count};
-    return arrange_arrivals(&reader->arrivals, collector->allocator) || out_of_memory(problem);
+    return arrange_arrivals(&reader->arrangement, collector->allocator) || out_of_memory(problem);
 }
 
 void trace_close(TraceReader *reader) {

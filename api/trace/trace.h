@@ -28,7 +28,8 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
 void trace_render_source(const TraceReader *reader, Text *out);
 
 // After trace_finish: writes a {"code", "detail"} into the open array for each of
-// DURATIONS_INCLUDE_WAIT, FAILED_ROWS and COARSE_TIMESTAMPS that applies.
+// DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, DOUBTFUL_TRACE and COARSE_TIMESTAMPS that
+// applies.
 void trace_render_warnings(const TraceReader *reader, Text *out);
 
 // Takes NULL.

@@ -55,6 +55,11 @@ static const struct {
     {"start_ms,Duration (min)", "0+120000 1+120000"},
     {"finished_ms,total_time_s", "0+2000 1+2000"},
     {"atMillis,durationMillis", "0+2 1+2"},
+    {"start_ms,elapsedMilliSecs", "0+2 1+2"},
+    {"start_ms,duration_milli_sec", "0+2 1+2"},
+    {"start_milli_seconds,duration_micro_seconds", "0+0.002 1+0.002"},
+    {"start_ms,duration_u_sec", "0+0.002 1+0.002"},
+    {"start_ms,duration_in_sec", "0+2000 1+2000"},
     {"started_ms,ended_ms", "0+1 1+0.001"},
 };
 
@@ -72,7 +77,7 @@ static const GoodTrace CHOICES[] = {
     {"start_ms,end_ms,duration,latency\n0,40,7,8\n", NULL, "0+40"},
     {"start_ms,end_ms,duration_ms\n0,40,7\n", NULL, "0+7"},
     {"start_ms,end_ms,duration\n0,40,7ms\n", NULL, "0+7"},
-    {"start_ms,end_ms,duration\n0,40,7\n", "durationUnit=s", "0+7000"},
+    {"start_ms,end_ms,duration\n0,40,7\n", "durationUnit=us", "0+0.007"},
     {"start_ms,end_ms,duration_ms\n0,40,7\n", "endColumn=end_ms", "0+40"},
     {"submit_ms,start_ms,duration_ms\n0,9,1\n5,10,1\n", "startColumn=SUBMIT_MS", "0+1 5+1"},
     {"a,b\n1,2\n3,4\n", "startColumn=b&durationColumn=1&timeUnit=ms&durationUnit=s",

@@ -1,0 +1,94 @@
+#include "api/trace/doubts.h"
+
+#include <inttypes.h>
+
+#include "api/base/clock.h"
+#include "api/trace/access_log.h"
+
+static bool is_relative(int64_t at_micros) {
+    return at_micros < (int64_t)FIRST_EPOCH_SECONDS * MICROS_PER_SECOND;
+}
+
+static bool check_start(const Layout *layout, const Row *row, TimedTask task, Problem *problem) {
+    const Column *start = layout->start.present ? &layout->start : &layout->end;
+    const Column *other = &layout->other_time;
+    return !other->present || !is_relative(task.at_micros) ||
+           fail(problem, PROBLEM_INVALID, "startColumn",
+                "Line %" PRIu64 ", column %zu (%s) holds no date or Unix time, so it may be a "
+                "length of time, and column %zu (%s) may be what places a task. Pass startColumn "
+                "to choose, or endColumn and durationColumn.",
+                row->line, start->index + 1, start->name, other->index + 1, other->name);
+}
+
+// How much of a task's length its two times may have lost to rounding.
+static int64_t rounding_micros(int64_t start_micros, int64_t end_micros) {
+    static const int64_t STEPS[] = {60 * MICROS_PER_SECOND, MICROS_PER_SECOND};
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+        if (start_micros % STEPS[i] == 0 && end_micros % STEPS[i] == 0) {
+            return STEPS[i];
+        }
+    }
+    return MICROS_PER_SECOND / 50; // some system clocks tick only every 16 ms
+}
+
+// A shorter duration is no contradiction: the task may have waited.
+static bool check_duration(const Layout *layout, const Row *row, TimedTask task,
+                           const TraceOptions *options, Problem *problem) {
+    enum { WELL_ABOVE = 10 };
+    Column end = layout->spare_end;
+    int64_t end_micros;
+    if (!end.present || !layout->start.present ||
+        column_read_time(&end, row, options, &end_micros) != CELL_OK ||
+        end_micros < task.at_micros) {
+        return true;
+    }
+    int64_t span_micros = end_micros - task.at_micros;
+    return task.duration_micros <=
+               WELL_ABOVE * span_micros + rounding_micros(task.at_micros, end_micros) ||
+           fail(problem, PROBLEM_INVALID, "durationUnit",
+                "Line %" PRIu64 ", column %zu (%s) reads as %.15g ms, but the task ends %.15g ms "
+                "after it starts, by column %zu (%s). Pass the right durationUnit, or choose two "
+                "columns: startColumn, and endColumn or durationColumn.",
+                row->line, layout->duration.index + 1, layout->duration.name,
+                (double)task.duration_micros / 1000, (double)span_micros / 1000, end.index + 1,
+                end.name);
+}
+
+static bool looks_like_seconds(const Column *duration, const Row *row) {
+    Slice cell = row_cell(row, duration->index);
+    Decimal number;
+    return duration->unit != UNIT_S && scan_decimal(&cell, &number) && cell.length == 0 &&
+           number.exponent == -3;
+}
+
+bool doubts_check_first_task(Doubts *doubts, const Layout *layout, const Row *row, TimedTask task,
+                             const TraceOptions *options, Problem *problem) {
+    if (layout->format != FORMAT_ACCESS_LOG) {
+        return (options->has_time_format || check_start(layout, row, task, problem)) &&
+               check_duration(layout, row, task, options, problem);
+    }
+    if (looks_like_seconds(&layout->duration, row)) {
+        doubts->seconds_line = row->line;
+    }
+    if (options->duration_column.length == 0 && access_log_may_end_in_sizes(row)) {
+        doubts->sizes_line = row->line;
+    }
+    return true;
+}
+
+// One run cut into pages goes on where it stopped; another run begins in the first one's first
+// half.
+void doubts_check_join(Doubts *doubts, const TimedTask *tasks, size_t count) {
+    if (doubts->join_line == 0 || !is_relative(tasks[0].at_micros)) {
+        return;
+    }
+    int64_t first = INT64_MAX;
+    int64_t last = INT64_MIN;
+    for (size_t i = 0; i < doubts->tasks_before_join; i++) {
+        first = tasks[i].at_micros < first ? tasks[i].at_micros : first;
+        last = tasks[i].at_micros > last ? tasks[i].at_micros : last;
+    }
+    for (size_t i = doubts->tasks_before_join; i < count; i++) {
+        doubts->runs_overlap |= tasks[i].at_micros <= first + (last - first) / 2;
+    }
+}
