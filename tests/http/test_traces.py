@@ -105,6 +105,12 @@ def test_every_option_reaches_the_reader(api):
     assert [workload["source"][key] for key in ("rows", "filteredRows", "skippedRows")] == [4, 1, 1]
 
 
+def test_sizing_warns_of_missing_and_doubled_load(api):
+    run = "start_ms,duration_ms\n1,5\n2,timeout\n90,5\n"
+    reply = api.post("/sizing", run * 2, p99WaitMillis=5, skipBadRows="true").ok()
+    assert {"SKIPPED_ROWS", "DOUBTFUL_TRACE"} <= warning_codes(reply)
+
+
 def test_whole_second_stamps_do_not_fake_bursts(api):
     trace = "start_s,duration_ms\n" + "".join(f"{i // 100},20\n" for i in range(3000))
     as_written = api.post("/sizing", trace, p99WaitMillis=5, spread="false").ok()
