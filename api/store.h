@@ -35,6 +35,7 @@ typedef struct {
     int64_t version;
     int rules_version;
     const char *config; // a JSON object: the config at creation
+    int64_t epoch;      // changes whenever a shared store may have gone back to an earlier state
 } StoredHead;
 
 // The commands after the row before, up to `version`.

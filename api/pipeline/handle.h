@@ -46,6 +46,7 @@ struct Handle {
     Executor *executor;
     int64_t incarnation;    // 0 when the id is free
     int64_t broken_version; // the stored version, while handle_is_broken
+    int64_t epoch;          // the store's, when the executor was last read
     Account memory;         // the executor's
     Job job;
     Lane lane;

@@ -12,6 +12,7 @@ typedef struct {
     int64_t version;
     Verdict verdict;
     bool wants_head_only;
+    bool starts_over;
 } Replay;
 
 static json_t *parse(Replay *replay, const char *text) {
@@ -26,24 +27,26 @@ static json_t *parse(Replay *replay, const char *text) {
 
 // An executor that was acknowledged must load even if it outgrows today's limits. Only when others
 // are what fills the budget does it have to wait.
-static bool lift_limits(Handle *handle) {
+static bool lift_limits(const Replay *replay) {
+    Handle *handle = replay->handle;
     const Budget *budget = &handle->service->budget;
-    bool lifts = handle->memory.spending != SPEND_REGARDLESS &&
-                 budget->used - handle->memory.used <= budget->limit / 8 * 5;
+    size_t others = budget->used - handle->memory.used - replay->memory.used;
+    bool lifts = handle->memory.spending != SPEND_REGARDLESS && others <= budget->limit / 8 * 5;
     if (lifts) {
         handle->memory.spending = SPEND_REGARDLESS;
     }
     return lifts;
 }
 
-static Verdict adopt(Handle *handle, json_t *stored_config, int64_t incarnation) {
+static Verdict adopt(const Replay *replay, json_t *stored_config) {
+    Handle *handle = replay->handle;
     Config config;
     Problem problem;
     if (!decode_config(stored_config, &config, &problem)) {
         return REPLAY_DIFFERS;
     }
-    bool adopted = handle_adopt(handle, &config, incarnation) ||
-                   (lift_limits(handle) && handle_adopt(handle, &config, incarnation));
+    bool adopted = handle_adopt(handle, &config, replay->incarnation) ||
+                   (lift_limits(replay) && handle_adopt(handle, &config, replay->incarnation));
     return adopted ? REPLAY_OK : REPLAY_NO_MEMORY;
 }
 
@@ -56,18 +59,23 @@ static bool take_head(StoreReader *reader, const StoredHead *head) {
     if (replay->wants_head_only) {
         return false;
     }
-    if (head->incarnation != handle->incarnation) {
+    if (head->incarnation != handle->incarnation || head->epoch != handle->epoch) {
+        replay->starts_over = head->incarnation == handle->incarnation;
         handle_drop(handle);
+        handle->epoch = head->epoch;
+        if (replay->starts_over) {
+            return false; // the rows that follow are only those after the stale version
+        }
         json_t *config = parse(replay, head->config);
-        replay->verdict = config ? adopt(handle, config, head->incarnation) : replay->verdict;
+        replay->verdict = config ? adopt(replay, config) : replay->verdict;
     } else if (!handle->executor) {
         replay->verdict = REPLAY_DIFFERS;
     }
     return replay->verdict == REPLAY_OK;
 }
 
-static Verdict replay_row(Handle *handle, json_t *commands, const StoredRow *row) {
-    Executor *executor = handle->executor;
+static Verdict replay_row(const Replay *replay, json_t *commands, const StoredRow *row) {
+    Executor *executor = replay->handle->executor;
     for (size_t i = 0; i < json_array_size(commands); i++) {
         Command command;
         Problem problem;
@@ -76,7 +84,7 @@ static Verdict replay_row(Handle *handle, json_t *commands, const StoredRow *row
             return REPLAY_DIFFERS;
         }
         FaultKind fault = executor_apply(executor, &command, &receipt).kind;
-        if (fault == FAULT_NO_MEMORY && lift_limits(handle)) {
+        if (fault == FAULT_NO_MEMORY && lift_limits(replay)) {
             fault = executor_apply(executor, &command, &receipt).kind;
         }
         if (fault) {
@@ -93,7 +101,7 @@ static bool take_row(StoreReader *reader, const StoredRow *row) {
     Replay *replay = CONTAINER_OF(reader, Replay, reader);
     json_t *commands = parse(replay, row->commands);
     if (commands) {
-        replay->verdict = replay_row(replay->handle, commands, row);
+        replay->verdict = replay_row(replay, commands, row);
     }
     return replay->verdict == REPLAY_OK;
 }
@@ -130,7 +138,12 @@ static bool conclude(const Replay *replay, StoreStatus status, Problem *problem)
 
 bool journal_catch_up(Handle *handle, Problem *problem) {
     Replay replay = {.handle = handle};
-    return conclude(&replay, read_from_store(&replay), problem);
+    StoreStatus status = read_from_store(&replay);
+    if (replay.starts_over) {
+        replay = (Replay){.handle = handle};
+        status = read_from_store(&replay);
+    }
+    return conclude(&replay, status, problem);
 }
 
 bool journal_read_head(Handle *handle, Problem *problem) {

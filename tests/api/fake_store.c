@@ -81,7 +81,8 @@ static StoreStatus read_executor(Store *store, Revision known, StoreReader *read
         return fake->fails_reads ? STORE_FAILED : STORE_ABSENT;
     }
     Revision stored = record->revision;
-    StoredHead head = {stored.incarnation, stored.version, record->rules_version, record->config};
+    StoredHead head = {stored.incarnation, stored.version, record->rules_version,
+                       .config = record->config};
     int64_t after = known.incarnation == stored.incarnation ? known.version : 0;
     bool goes_on = reader->head(reader, &head);
     for (size_t i = 0; goes_on && i < record->row_count; i++) {

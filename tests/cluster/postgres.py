@@ -75,6 +75,17 @@ class Postgres:
         """Immediate is as a crash; fast says goodbye to each connection."""
         self._run("pg_ctl", "stop", "-D", "data", "-m", mode)
 
+    def save_copy(self):
+        self.stop("fast")
+        subprocess.run(["cp", "-a", "data", "copy"], cwd=self.folder, check=True)
+        self.start()
+
+    def go_back_to_copy(self):
+        self.stop()
+        shutil.rmtree(self.folder / "data")
+        (self.folder / "copy").rename(self.folder / "data")
+        self.start()
+
     def is_running(self):
         return (self.folder / "data/postmaster.pid").exists()
 

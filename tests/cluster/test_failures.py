@@ -157,3 +157,19 @@ def test_the_proxy_never_repeats_a_change(start_node):
         response = client.connection.getresponse()
         assert (response.status, json.load(response)["code"]) == (502, "OUTCOME_UNKNOWN")
     assert pool.summary()["step"] == 1
+
+
+def test_nodes_distrust_their_cache_when_the_database_goes_back(start_node, postgres):
+    warm, other = start_node().client(), start_node().client()
+    rewritten, shortened = warm.create("rewritten"), warm.create("shortened")
+    postgres.save_copy()
+    wait_until(lambda: warm.get("/executors/rewritten").status == 200)
+    rewritten.step()
+    shortened.step()
+
+    postgres.go_back_to_copy()
+    for client in (warm, other):
+        wait_until(lambda: client.get("/executors").status == 200)
+    assert Executor(other, "rewritten").add_thread("x")["version"] == 1
+    assert rewritten.state()["result"] == ["EXECUTOR:RUNNING", "THREAD:x:IDLE:0"]
+    assert shortened.summary()["version"] == 0

@@ -1,14 +1,16 @@
 #include "server/store/postgres/statements.h"
 
-// A page ends after 256 rows, or with the row that takes it past 16 KiB.
+// A page ends after 256 rows, or with the row that takes it past 16 KiB. The epoch differs after a
+// restart, on another replica, and for restored tables: wherever commits may have been lost.
 const char SQL_READ[] =
     "WITH head AS ("
-    "  SELECT slot, incarnation, version, rules_version, config,"
+    "  SELECT slot, incarnation, version, rules_version, config, tableoid,"
     "         CASE WHEN incarnation = $2 THEN $3::bigint ELSE 0 END AS known"
     "  FROM steppool_executors WHERE id = $1) "
-    "SELECT incarnation, version, rules_version, config, 0 AS place FROM head "
+    "SELECT incarnation, version, rules_version, config, 0 AS place,"
+    "  (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint + tableoid::bigint FROM head "
     "UNION ALL "
-    "SELECT hash, page.version, NULL, commands, page.version FROM head, LATERAL ("
+    "SELECT hash, page.version, NULL, commands, page.version, NULL FROM head, LATERAL ("
     "  SELECT version, hash, commands, sum(octet_length(commands)) OVER ("
     "    ORDER BY version ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before"
     "  FROM steppool_commands WHERE slot = head.slot AND version > known AND head.version > known"

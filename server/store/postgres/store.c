@@ -69,7 +69,8 @@ static StoreStatus read_executor(Store *store, Revision known, StoreReader *read
     StoreStatus status = fetch_page(store, known, &page);
     if (status == STORE_OK) {
         StoredHead head = {answer_number(&page, 0, 0), answer_number(&page, 0, 1),
-                           (int)answer_number(&page, 0, 2), PQgetvalue(page.rows, 0, 3)};
+                           (int)answer_number(&page, 0, 2), PQgetvalue(page.rows, 0, 3),
+                           answer_number(&page, 0, 5)};
         Revision reached = {known.id, head.incarnation,
                             known.incarnation == head.incarnation ? known.version : 0};
         if (reader->head(reader, &head)) {
