@@ -102,8 +102,7 @@ static bool delete_by_prefix(Request *request) {
     Text *out = &request->reply.body;
     const char *prefix = request->query[PREFIX].text;
     if (request->head.if_match) {
-        return fail(&request->problem, PROBLEM_VERSION_MISMATCH, NULL,
-                    "If-Match can guard only one executor's deletion. Nothing was deleted.");
+        return invalid(&request->problem, "If-Match", "can guard only one executor's deletion.");
     }
     request->memory.spending = SPEND_REGARDLESS; // once they are gone, the reply must not fail
     if (!text_reserve(out, DELETION_REPLY_BYTES)) {

@@ -160,3 +160,9 @@ def test_slow_senders_are_dropped_but_not_those_who_wait(start_server):
         probe.ask("POST", "/executors/pool/tasks", {"durationSteps": 1}).ok()
         assert poll.reply().ok()["events"][0]["step"] == 0
         assert any(b"QUEUED" in line for line in stream.file)
+
+
+def test_a_command_that_finds_no_memory_leaves_none_taken(start_server):
+    pool = start_server("--max-memory", "8M").client().create("a", model="JDK", corePoolSize=10_000)
+    pool.post("/prestart").problem(507, "OUT_OF_CAPACITY")
+    assert pool.submit("t")["result"] == "STARTED:worker-1"

@@ -23,7 +23,7 @@ static int create_tables(SqlConnection *connection) {
 
 static int set_up(Committer *committer, bool is_blank) {
     SqlConnection *connection = &committer->connection;
-    int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -1024;"
+    int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -4096;"
                                       "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
                                       "PRAGMA journal_size_limit = 16777216");
     if (!sql_failed(code)) {

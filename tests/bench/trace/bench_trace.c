@@ -2,6 +2,7 @@
 // bytes. Speeds are the best of a few rounds, in CPU time.
 #include <csv.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

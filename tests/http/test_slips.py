@@ -1,0 +1,37 @@
+"""Slips that people make with curl: none is ignored, and each answer names the cure."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "method, path, body, field, cure",
+    [
+        ("POST", "/step?steps=5", None, "steps", "JSON body"),
+        ("POST", "/commands", [{"op": "step"}], None, '{"commands":[...]}'),
+        ("PUT", "", {"id": "x", "corePoolSize": 1}, "id", "PUT /executors/demo"),
+        ("DELETE", "", {"dryRun": True}, "dryRun", "not a known field"),
+        ("GET", "/state", {"queueLimit": 0}, "queueLimit", "not a known field"),
+        ("GET", "/state?atStep=", None, "atStep", "whole number"),
+    ],
+)
+def test_a_misplaced_field_is_refused(create, method, path, body, field, cure):
+    pool = create()
+    assert cure in pool.request(method, path, body).problem(422, "INVALID", field)
+    assert pool.summary()["version"] == 0
+
+
+def test_a_trailing_slash_is_named(api):
+    assert "slash" in api.get("/executors/").problem(404, "NOT_FOUND")
+
+
+def test_if_match_cannot_guard_a_deletion_by_prefix(api, create, prefix):
+    pool = create()
+    refused = api.delete("/executors", headers={"If-Match": pool.get().etag}, prefix=prefix)
+    refused.problem(422, "INVALID", "If-Match")
+    pool.get().ok()
+
+
+def test_blank_filters_count_as_absent(create):
+    pool = create()
+    pool.submit("t")
+    assert pool.get("/tasks", after="", status="").ok() == pool.get("/tasks").ok()
