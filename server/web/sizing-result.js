@@ -23,10 +23,13 @@ const COMPARED = [
 ];
 
 /** @param {Study} study */
-function verdict({ sizing: { threads, threadsIfSlower, reason } }) {
+function verdict({ sizing: { threads, threadsIfSlower, reason, warnings } }) {
   const size = threadsIfSlower ?? threads;
   if (size === null) return [h("h2", {}, "Out of reach"), h("p", {}, reason)];
   const headline = h("h2", {}, h("b", {}, count(size)), size === 1 ? " thread" : " threads");
+  if (warnings.some(({ code }) => code === "QUEUE_HIDES_OVERLOAD")) {
+    return [headline, notice("warning", "Do not deploy this size.", "It cannot keep up for long.")];
+  }
   if (threads === null || threadsIfSlower === null) {
     return [headline, notice("warning", "This size has no headroom.", reason)];
   }
