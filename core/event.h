@@ -61,6 +61,7 @@ typedef struct {
 typedef struct {
     void (*receive)(void *context, const Event *event);
     void *context;
+    unsigned unwanted; // bits, 1 << EventType, of events to leave out
 } EventSink;
 
 // Thread order, as strcmp reports it: by the bytes of the names, or else by number.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 static EventSink sink_into(History *history) {
-    return (EventSink){history_add_event, history};
+    return (EventSink){history_add_event, .context = history};
 }
 
 Executor *executor_new(const Config *config, Allocator *allocator) {

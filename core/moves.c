@@ -3,15 +3,7 @@
 
 #include "core/rules.h"
 
-static void send(Pool *pool, const Event *event) {
-    pool->tally.events[event->type]++;
-    pool->tally.event_count++;
-    if (pool->sink.receive) {
-        pool->sink.receive(pool->sink.context, event);
-    }
-}
-
-void report(Pool *pool, EventType type, const Worker *worker, const Task *task) {
+void send_event(Pool *pool, EventType type, const Worker *worker, const Task *task) {
     assert(!pool->stepping || pool->held.count < pool->held.capacity);
     Event unheld;
     Event *event = pool->stepping ? &pool->held.items[pool->held.count++] : &unheld;
@@ -21,7 +13,7 @@ void report(Pool *pool, EventType type, const Worker *worker, const Task *task) 
     event->thread = worker ? worker->id : (ThreadId){0};
     event->task = task ? *task : (Task){0};
     if (!pool->stepping) {
-        send(pool, event);
+        pool->sink.receive(pool->sink.context, event);
     }
 }
 
@@ -37,7 +29,7 @@ static int compare_events(const void *left, const void *right) {
     return order != 0 ? order : ends_task(b) - ends_task(a);
 }
 
-void report_held(Pool *pool) {
+void send_held_events(Pool *pool) {
     Event *events = pool->held.items;
     size_t count = pool->held.count;
     bool one_thread =
@@ -46,7 +38,7 @@ void report_held(Pool *pool) {
         qsort(events, count, sizeof *events, compare_events);
     }
     for (size_t i = 0; i < count; i++) {
-        send(pool, &events[i]);
+        pool->sink.receive(pool->sink.context, &events[i]);
     }
     pool->held.count = 0;
 }

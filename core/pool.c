@@ -141,7 +141,9 @@ static void run_due_step(Pool *pool) {
     pool->stepping = true;
     pool->rules->tick(pool);
     pool->stepping = false;
-    report_held(pool);
+    if (pool->held.count > 0) {
+        send_held_events(pool);
+    }
     if (pool->run_state != RUN_RUNNING) {
         lifecycle_advance(pool);
     }

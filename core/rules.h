@@ -33,10 +33,22 @@ void lifecycle_shutdown_now(Pool *pool);
 // Moves on to TIDYING and TERMINATED if their time has come.
 void lifecycle_advance(Pool *pool);
 
-// moves.c. `worker` and `task` may be NULL in a report.
-void report(Pool *pool, EventType type, const Worker *worker, const Task *task);
+// moves.c
+
+// For report.
+void send_event(Pool *pool, EventType type, const Worker *worker, const Task *task);
 // Sends the events that a step held back, in thread order.
-void report_held(Pool *pool);
+void send_held_events(Pool *pool);
+
+// `worker` and `task` may be NULL. An event that nobody wants is only counted.
+static inline void report(Pool *pool, EventType type, const Worker *worker, const Task *task) {
+    pool->tally.events[type]++;
+    pool->tally.event_count++;
+    if (pool->sink.receive && !(pool->sink.unwanted >> type & 1U)) {
+        send_event(pool, type, worker, task);
+    }
+}
+
 Worker *add_worker(Pool *pool, ThreadId id);
 void remove_worker(Pool *pool, Worker *worker);
 void start_task(Pool *pool, Worker *worker, const Task *task);

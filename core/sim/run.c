@@ -101,15 +101,13 @@ __attribute__((noinline)) static void count_event(Run *run, const Event *event) 
 }
 
 // A task's key is its arrival time. Every task that starts also ends, so its start tells all.
-// The three usual events come in an order that no processor can predict, so they take no branch:
-// each is written down, and only a start is kept.
 static void note_event(void *context, const Event *event) {
-    const unsigned usual = 1U << EVENT_QUEUED | 1U << EVENT_STARTED | 1U << EVENT_COMPLETED;
     Run *run = context;
-    run->starts[run->start_count] =
-        (Start){event->task.key, event->task.duration_steps, event->step};
-    run->start_count += event->type == EVENT_STARTED;
-    if (!(usual >> event->type & 1U) || run->start_count == COUNT_OF(run->starts)) {
+    if (event->type == EVENT_STARTED) {
+        run->starts[run->start_count++] =
+            (Start){event->task.key, event->task.duration_steps, event->step};
+    }
+    if (event->type != EVENT_STARTED || run->start_count == COUNT_OF(run->starts)) {
         count_event(run, event);
     }
 }
@@ -123,7 +121,8 @@ bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocat
     run->waits.limit_micros = setup->wait_limit_micros;
     run->responses.limit_micros = setup->response_limit_micros;
     source_open(&run->source, workload, setup->scenario.scale);
-    return pool_init(&run->pool, config, allocator, (EventSink){note_event, run});
+    EventSink sink = {note_event, run, .unwanted = 1U << EVENT_QUEUED | 1U << EVENT_COMPLETED};
+    return pool_init(&run->pool, config, allocator, sink);
 }
 
 void run_destroy(Run *run) {
