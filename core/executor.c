@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { COMMANDS_BETWEEN_PAUSES = 4096 };
+
 static EventSink sink_into(History *history) {
     return (EventSink){history_add_event, .context = history};
 }
@@ -166,8 +168,11 @@ Fault executor_apply(Executor *executor, const Command *command, Receipt *receip
     return fault;
 }
 
-static bool replay(const History *history, Moment moment, Pool *pool) {
+static bool replay(const History *history, Moment moment, void (*pause)(void), Pool *pool) {
     for (int64_t version = 1; version <= moment.version; version++) {
+        if (pause && version % COMMANDS_BETWEEN_PAUSES == 0) {
+            pause();
+        }
         Command command = history_command(history, version);
         if (command.op == OP_STEP && command.steps > moment.step - pool->now) {
             command.steps = moment.step - pool->now;
@@ -189,7 +194,7 @@ void executor_rewind(Executor *executor, const HistoryMark *mark) {
     pool->sink = (EventSink){0};
     pool_reset(pool, &executor->first_config); // first, because its threads borrow their names
     history_truncate(history, pool->allocator, mark);
-    bool replayed = replay(history, (Moment){history_version(history), MAX_CLOCK}, pool);
+    bool replayed = replay(history, (Moment){history_version(history), MAX_CLOCK}, NULL, pool);
     assert(replayed);
     (void)replayed;
     pool_trim(pool);
@@ -223,11 +228,12 @@ Moment executor_moment_at_step(const Executor *executor, int64_t step) {
     return (Moment){moment.version + (moment.step < step), step};
 }
 
-bool executor_recall(const Executor *executor, Moment moment, Allocator *allocator, Pool *past) {
+bool executor_recall(const Executor *executor, Moment moment, Allocator *allocator,
+                     void (*pause)(void), Pool *past) {
     if (!pool_init(past, &executor->first_config, allocator, (EventSink){0})) {
         return false;
     }
-    if (!replay(&executor->history, moment, past)) {
+    if (!replay(&executor->history, moment, pause, past)) {
         pool_destroy(past);
         return false;
     }

@@ -79,7 +79,9 @@ Moment executor_moment_at_version(const Executor *executor, int64_t version);
 Moment executor_moment_at_step(const Executor *executor, int64_t step);
 
 // Initialises `past` as the pool was at that moment; it borrows the executor's names, and the
-// caller destroys it. Returns false, with nothing to destroy, when memory runs out.
-bool executor_recall(const Executor *executor, Moment moment, Allocator *allocator, Pool *past);
+// caller destroys it. `pause`, unless NULL, is called now and then during a long replay.
+// Returns false, with nothing to destroy, when memory runs out.
+bool executor_recall(const Executor *executor, Moment moment, Allocator *allocator,
+                     void (*pause)(void), Pool *past);
 
 #endif

@@ -8,8 +8,7 @@
 enum {
     STORE_THREADS = 64, // each waits for one executor's commit, so this bounds a group commit
     FEW_THREADS = 4,
-    BULK_NICENESS = 5,
-    SIMULATION_NICENESS = 10,
+    BULK_NICENESS = 5, // simulations give way instead; with both, a busy machine would starve them
 };
 
 static Job *next_job(Crew *crew) {
@@ -66,7 +65,7 @@ bool lanes_start(Lanes *lanes, bool has_store) {
     *lanes = (Lanes){.scheduler = {schedule, cores}};
     return hire(&lanes->crews[LANE_STORE], has_store ? STORE_THREADS : FEW_THREADS, 0) &&
            hire(&lanes->crews[LANE_BULK], cores + FEW_THREADS, BULK_NICENESS) &&
-           hire(&lanes->crews[LANE_SIMULATION], cores, SIMULATION_NICENESS);
+           hire(&lanes->crews[LANE_SIMULATION], cores, 0);
 }
 
 static void dismiss(Crew *crew) {

@@ -3,6 +3,7 @@
 #define STEPPOOL_API_BASE_SCHEDULER_H
 
 #include <bsd/sys/queue.h>
+#include <sched.h>
 #include <stddef.h>
 
 // The struct that holds `member`, given a pointer to that member.
@@ -14,7 +15,7 @@ typedef enum {
     LANE_HTTP,       // small and never blocks; nothing is scheduled onto it
     LANE_STORE,      // small, but may wait for the store
     LANE_BULK,       // large bodies, large replies and replays, at a lower priority
-    LANE_SIMULATION, // a thread for each core, at the lowest priority
+    LANE_SIMULATION, // a thread for each core, for short jobs that give way
     LANE_COUNT,
 } Lane;
 
@@ -32,5 +33,11 @@ typedef struct Scheduler {
     void (*schedule)(struct Scheduler *self, Lane lane, Job *job);
     int cores;
 } Scheduler;
+
+// For long work to call every tenth of a millisecond or so. Whatever its priority, a thread that
+// has a core keeps it until the kernel's next tick, and a small request would wait that long.
+static inline void give_way(void) {
+    sched_yield();
+}
 
 #endif

@@ -43,7 +43,7 @@ static bool serve(Request *request) {
         return true;
     }
     Pool past;
-    if (!executor_recall(executor, moment, &request->memory.allocator, &past)) {
+    if (!executor_recall(executor, moment, &request->memory.allocator, give_way, &past)) {
         return out_of_memory(&request->problem);
     }
     put_state(request, &past, moment.version);

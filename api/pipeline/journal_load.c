@@ -103,6 +103,9 @@ static bool take_row(StoreReader *reader, const StoredRow *row) {
     if (commands) {
         replay->verdict = replay_row(replay, commands, row);
     }
+    if (replay->version - row->version > BULKY_ITEMS) {
+        give_way();
+    }
     return replay->verdict == REPLAY_OK;
 }
 

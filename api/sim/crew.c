@@ -71,6 +71,7 @@ static void work(Job *job) {
     }
     note_progress(hand, hand->has_part ? part_progress(&hand->part) : 1);
     crew->on_slice(crew);
+    give_way();
     schedule(hand);
 }
 

@@ -66,7 +66,7 @@ static void fail_each_allocation_of_a_recall(const RandomScript *script) {
     Moment now = executor_moment_at_step(executor, executor->pool.now);
     Pool past;
     long n = 1;
-    for (start_failing(n); !executor_recall(executor, now, &memory.allocator, &past);) {
+    for (start_failing(n); !executor_recall(executor, now, &memory.allocator, NULL, &past);) {
         REQUIRE(memory.has_failed && memory.bytes == 0);
         start_failing(++n);
     }

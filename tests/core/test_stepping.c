@@ -11,7 +11,7 @@ static bool has_no_more_events(const Executor *executor) {
     Allocator allocator = system_allocator();
     Moment now = {history_version(&executor->history), executor->pool.now};
     Pool copy;
-    REQUIRE(executor_recall(executor, now, &allocator, &copy));
+    REQUIRE(executor_recall(executor, now, &allocator, NULL, &copy));
     for (int i = 0; i <= 2 * SCRIPT_LONGEST_WAIT; i++) {
         pool_step(&copy, 1, UNTIL_NONE);
     }
