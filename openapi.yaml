@@ -2542,7 +2542,7 @@ components:
             `LASTING_LOAD_ASSUMED`: one thread fewer meets the limits too, but is overloaded.
             `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
             `FAILED_ROWS`: failed requests are included.
-            `COARSE_TIMESTAMPS`: arrivals were scattered within their second or minute.
+            `COARSE_TIMESTAMPS`: stamps or durations are too coarse to be taken as written.
             `SKIPPED_ROWS`: rows of the trace were skipped.
             `DOUBTFUL_TRACE`: something suggests that the trace was not read as meant.
           type: string

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from harness.waiting import wait_until
 
-ROUNDS = int(os.environ.get("ROUNDS", 5))
-SECONDS = 2
+ROUNDS = int(os.environ.get("ROUNDS", 9))
+SECONDS = 1
 Load = namedtuple("Load", "rate cpu_micros p99_micros")
 
 
