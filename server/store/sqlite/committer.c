@@ -7,7 +7,7 @@
 
 #include "server/store/sqlite/format.h"
 
-enum { CHECKPOINT_PAGES = 2000, MESSAGE_SIZE = 256 };
+enum { CHECKPOINT_PAGES = 4000, MESSAGE_SIZE = 256 };
 
 static int create_tables(SqlConnection *connection) {
     // With the journal off, the switch to WAL writes one page and leaves no file to recover.
