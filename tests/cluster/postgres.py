@@ -19,7 +19,6 @@ SETTINGS = """
 listen_addresses = '127.0.0.1'
 unix_socket_directories = ''
 max_connections = 200
-fsync = off
 synchronous_commit = off
 wal_writer_delay = 10s
 default_transaction_isolation = 'serializable'
@@ -38,7 +37,7 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, durable=False):
         self.folder = Path(tempfile.mkdtemp(prefix="steppool-postgres-"))
         self.port = free_port()
         self._numbers = itertools.count(1)
@@ -51,7 +50,7 @@ class Postgres:
         access = ["--username=tester", "--pwfile=password", "--auth=scram-sha-256"]
         self._run("initdb", "--no-sync", "-D", "data", *access, *INITDB_FLAGS)
         with open(self.folder / "data/postgresql.conf", "a") as settings:
-            settings.write(f"{SETTINGS}port = {self.port}\n")
+            settings.write(f"{SETTINGS}fsync = {durable}\nport = {self.port}\n")
         self.start()
 
     def _run(self, program, *arguments, stdin=None):

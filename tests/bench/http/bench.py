@@ -115,7 +115,7 @@ def sqlite():
 
 
 def postgresql():
-    with contextlib.closing(Postgres("fsync = on")) as database:
+    with contextlib.closing(Postgres(durable=True)) as database:
         store("PostgreSQL", database.url(database.new_database()), None)
 
 
