@@ -49,6 +49,7 @@ BINARY    := $(BUILD)/steppool
 all: $(BINARY) ## Build build/steppool; installs nothing
 
 run: build-packages ## Install missing packages, build, and serve (ARGS='--port 9000', DATA=FILE)
+	@$(NEED) curl jq # for the README's examples
 	@$(MAKE) $(SUBMAKE) all
 	exec $(BINARY) $(DATA:%=--data '%') $(ARGS)
 
@@ -66,7 +67,7 @@ clean: ## Remove everything that was built
 	rm -rf build
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build-packages: ## Only install the Debian packages that the build needs
 	@$(NEED) $(BUILD_PACKAGES)

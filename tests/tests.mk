@@ -25,7 +25,7 @@ include $(wildcard tests/*/suite.mk)
 test: ## Install missing packages, and run the quick tests
 	@$(NEED) $(TEST_PACKAGES)
 	@$(MAKE) $(SUBMAKE) test-programs
-	@$(MAKE) --no-print-directory -j1 test-check test-http
+	@$(MAKE) $(SUBMAKE) --output-sync test-check test-http
 
 test-all: test ## Also run the sanitizers, real JVMs, a browser, PostgreSQL and the fuzzers
 	@$(MAKE) --no-print-directory -j1 $(SLOW_SUITES)
