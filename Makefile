@@ -73,7 +73,7 @@ build-packages: ## Only install the Debian packages that the build needs
 	@$(NEED) $(BUILD_PACKAGES)
 
 libraries:
-	@pkg-config --exists $(LIBRARIES) libbsd && test -f '$(CHART_JS)' || { \
+	@pkg-config --exists $(LIBRARIES) libbsd 2>/dev/null && test -f '$(CHART_JS)' || { \
 	  echo "Libraries are missing. On Debian, 'make run' installs them: $(BUILD_PACKAGES)" >&2; \
 	  echo "Elsewhere, install their equivalents and set CHART_JS to Chart.js 3." >&2; exit 1; }
 
