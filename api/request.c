@@ -7,9 +7,6 @@
 #include "api/service.h"
 #include "api/target.h"
 
-// Enough for any small request, so that those work even when the budget is spent.
-enum { FREE_BYTES = 8 << 10 };
-
 const char MEDIA_JSON[] = "application/json";
 const char MEDIA_EVENT_STREAM[] = "text/event-stream";
 static const char MEDIA_PROBLEM[] = "application/problem+json";
@@ -36,7 +33,7 @@ void request_open(Request *request, Service *service, const RequestHead *head,
     request->head = *head;
     request->opened_at_micros = monotonic_micros();
     request->memory = account_open(&service->budget, SPEND_ON_GROWTH, SIZE_MAX);
-    request->memory.free_bytes = FREE_BYTES;
+    request->memory.free_bytes = SMALL_REQUEST_BYTES;
     request->body.allocator = &request->memory.allocator;
     request->document.allocator = &request->memory.allocator;
     request->reply.body.allocator = &request->memory.allocator;
@@ -84,7 +81,7 @@ static void check_body_is_wanted(Request *request) {
     if (is_wanted || request->body.length == 0) {
         return;
     }
-    if (request->body.length > FREE_BYTES) {
+    if (request->body.length > SMALL_REQUEST_BYTES) {
         fail(&request->problem, PROBLEM_INVALID, NULL, "This route takes no body.");
     } else if (request_parse_body(request)) {
         read_object(request->document.root, (Fields){0}, NULL, &request->problem);

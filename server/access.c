@@ -21,7 +21,7 @@ static const char *trim_end(const char *text, const char *end) {
 // Editors add a line end and sometimes a byte-order mark; neither is part of the token.
 static bool set_token(char token[TOKEN_SIZE], const char *text, size_t length, const char *source) {
     const char *end = text + length;
-    text += length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    text += byte_order_mark_length(text, length);
     while (text < end && isspace((unsigned char)*text)) {
         text++;
     }

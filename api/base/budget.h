@@ -22,6 +22,10 @@ typedef enum {
     SPEND_REGARDLESS,   // counted but never refused: what was acknowledged must load
 } Spending;
 
+// An account's `free_bytes` for one small request, so that those work even when the budget is
+// spent.
+enum { SMALL_REQUEST_BYTES = 8 << 10 };
+
 // An allocator that draws on a budget. It belongs to one thread at a time, and must not move.
 typedef struct {
     Allocator allocator;

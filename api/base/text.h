@@ -18,6 +18,16 @@ typedef struct {
     bool failed;
 } Text;
 
+// Editors put this at the start of UTF-8 files.
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+// How many of these bytes are a leading byte-order mark.
+static inline size_t byte_order_mark_length(const char *bytes, size_t length) {
+    size_t mark_length = strlen(BYTE_ORDER_MARK);
+    bool has_mark = length >= mark_length && memcmp(bytes, BYTE_ORDER_MARK, mark_length) == 0;
+    return has_mark ? mark_length : 0;
+}
+
 // Makes room for `extra` more bytes.
 bool text_reserve(Text *text, size_t extra);
 

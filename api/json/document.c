@@ -121,9 +121,8 @@ static bool check_no_nul(const char *bytes, size_t length, Problem *problem) {
 }
 
 bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    size_t mark_length = strlen(BYTE_ORDER_MARK);
-    if (length >= mark_length && memcmp(bytes, BYTE_ORDER_MARK, mark_length) == 0) {
+    size_t mark_length = byte_order_mark_length(bytes, length);
+    if (mark_length > 0) {
         bytes += mark_length;
         length -= mark_length;
     }

@@ -3,7 +3,7 @@
 #include "api/render/render.h"
 
 // Bounds the memory that reading one row back needs.
-enum { COMMANDS_PER_ROW = 1000, FREE_BYTES = 8 << 10 };
+enum { COMMANDS_PER_ROW = 1000 };
 
 static void end_string(Text *text) {
     text_add_bytes(text, "", 1);
@@ -70,7 +70,7 @@ bool journal_entry_init(JournalEntry *entry, const Handle *handle, Revision dura
         .memory = account_open(&handle->service->budget, SPEND_ON_READING, SIZE_MAX),
         .strings.allocator = &entry->memory.allocator,
     };
-    entry->memory.free_bytes = FREE_BYTES;
+    entry->memory.free_bytes = SMALL_REQUEST_BYTES;
     render_strings(handle, durable, &entry->strings);
     size_t most_rows =
         (size_t)(handle_revision(handle).version - durable.version) / COMMANDS_PER_ROW + 1;

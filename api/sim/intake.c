@@ -7,7 +7,7 @@
 enum { TRACE_PIECE_BYTES = 1 << 20 };
 
 static void classify(Intake *intake, const Text *body) {
-    static const char MARK[] = "\xEF\xBB\xBF";
+    static const char MARK[] = BYTE_ORDER_MARK;
     size_t compared = body->length < strlen(MARK) ? body->length : strlen(MARK);
     if (intake->blank_bytes < compared && memcmp(body->bytes, MARK, compared) == 0) {
         intake->blank_bytes = compared;

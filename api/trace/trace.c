@@ -4,7 +4,6 @@
 #include "api/trace/reader.h"
 #include "api/trace/signatures.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define USE_DATA_BINARY "curl -d and --data strip them: use curl --data-binary @FILE."
 
 TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
