@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,23 +76,39 @@ static int64_t unit_of(const char *suffix) {
     return is_known ? INT64_C(1) << (prefix ? 10 * (prefix - PREFIXES + 1) : 0) : 0;
 }
 
-static bool set_number(const Flag *flag, const char *label, const char *text, int64_t *number) {
+// The plain decimal that the text begins with, or NAN. strtod alone would also take signs,
+// exponents and hexadecimal.
+static double leading_decimal(const char *text, char **rest) {
+    double value = strtod(text, rest);
+    return *rest > text && *rest == text + strspn(text, "0123456789.") ? value : NAN;
+}
+
+static bool is_within(const Flag *flag, double value) {
+    return value >= (double)flag->min && value <= (double)flag->max;
+}
+
+static bool set_count(const Flag *flag, const char *label, const char *text, int64_t *count) {
+    char *rest;
+    double value = leading_decimal(text, &rest);
+    if (*rest || !is_within(flag, value) || value != floor(value)) {
+        return complain("%s must be a whole number from %" PRId64 " to %" PRId64 "; got '%s'",
+                        label, flag->min, flag->max, text);
+    }
+    *count = (int64_t)value;
+    return true;
+}
+
+static bool set_size(const Flag *flag, const char *label, const char *text, int64_t *bytes) {
     char *suffix;
-    double value = strtod(text, &suffix);
-    bool is_plain = suffix > text && suffix == text + strspn(text, "0123456789.");
-    value *= flag->kind == FLAG_BYTES ? (double)unit_of(suffix) : 1;
-    if (is_plain && value >= (double)flag->min && value <= (double)flag->max) {
-        *number = (int64_t)value;
-        if (flag->kind == FLAG_BYTES || (!*suffix && (double)*number == value)) {
-            return true;
-        }
+    double value = leading_decimal(text, &suffix);
+    value *= (double)unit_of(suffix);
+    if (!is_within(flag, value)) {
+        return complain("%s must be a size from %" PRId64 "M to %" PRId64
+                        "T, such as 512M or 2G; got '%s'",
+                        label, flag->min >> 20, flag->max >> 40, text);
     }
-    if (flag->kind == FLAG_BYTES) {
-        return complain("%s must be a size of at least 1M, such as 512M or 2G; got '%s'", label,
-                        text);
-    }
-    return complain("%s must be a whole number from %" PRId64 " to %" PRId64 "; got '%s'", label,
-                    flag->min, flag->max, text);
+    *bytes = (int64_t)value;
+    return true;
 }
 
 static bool set_switch(const char *label, const char *text, bool *is_on) {
@@ -105,6 +122,20 @@ static bool set_switch(const char *label, const char *text, bool *is_on) {
     return complain("%s must be true or false; got '%s'", label, text);
 }
 
+// Only the form that a browser sends could ever match: a host, and perhaps a port in plain digits.
+static bool is_authority(const char *text) {
+    const char *rest = text + strcspn(text, text[0] == '[' ? "]" : ":");
+    rest += *rest == ']';
+    if (rest == text || strpbrk(text, "/*?#@\"'")) {
+        return false;
+    }
+    if (*rest != ':') {
+        return *rest == '\0';
+    }
+    char *end;
+    return rest[1] >= '1' && rest[1] <= '9' && strtol(rest + 1, &end, 10) <= UINT16_MAX && !*end;
+}
+
 // As a browser sends it: no path, and no port where that is the scheme's own.
 static bool add_origin(const char *label, const char *text, size_t length, Origins *origins) {
     if (origins->count == MAX_CORS_ORIGINS || length >= ORIGIN_SIZE) {
@@ -113,8 +144,8 @@ static bool add_origin(const char *label, const char *text, size_t length, Origi
     }
     char *origin = origins->items[origins->count++];
     snprintf(origin, ORIGIN_SIZE, "%.*s", (int)length - (text[length - 1] == '/'), text);
-    const char *host = strstr(origin, "://");
-    if (!host || host == origin || !host[3] || strpbrk(host + 3, "/*?#@")) {
+    const char *scheme_end = strstr(origin, "://");
+    if (!scheme_end || !isalpha((unsigned char)origin[0]) || !is_authority(scheme_end + 3)) {
         return complain("%s must be one exact origin, such as http://localhost:3000; got '%.*s'",
                         label, (int)length, text);
     }
@@ -142,8 +173,9 @@ static bool set(Options *options, const Flag *flag, const char *label, const cha
         *(const char **)member = text;
         return *text || complain("%s cannot be empty", label);
     case FLAG_COUNT:
+        return set_count(flag, label, text, member);
     case FLAG_BYTES:
-        return set_number(flag, label, text, member);
+        return set_size(flag, label, text, member);
     case FLAG_ORIGINS:
         return add_origins(label, text, member);
     default:
@@ -180,8 +212,11 @@ static bool read_arguments(Options *options, char **arguments, bool *given) {
         } else if (!value && *arguments && strncmp(*arguments, "--", 2) != 0) {
             value = *arguments++;
         }
+        if (!value) {
+            return complain("%s needs a value", label);
+        }
         given[flag - FLAGS] = true;
-        if (value ? !set(options, flag, label, value) : !complain("%s needs a value", label)) {
+        if (!set(options, flag, label, value)) {
             return false;
         }
     }

@@ -22,7 +22,11 @@ BAD_VALUES = {
     "http-threads": ["65"],
     "no-auth": ["maybe"],
     "access-log": ["2"],
-    "cors-origin": ["*", "localhost:3000", "http://a.example/app", "https://*.example", "/"],
+    "cors-origin": [
+        *("*", "/", "localhost:3000", "http://a.example/app", "https://*.example", "http://:3000"),
+        *("http://a.example:" + port for port in ("", "$PORT", "03000", "65536", "80;")),
+        *('"http://a.example"', "'http://a.example'", "http://::1", "http://[::1]3000"),
+    ],
 }
 TEXT_FLAGS = ["host", "data", "token-file", "read-token-file"]
 
@@ -83,6 +87,17 @@ def test_an_unknown_argument_is_refused_without_quoting_secrets(argument):
 @pytest.mark.parametrize("text, mib", [("64M", 64), ("1.5g", 1536), ("3GiB", 3072), ("2097152", 2)])
 def test_sizes(start_server, text, mib):
     assert Probe(start_server("--max-memory", text)).gauges()["memory_limit_bytes"] == mib * MIB
+
+
+def test_a_size_that_is_too_large_is_told_the_range():
+    assert "from 1M to 64T" in complaint("--max-memory", "65T")
+
+
+def test_origins_may_have_a_port_an_ipv6_address_or_any_scheme(start_server):
+    origins = ["http://a.example:65535", "http://[::1]", "http://[::1]:3000", "app://page"]
+    client = start_server("--cors-origin", ",".join(origins)).client()
+    for origin in origins:
+        client.get("/healthz", headers={"Origin": origin}).ok()
 
 
 def test_settings_come_from_the_environment(start_server, tmp_path):
