@@ -45,6 +45,11 @@ static bool decode_batch(Request *request, json_t *body) {
         return fail(&request->problem, PROBLEM_INVALID, NULL,
                     "Expected a JSON object; put the array in one, as {\"commands\":[...]}.");
     }
+    if (json_object_get(body, "corePoolSize")) {
+        return invalid(&request->problem, "corePoolSize",
+                       "does not belong in a batch's body. Send an export's first page to PUT "
+                       "/executors/{id}, or change settings with the op configure.");
+    }
     Value commands;
     return check_not_partial(body, &request->problem) &&
            read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem) &&

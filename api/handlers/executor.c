@@ -67,7 +67,8 @@ static bool explain_refused_thread(Request *request, size_t index, Refusal refus
                        request->visit.commands.items[index].name);
     }
     return invalid(&request->problem, field,
-                   "is one thread too many: maximumPoolSize is %" PRId64 ".",
+                   "is one thread too many: maximumPoolSize is %" PRId64
+                   ". Raise it, or name fewer.",
                    request->visit.config.max_size);
 }
 

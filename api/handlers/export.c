@@ -8,7 +8,7 @@
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
 
-enum { AFTER = AFTER_MOMENT_FIELDS };
+enum { AFTER = MOMENT_FIELD_COUNT };
 static const Field QUERY[] = {
     MOMENT_FIELDS,
     [AFTER] = {"after", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},

@@ -5,7 +5,7 @@
 #include "api/endpoint.h"
 
 // An endpoint that takes them declares them first.
-enum { AT_VERSION, AT_STEP, AFTER_MOMENT_FIELDS };
+enum { AT_VERSION, AT_STEP, MOMENT_FIELD_COUNT };
 #define MOMENT_FIELDS                                                                              \
     [AT_VERSION] = {"atVersion", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},                         \
     [AT_STEP] = {"atStep", FIELD_INTEGER, .max = MAX_EXACT_INTEGER}

@@ -8,7 +8,8 @@
 bool check_not_partial(json_t *body, Problem *problem) {
     json_t *next = json_object_get(body, "next");
     if (!next || json_is_null(next)) {
-        return !next || json_object_del(body, "next") == 0;
+        json_object_del(body, "next");
+        return true;
     }
     return invalid(problem, "next",
                    "shows that this is only one page of a longer history. Send this page without "
@@ -80,9 +81,12 @@ bool explain_fault(Request *request, const Command *command, Fault fault) {
                                             "corePoolSize, or use the MANUAL model");
     case FAULT_DUPLICATE_TASK_ID:
         return fail(problem, PROBLEM_DUPLICATE_TASK_ID, "taskId",
-                    "taskId \"%s\" has been used on this executor. Choose another, or leave it out "
-                    "to have one made up.",
-                    command->name);
+                    "taskId \"%s\" has been used on this executor%s. Choose another, or leave it "
+                    "out to have one made up.",
+                    command->name,
+                    command == request->visit.commands.items
+                        ? ""
+                        : ", or was given to or made up for an earlier entry");
     case FAULT_ILLEGAL_CONFIG:
         return explain_flaw(fault.flaw, problem);
     case FAULT_CLOCK_OVERFLOW:

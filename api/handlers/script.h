@@ -9,7 +9,8 @@ enum {
     MAX_BATCH_WORK = 5000000, // events and wake-ups, when there is more than one command
 };
 
-// Refuses one page of a longer export, so that nobody imports half a history unawares.
+// Refuses one page of a longer export, so that nobody imports half a history unawares. A `next`
+// of null is removed from the body, since no endpoint declares that field.
 bool check_not_partial(json_t *body, Problem *problem);
 
 // Makes room for `count` more of the request's commands.

@@ -5,7 +5,7 @@
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
 
-enum { QUEUE_LIMIT = AFTER_MOMENT_FIELDS };
+enum { QUEUE_LIMIT = MOMENT_FIELD_COUNT };
 static const Field QUERY[] = {
     MOMENT_FIELDS,
     [QUEUE_LIMIT] = {"queueLimit", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},

@@ -84,7 +84,7 @@ def test_a_made_up_id_clashes_with_a_later_entry(create):
     with unchanged(executor):
         commands = [op("submitTask", durationSteps=1), submit("task-1")]
         reply = executor.post("/commands", {"commands": commands})
-        reply.problem(409, "DUPLICATE_TASK_ID", "commands[1].taskId")
+        assert "earlier entry" in reply.problem(409, "DUPLICATE_TASK_ID", "commands[1].taskId")
 
 
 @pytest.mark.parametrize(

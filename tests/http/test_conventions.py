@@ -4,6 +4,7 @@ import json
 
 import pytest
 from building import DEFAULT_CONFIG, unchanged
+from probe import STREAM
 
 from harness import contract
 
@@ -144,7 +145,7 @@ def test_head_is_get_without_the_body(demo, path):
 
 
 def test_head_on_a_stream_leaves_the_connection_usable(demo):
-    reply = demo.head("/events", headers={"Accept": "text/event-stream"})
+    reply = demo.head("/events", headers=STREAM)
     assert (reply.status, reply.headers.get_content_type()) == (200, "text/event-stream")
     assert demo.summary()["version"] == 4
 

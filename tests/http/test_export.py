@@ -105,3 +105,8 @@ def test_a_page_ends_at_the_most_work_of_a_batch(create):
     executor.batch(*wakes[260:])
     first, second = rebuild_by_pages(create, executor)
     assert first <= 500 and first + second == 520
+
+
+def test_a_next_of_null_marks_a_whole_history(create, demo):
+    copy = create(**demo.export(), next=None)
+    assert copy.post("/commands", {"commands": [step()], "next": None}).ok()["version"] == 5

@@ -8,6 +8,7 @@ import pytest
     [
         ("POST", "/step?steps=5", None, "steps", "JSON body"),
         ("POST", "/commands", [{"op": "step"}], None, '{"commands":[...]}'),
+        ("POST", "/commands", {"corePoolSize": 1, "commands": []}, "corePoolSize", "PUT"),
         ("PUT", "", {"id": "x", "corePoolSize": 1}, "id", "PUT /executors/demo"),
         ("DELETE", "", {"dryRun": True}, "dryRun", "not a known field"),
         ("GET", "/state", {"queueLimit": 0}, "queueLimit", "not a known field"),
@@ -18,6 +19,11 @@ def test_a_misplaced_field_is_refused(create, method, path, body, field, cure):
     pool = create()
     assert cure in pool.request(method, path, body).problem(422, "INVALID", field)
     assert pool.summary()["version"] == 0
+
+
+def test_more_threads_than_the_default_maximum_are_told_the_cure(api):
+    reply = api.post("/executors", {"corePoolSize": 1, "threads": ["a", "b"]})
+    assert "maximumPoolSize is 1. Raise it" in reply.problem(422, "INVALID", "threads[1]")
 
 
 def test_a_trailing_slash_is_named(api):

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from building import event, step, submit
+from probe import STREAM
 
 
 def contents(messages):
@@ -82,10 +83,9 @@ def test_an_id_from_an_earlier_executor_gets_deleted(create, demo):
 
 
 def test_a_stream_that_cannot_start_is_an_ordinary_error(api, demo, prefix):
-    accept = {"Accept": "text/event-stream"}
-    api.get(f"/executors/{prefix}/events", headers=accept).problem(404, "NOT_FOUND")
-    demo.get("/events", headers=accept, after="x").problem(422, "INVALID", "after")
-    garbled = demo.get("/events", headers=accept | {"Last-Event-ID": "no such id"})
+    api.get(f"/executors/{prefix}/events", headers=STREAM).problem(404, "NOT_FOUND")
+    demo.get("/events", headers=STREAM, after="x").problem(422, "INVALID", "after")
+    garbled = demo.get("/events", headers=STREAM | {"Last-Event-ID": "no such id"})
     garbled.problem(422, "INVALID", "Last-Event-ID")
 
 
