@@ -115,7 +115,7 @@ struct Store {
     // id that another process has written or removed, and NULL whenever it may have missed some.
     void (*subscribe)(Store *self, StoreVisitor *changed);
 
-    // Called about once a second, so that a failed store can find out that it works again.
+    // Called about once a second: for upkeep, and for a failed store to find that it works again.
     void (*probe)(Store *self);
     bool (*is_healthy)(Store *self);
 

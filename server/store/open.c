@@ -18,5 +18,9 @@ Store *store_open(const char *location) {
         log_error("--data must be the path of a file, or a URL that begins with postgresql://");
         return NULL;
     }
+    if (strcmp(location, ":memory:") == 0) {
+        log_error("--data takes no :memory:; to keep nothing, leave --data out");
+        return NULL;
+    }
     return sqlite_store_open(location);
 }

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from building import step
 from harness import Executor, run_binary, wait_until
-from keeping import KEPT_FORMATS, Writers, assert_holds_format_1, etags, fill, look
+from keeping import KEPT_FORMATS, Writers, assert_holds_kept_data, etags, fill, look
 from postgres import PASSWORD
 
 
@@ -122,9 +122,9 @@ def test_nodes_that_start_together_make_one_schema(start_node, postgres, databas
 
 
 def test_a_database_of_format_1_opens_whole(start_node, postgres, database):
-    postgres.sql(database, (KEPT_FORMATS / "format-1.sql").read_text())
+    postgres.sql(database, (KEPT_FORMATS / "postgres-1.sql").read_text())
     client = start_node().client()
-    assert_holds_format_1(client, "postgres")
+    assert_holds_kept_data(client, "postgres-1.sql")
     client.create("another").step()
 
 

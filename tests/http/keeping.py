@@ -62,11 +62,11 @@ def restricted_to(kept, now):
     return now
 
 
-def assert_holds_format_1(client, store_name):
-    """The kept data is what fill() made in release 1.0.0, and the JSON what that release said."""
-    kept = json.loads((KEPT_FORMATS / "format-1.json").read_text())
+def assert_holds_kept_data(client, file_name):
+    """Each kept file is what fill() made in some release, and the JSON what that release said."""
+    kept = json.loads((KEPT_FORMATS / "replies.json").read_text())
     assert restricted_to(kept["replies"], look(client)) == kept["replies"]
-    assert etags(client) == kept["etags"][store_name]
+    assert etags(client) == kept["etags"][file_name]
     assert Executor(client, "long").step()["version"] == 1103
 
 

@@ -10,7 +10,7 @@ import pytest
 from building import step, submit, unchanged
 from harness import Executor, run_binary, wait_until
 from harness.contract import SCHEMAS
-from keeping import KEPT_FORMATS, MODELS, Writers, assert_holds_format_1, etags, fill, look
+from keeping import KEPT_FORMATS, MODELS, Writers, assert_holds_kept_data, etags, fill, look
 
 
 @pytest.fixture
@@ -46,10 +46,16 @@ def test_a_restart_keeps_everything(start, end):
     Executor(client, "long").post("/step", headers={"If-Match": before[1]["long"]}).ok()
 
 
-def test_a_file_of_format_1_opens_whole(start, data):
-    shutil.copy(KEPT_FORMATS / "format-1.db", data)
+@pytest.mark.parametrize("name", ["sqlite-1.db", "sqlite-2.db"])
+def test_a_file_of_each_format_opens_whole(start, data, name):
+    shutil.copy(KEPT_FORMATS / name, data)
+    server = start()
+    assert_holds_kept_data(server.client(), name)
+    before = look(server.client())
+    server.kill()
+
     client = start().client()
-    assert_holds_format_1(client, "sqlite")
+    assert look(client) == before
     exports = [Executor(client, model.lower()).export() for model in MODELS]
     recorded = {command["op"] for export in exports for command in export["commands"]}
     assert recorded == set(SCHEMAS["Command"]["discriminator"]["mapping"])

@@ -2,197 +2,205 @@
 
 #include "server/store/sqlite/format.h"
 
+enum { EXECUTORS_PER_FOLD = 128 }; // a few milliseconds, for which other changes wait
+
 static int refuse(Change *change, StoreStatus status) {
     change->status = status;
     return SQLITE_OK;
 }
 
-// An executor's last chunk, while rows are added to it.
-typedef struct {
-    int64_t slot;
-    int64_t after_version;
-    int64_t checksum;
-    Text text;
-} Tail;
-
-// Gives SQLITE_ROW if the executor is as expected.
-static int find(SqlConnection *connection, Revision expected) {
-    return SQL_RUN(connection,
-                   "SELECT slot, tail_after_version, tail_checksum, tail FROM executors "
-                   "WHERE id = ? AND incarnation = ? AND version = ?",
-                   {.text = expected.id}, {.number = expected.incarnation},
-                   {.number = expected.version});
-}
-
-// Slots are few enough to run out if they were counted up, so the search starts at a random one.
-static int find_free_slot(SqlConnection *connection, int64_t incarnation, int64_t *slot) {
-    for (*slot = incarnation & FORMAT_MAX_SLOT;; *slot = (*slot + 1) & FORMAT_MAX_SLOT) {
-        int code = SQL_RUN(connection, "SELECT 1 FROM executors WHERE slot = ?", {.number = *slot});
-        if (code != SQLITE_ROW) {
-            return code;
-        }
+// Gives SQLITE_ROW, and the record, if the executor with its arrears is as expected.
+static int find(Transaction *transaction, Revision expected) {
+    Record *record = &transaction->record;
+    int code = record_find(record, expected);
+    if (code != SQLITE_ROW) {
+        return code;
     }
+    const Arrears *arrears = backlog_beyond(transaction->backlog, record->revision);
+    Revision reached = arrears ? arrears->reached : record->revision;
+    return reached.version == expected.version ? SQLITE_ROW : SQLITE_DONE;
 }
 
-static Revision revision_after(const StoreWrite *write) {
-    Revision revision = write->expected;
-    if (write->row_count > 0) {
-        revision.version = write->rows[write->row_count - 1].version;
-    }
-    return revision;
-}
-
-static void start_chunk(Tail *tail, int64_t after_version) {
-    tail->after_version = after_version;
-    tail->checksum = format_position(tail->slot, after_version);
-    tail->text.length = 0;
-}
-
-// After a success the tail's text is a C string.
-static int add_rows(SqlConnection *connection, Tail *tail, const StoreWrite *write) {
+static int add_rows(Record *record, const StoreWrite *write) {
     int code = SQLITE_OK;
     for (size_t i = 0; i < write->row_count && !sql_failed(code); i++) {
-        const StoredRow *row = &write->rows[i];
-        size_t length_before = tail->text.length;
-        format_add_row(&tail->text, row);
-        const char *rows = text_string(&tail->text);
-        if (!rows) {
-            return SQLITE_NOMEM;
-        }
-        tail->checksum = format_chunk_checksum(tail->checksum, rows + length_before);
-        if (tail->text.length > FORMAT_TAIL_BYTES) {
-            code = SQL_RUN(connection, "INSERT INTO chunks VALUES (?, ?, ?, ?)",
-                           {.number = format_position(tail->slot, row->version)},
-                           {.number = tail->after_version}, {.number = tail->checksum},
-                           {.text = rows});
-            start_chunk(tail, row->version);
-        }
+        code = record_add_row(record, &write->rows[i]);
     }
-    return text_string(&tail->text) ? code : SQLITE_NOMEM;
+    return code;
 }
 
-static int create(Change *change, Transaction *transaction, Tail *tail) {
-    SqlConnection *connection = transaction->connection;
+// This uses up the arrears' rows.
+static int add_arrears(Record *record, Arrears *arrears) {
+    int code = arrears->after_version <= record->revision.version ? SQLITE_OK : SQLITE_CORRUPT;
+    StoredRow row;
+    for (char *text = arrears->rows.items; !sql_failed(code) && format_take_row(&text, &row);) {
+        code = row.version > record->revision.version ? record_add_row(record, &row) : code;
+    }
+    return code;
+}
+
+static int create(Change *change, Transaction *transaction) {
     const StoreWrite *write = change->write;
-    Revision revision = revision_after(write);
-    int code = SQL_RUN(connection, "SELECT 1 FROM executors WHERE id = ?", {.text = revision.id});
+    Record *record = &transaction->record;
+    int code = SQL_RUN(transaction->connection, "SELECT 1 FROM executors WHERE id = ?",
+                       {.text = write->expected.id});
     if (code != SQLITE_DONE) {
         return sql_failed(code) ? code : refuse(change, STORE_CONFLICT);
     }
     if (transaction->executors >= write->max_executors) {
         return refuse(change, STORE_FULL);
     }
-    code = find_free_slot(connection, revision.incarnation, &tail->slot);
-    start_chunk(tail, 0);
-    code = sql_failed(code) ? code : add_rows(connection, tail, write);
-    if (sql_failed(code)) {
-        return code;
-    }
     transaction->executors++;
-    return SQL_RUN(
-        connection, "INSERT INTO executors VALUES (?, ?, ?, ?, ?5, ?5, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {.number = tail->slot}, {.text = revision.id}, {.number = revision.incarnation},
-        {.number = revision.version}, {.number = transaction->now_millis},
-        {.number = write->rules_version},
-        {.number = format_creation_checksum(tail->slot, write->rules_version, write->config)},
-        {.number = format_state_checksum(revision, write->summary)}, {.text = write->config},
-        {.text = write->summary}, {.number = tail->after_version}, {.number = tail->checksum},
-        {.text = tail->text.bytes});
+    code = record_start(record, write->expected);
+    code = sql_failed(code) ? code : add_rows(record, write);
+    return sql_failed(code) ? code : record_insert(record, write, transaction->now_millis);
 }
 
-static int append(Change *change, Transaction *transaction, Tail *tail) {
-    SqlConnection *connection = transaction->connection;
+static int append_to_record(Transaction *transaction, const StoreWrite *write) {
+    Record *record = &transaction->record;
+    Arrears *arrears = backlog_beyond(transaction->backlog, record->revision);
+    int code = arrears ? add_arrears(record, arrears) : SQLITE_OK;
+    backlog_drop(transaction->backlog, arrears);
+    code = sql_failed(code) ? code : add_rows(record, write);
+    return sql_failed(code) ? code : record_update(record, write->summary, transaction->now_millis);
+}
+
+static int append_to_backlog(Transaction *transaction, const StoreWrite *write) {
+    Allocator allocator = system_allocator();
+    Text rows = {.allocator = &allocator};
+    format_add_row(&rows, write->rows);
+    Append append = {
+        .reached = {write->expected.id, write->expected.incarnation, write->rows->version},
+        .after_version = write->expected.version,
+        .touched_at_millis = transaction->now_millis,
+        .summary = write->summary,
+        .rows = text_string(&rows),
+    };
+    int code = append.rows ? backlog_append(transaction->backlog, transaction->connection, &append)
+                           : SQLITE_NOMEM;
+    text_clear(&rows);
+    return code;
+}
+
+static bool suits_backlog(const StoreWrite *write) {
+    return write->row_count == 1 &&
+           strnlen(write->rows->commands, FORMAT_TAIL_BYTES) < FORMAT_TAIL_BYTES;
+}
+
+static int append(Change *change, Transaction *transaction) {
     const StoreWrite *write = change->write;
-    int code = find(connection, write->expected);
+    bool is_deferred =
+        suits_backlog(write) && !backlog_is_due(transaction->backlog, transaction->now_millis);
+    const Arrears *arrears = backlog_find(transaction->backlog, write->expected);
+    bool needs_no_record = is_deferred && arrears && arrears->is_current &&
+                           arrears->reached.version == write->expected.version;
+    int code = needs_no_record ? SQLITE_ROW : find(transaction, write->expected);
     if (code != SQLITE_ROW) {
         return sql_failed(code) ? code : refuse(change, STORE_CONFLICT);
     }
-    tail->slot = sql_number(connection, 0);
-    tail->after_version = sql_number(connection, 1);
-    tail->checksum = sql_number(connection, 2);
-    text_add(&tail->text, sql_text(connection, 3));
-    code = add_rows(connection, tail, write);
-    if (sql_failed(code)) {
-        return code;
-    }
-    Revision revision = revision_after(write);
-    return SQL_RUN(
-        connection,
-        "UPDATE executors SET version = ?, touched_at = ?, state_checksum = ?, "
-        "summary = ?, tail_after_version = ?, tail_checksum = ?, tail = ? WHERE slot = ?",
-        {.number = revision.version}, {.number = transaction->now_millis},
-        {.number = format_state_checksum(revision, write->summary)}, {.text = write->summary},
-        {.number = tail->after_version}, {.number = tail->checksum}, {.text = tail->text.bytes},
-        {.number = tail->slot});
+    return (is_deferred ? append_to_backlog : append_to_record)(transaction, write);
 }
 
 int change_write(Change *self, Transaction *transaction) {
-    if (revision_after(self->write).version > FORMAT_MAX_VERSION) {
+    const StoreWrite *write = self->write;
+    if (write->row_count > 0 && write->rows[write->row_count - 1].version > FORMAT_MAX_VERSION) {
         return SQLITE_TOOBIG;
     }
-    Allocator allocator = system_allocator();
-    Tail tail = {.text = {.allocator = &allocator}};
-    int code = (self->write->config ? create : append)(self, transaction, &tail);
-    text_clear(&tail.text);
+    return (write->config ? create : append)(self, transaction);
+}
+
+static int settle(Transaction *transaction, Arrears *arrears) {
+    Record *record = &transaction->record;
+    int code = record_find(record, arrears->reached);
+    if (code == SQLITE_ROW && record->revision.version < arrears->reached.version) {
+        code = add_arrears(record, arrears);
+        code = sql_failed(code)
+                   ? code
+                   : record_update(record, arrears->summary, arrears->touched_at_millis);
+    }
+    backlog_drop(transaction->backlog, arrears);
     return code;
 }
 
-static int remove_slot(Transaction *transaction, int64_t slot) {
-    SqlConnection *connection = transaction->connection;
-    int code = SQL_RUN(connection, "DELETE FROM executors WHERE slot = ?", {.number = slot});
-    if (sql_failed(code)) {
-        return code;
+int change_fold(Change *self, Transaction *transaction) {
+    (void)self;
+    Backlog *backlog = transaction->backlog;
+    int code = SQLITE_OK;
+    for (int i = 0; i < EXECUTORS_PER_FOLD && backlog_first(backlog) && !sql_failed(code); i++) {
+        code = settle(transaction, backlog_first(backlog));
     }
-    if (sqlite3_changes(connection->db) != 1) {
-        return SQLITE_CORRUPT_INDEX;
-    }
+    bool is_done = !sql_failed(code) && !backlog_first(backlog);
+    return is_done ? backlog_empty(backlog, transaction->connection) : code;
+}
+
+static int remove_executor(Transaction *transaction, int64_t slot, Revision any) {
+    backlog_drop(transaction->backlog, backlog_find(transaction->backlog, any));
     transaction->executors--;
-    return SQL_RUN(connection, "DELETE FROM chunks WHERE position BETWEEN ? AND ?",
-                   {.number = format_position(slot, 0)},
-                   {.number = format_position(slot, FORMAT_MAX_VERSION)});
+    return record_remove(transaction->connection, slot);
 }
 
 int change_remove(Change *self, Transaction *transaction) {
-    int code = find(transaction->connection, self->expected);
+    int code = find(transaction, self->expected);
     if (code != SQLITE_ROW) {
         return sql_failed(code) ? code : refuse(self, STORE_CONFLICT);
     }
-    return remove_slot(transaction, sql_number(transaction->connection, 0));
+    return remove_executor(transaction, transaction->record.slot, self->expected);
 }
 
-// Removes executors for as long as the query gives a slot and an id.
-static int remove_each(Change *change, Transaction *transaction, const char *sql, SqlValue value) {
+#define SELECT_CANDIDATES "SELECT slot, id, incarnation, touched_at FROM executors "
+enum { SLOT, ID, INCARNATION, TOUCHED_AT };
+
+static Revision candidate(SqlConnection *connection) {
+    return (Revision){sql_text(connection, ID), .incarnation = sql_number(connection, INCARNATION)};
+}
+
+static int remove_candidate(Change *change, Transaction *transaction) {
     SqlConnection *connection = transaction->connection;
-    text_clear(&change->removed_ids);
-    int code;
-    while ((code = sql_run(connection, sql, &value, 1)) == SQLITE_ROW) {
-        const char *id = sql_text(connection, 1);
-        text_add_bytes(&change->removed_ids, id, strlen(id) + 1);
-        code = change->removed_ids.failed ? SQLITE_NOMEM
-                                          : remove_slot(transaction, sql_number(connection, 0));
-        if (sql_failed(code)) {
-            break;
-        }
-    }
-    return code;
+    Revision found = candidate(connection);
+    text_add_bytes(&change->removed_ids, found.id, strlen(found.id) + 1);
+    return change->removed_ids.failed
+               ? SQLITE_NOMEM
+               : remove_executor(transaction, sql_number(connection, SLOT), found);
 }
 
 int change_remove_prefix(Change *self, Transaction *transaction) {
-    return remove_each(self, transaction,
-                       "SELECT slot, id FROM executors WHERE id >= ?1 AND id < ?1 || x'ff'",
-                       (SqlValue){.text = self->prefix});
+    text_clear(&self->removed_ids);
+    for (;;) {
+        int code = SQL_RUN(transaction->connection,
+                           SELECT_CANDIDATES "WHERE id >= ?1 AND id < ?1 || x'ff'",
+                           {.text = self->prefix});
+        if (code != SQLITE_ROW || sql_failed(code = remove_candidate(self, transaction))) {
+            return code;
+        }
+    }
+}
+
+static int remove_if_idle(Change *change, Transaction *transaction, int64_t cutoff_millis) {
+    SqlConnection *connection = transaction->connection;
+    const Arrears *arrears = backlog_find(transaction->backlog, candidate(connection));
+    int64_t touched_at_millis = sql_number(connection, TOUCHED_AT);
+    if (arrears && arrears->touched_at_millis > touched_at_millis) {
+        touched_at_millis = arrears->touched_at_millis;
+    }
+    if (touched_at_millis <= cutoff_millis) {
+        return remove_candidate(change, transaction);
+    }
+    int code = SQL_RUN(connection, "UPDATE executors SET swept_at = ? WHERE slot = ?",
+                       {.number = touched_at_millis}, {.number = sql_number(connection, SLOT)});
+    return sql_failed(code) || sqlite3_changes(connection->db) == 1 ? code : SQLITE_CORRUPT_INDEX;
 }
 
 int change_remove_idle(Change *self, Transaction *transaction) {
     int64_t cutoff_millis = transaction->now_millis - self->idle_millis;
-    int code = SQL_RUN(transaction->connection,
-                       "UPDATE OR FAIL executors SET swept_at = touched_at "
-                       "WHERE swept_at <= ?1 AND touched_at > ?1",
-                       {.number = cutoff_millis});
-    return sql_failed(code) ? code
-                            : remove_each(self, transaction,
-                                          "SELECT slot, id FROM executors WHERE swept_at <= ?",
-                                          (SqlValue){.number = cutoff_millis});
+    text_clear(&self->removed_ids);
+    for (;;) {
+        int code = SQL_RUN(transaction->connection, SELECT_CANDIDATES "WHERE swept_at <= ?",
+                           {.number = cutoff_millis});
+        if (code != SQLITE_ROW ||
+            sql_failed(code = remove_if_idle(self, transaction, cutoff_millis))) {
+            return code;
+        }
+    }
 }
 
 int change_touch(Change *self, Transaction *transaction) {

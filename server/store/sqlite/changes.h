@@ -4,20 +4,22 @@
 
 #include <sys/queue.h>
 
-#include "api/base/text.h"
-#include "api/store.h"
-#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/backlog.h"
+#include "server/store/sqlite/record.h"
 
 typedef struct {
     SqlConnection *connection;
+    Backlog *backlog;
     int64_t now_millis;
     int64_t executors;
+    Record record; // the one that is being worked on
 } Transaction;
 
 typedef struct Change Change;
 struct Change {
-    // Returns a SQLite code, and after a failure the transaction must be rolled back. A change that
-    // is merely refused says so in `status`, and has written nothing.
+    // Returns a SQLite code, and after a failure the transaction must be rolled back and the
+    // backlog forgotten. A change that is merely refused says so in `status`, and has written
+    // nothing.
     int (*apply)(Change *self, Transaction *transaction);
     union {
         const StoreWrite *write;
@@ -39,6 +41,8 @@ struct Change {
 };
 
 int change_write(Change *self, Transaction *transaction);
+// Moves some of the backlog into the records, and empties `recent` once that is all of it.
+int change_fold(Change *self, Transaction *transaction);
 int change_remove(Change *self, Transaction *transaction);
 int change_remove_prefix(Change *self, Transaction *transaction);
 int change_remove_idle(Change *self, Transaction *transaction);

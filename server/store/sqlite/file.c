@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/backlog.h"
 #include "server/store/sqlite/format.h"
 
 enum { FULL_CHECK_BYTES = 4 << 20, SMALLEST_PAGE_BYTES = 512 };
@@ -59,16 +59,29 @@ static const char *expect_text(SqlConnection *connection, const char *sql, const
     return strcmp(sql_text(connection, 0), expected) == 0 ? NULL : DAMAGED;
 }
 
+static const char *check_schema(SqlConnection *connection, int format_version) {
+    char *expected = format_statements(0, format_version);
+    const char *refusal =
+        expected ? expect_text(connection,
+                               "SELECT group_concat(sql || ';', '') FROM (SELECT sql FROM "
+                               "sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY name)",
+                               expected)
+                 : explain(SQLITE_NOMEM);
+    sqlite3_free(expected);
+    return refusal;
+}
+
+// Damage here could concern any executor, so it cannot be left for that one's first request.
+static const char *check_backlog(SqlConnection *connection) {
+    Backlog backlog = {0};
+    int code = backlog_catch_up(&backlog, connection);
+    backlog_forget(&backlog);
+    return sql_failed(code) ? explain(code) : NULL;
+}
+
 // A small file is checked whole. In a large one only the edges of each tree are, so that starting
 // takes no longer as history grows.
 static const char *check_structure(SqlConnection *connection, int64_t bytes) {
-    const char *refusal = expect_text(connection,
-                                      "SELECT group_concat(sql || ';', '') FROM (SELECT sql FROM "
-                                      "sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY name)",
-                                      FORMAT_TABLES);
-    if (refusal) {
-        return refusal;
-    }
     if (bytes <= FULL_CHECK_BYTES) {
         return expect_text(connection, "PRAGMA integrity_check(1)", "ok");
     }
@@ -81,26 +94,27 @@ static const char *check_structure(SqlConnection *connection, int64_t bytes) {
 }
 
 static const char *check_contents(DataFile *file, SqlConnection *connection, int64_t file_bytes) {
-    int code = sql_run(connection,
-                       "SELECT application_id, user_version, page_size, page_count, "
-                       "(SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, "
-                       "pragma_user_version, pragma_page_size, pragma_page_count",
-                       NULL, 0);
+    int code =
+        sql_run(connection,
+                "SELECT application_id, user_version, page_size, page_count - freelist_count, "
+                "(SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, "
+                "pragma_user_version, pragma_page_size, pragma_page_count, pragma_freelist_count",
+                NULL, 0);
     if (code != SQLITE_ROW) {
         return explain(code);
     }
     int64_t application_id = sql_number(connection, 0);
     int64_t version = sql_number(connection, 1);
     int64_t page_bytes = sql_number(connection, 2);
+    int64_t used_bytes = page_bytes * sql_number(connection, 3);
     // A crash during the very first start can leave a database with nothing in it.
-    file->is_blank = application_id == 0 && version == 0 && sql_number(connection, 4) == 0;
-    if (file->is_blank) {
+    if (application_id == 0 && version == 0 && sql_number(connection, 4) == 0) {
         return NULL;
     }
     if (application_id != FORMAT_APPLICATION_ID) {
         return FOREIGN;
     }
-    if (version != FORMAT_VERSION) {
+    if (version < 1 || version > FORMAT_VERSION) {
         return version > FORMAT_VERSION ? NEWER : DAMAGED;
     }
     // A full disk can leave half a page, but only while the log still holds the whole one.
@@ -109,7 +123,10 @@ static const char *check_contents(DataFile *file, SqlConnection *connection, int
     if (!has_log && file_bytes % page_bytes != 0) {
         return DAMAGED;
     }
-    return check_structure(connection, page_bytes * sql_number(connection, 3));
+    file->format_version = (int)version;
+    const char *refusal = check_schema(connection, file->format_version);
+    refusal = refusal ? refusal : check_structure(connection, used_bytes);
+    return refusal || version < FORMAT_BACKLOG_VERSION ? refusal : check_backlog(connection);
 }
 
 static bool has_sqlite_header(int descriptor) {
@@ -132,7 +149,6 @@ static const char *inspect(DataFile *file, const char *path) {
         return "it is not a regular file";
     }
     if (status.st_size == 0) {
-        file->is_blank = true;
         return NULL;
     }
     if (!has_sqlite_header(file->descriptor)) {
@@ -150,6 +166,7 @@ static const char *inspect(DataFile *file, const char *path) {
 }
 
 const char *data_file_claim(DataFile *file, const char *path) {
+    file->format_version = 0;
     file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
     if (file->descriptor < 0) {
         return strerror(errno);

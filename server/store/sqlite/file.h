@@ -3,12 +3,11 @@
 #define STEPPOOL_SERVER_STORE_SQLITE_FILE_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 typedef struct {
     char path[PATH_MAX]; // absolute, so that SQLite cannot take it for a URI or ":memory:"
     int descriptor;      // holds the lock
-    bool is_blank;       // it has no tables yet
+    int format_version;  // 0 when it has no tables yet
 } DataFile;
 
 // Creates the file if it is missing. Returns NULL, or else why the file is refused, in which case

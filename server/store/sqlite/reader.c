@@ -42,13 +42,15 @@ int file_reader_open(FileReader *file, const char *path, Health *health) {
 }
 
 void file_reader_close(FileReader *file) {
+    backlog_forget(&file->backlog);
     sql_close(&file->connection);
     pthread_mutex_destroy(&file->mutex);
 }
 
 static int begin(FileReader *file) {
     pthread_mutex_lock(&file->mutex);
-    return sql_run(&file->connection, "BEGIN", NULL, 0);
+    int code = sql_run(&file->connection, "BEGIN", NULL, 0);
+    return sql_failed(code) ? code : backlog_catch_up(&file->backlog, &file->connection);
 }
 
 static StoreStatus finish(FileReader *file, int code) {
@@ -61,14 +63,19 @@ static StoreStatus finish(FileReader *file, int code) {
     return STORE_OK;
 }
 
+// Of the current row of SELECT_HEADS.
+static Revision recorded_revision(SqlConnection *connection) {
+    return (Revision){sql_text(connection, ID), sql_number(connection, INCARNATION),
+                      sql_number(connection, HEAD_VERSION)};
+}
+
 // Passes on the code of a step of SELECT_HEADS, unless that has found a damaged row.
 static int checked(SqlConnection *connection, int code) {
     if (code != SQLITE_ROW) {
         return code;
     }
-    Revision revision = {sql_text(connection, ID), sql_number(connection, INCARNATION),
-                         sql_number(connection, HEAD_VERSION)};
-    int64_t state = format_state_checksum(revision, sql_text(connection, SUMMARY));
+    int64_t state =
+        format_state_checksum(recorded_revision(connection), sql_text(connection, SUMMARY));
     int64_t creation = format_creation_checksum(sql_number(connection, SLOT),
                                                 sql_number(connection, RULES_VERSION),
                                                 sql_text(connection, CONFIG));
@@ -124,20 +131,30 @@ static int copy_chunks(SqlConnection *connection, int64_t version, Page *page) {
     return sql_failed(code) ? code : SQLITE_CORRUPT;
 }
 
-static int copy_page(SqlConnection *connection, Revision known, Page *page) {
+static int copy_arrears(const Arrears *arrears, int64_t version, Page *page) {
+    text_add(&page->chunks, arrears->rows.items);
+    return arrears->after_version <= version ? SQLITE_OK : SQLITE_CORRUPT;
+}
+
+static int copy_page(FileReader *file, Revision known, Page *page) {
+    SqlConnection *connection = &file->connection;
     int code = seek_from(connection, known.id);
     page->is_found = code == SQLITE_ROW && strcmp(sql_text(connection, ID), known.id) == 0;
     if (!page->is_found) {
         return sql_failed(code) ? code : check_before(connection, known.id);
     }
-    page->head = (StoredHead){.incarnation = sql_number(connection, INCARNATION),
-                              .version = sql_number(connection, HEAD_VERSION),
+    Revision recorded = recorded_revision(connection);
+    const Arrears *arrears = backlog_beyond(&file->backlog, recorded);
+    page->head = (StoredHead){.incarnation = recorded.incarnation,
+                              .version = arrears ? arrears->reached.version : recorded.version,
                               .rules_version = (int)sql_number(connection, RULES_VERSION)};
     page->config.length = page->chunks.length = 0;
     text_add(&page->config, sql_text(connection, CONFIG));
     int64_t version = known.incarnation == page->head.incarnation ? known.version : 0;
-    if (version < page->head.version) {
+    if (version < recorded.version) {
         code = copy_chunks(connection, version, page);
+    } else if (arrears) {
+        code = copy_arrears(arrears, version, page);
     }
     page->head.config = text_string(&page->config);
     return page->head.config && text_string(&page->chunks) ? code : SQLITE_NOMEM;
@@ -145,8 +162,7 @@ static int copy_page(SqlConnection *connection, Revision known, Page *page) {
 
 static StoreStatus fetch(FileReader *file, Revision known, Page *page) {
     int code = begin(file);
-    StoreStatus status =
-        finish(file, sql_failed(code) ? code : copy_page(&file->connection, known, page));
+    StoreStatus status = finish(file, sql_failed(code) ? code : copy_page(file, known, page));
     return status == STORE_OK && !page->is_found ? STORE_ABSENT : status;
 }
 
@@ -192,7 +208,8 @@ StoreStatus file_reader_read(FileReader *file, Revision known, StoreReader *read
     return status;
 }
 
-static int visit_range(SqlConnection *connection, IdRange range, StoreVisitor *visitor) {
+static int visit_range(FileReader *file, IdRange range, StoreVisitor *visitor) {
+    SqlConnection *connection = &file->connection;
     const char *start = strcmp(range.after, range.prefix) > 0 ? range.after : range.prefix;
     size_t prefix_length = strlen(range.prefix);
     int code = check_before(connection, start);
@@ -203,7 +220,8 @@ static int visit_range(SqlConnection *connection, IdRange range, StoreVisitor *v
             break;
         }
         if (strcmp(id, range.after) != 0) {
-            visitor->visit(visitor, id, sql_text(connection, SUMMARY));
+            const Arrears *arrears = backlog_beyond(&file->backlog, recorded_revision(connection));
+            visitor->visit(visitor, id, arrears ? arrears->summary : sql_text(connection, SUMMARY));
             visited++;
         }
         code = checked(connection, sql_next(connection));
@@ -213,5 +231,5 @@ static int visit_range(SqlConnection *connection, IdRange range, StoreVisitor *v
 
 StoreStatus file_reader_list(FileReader *file, IdRange range, StoreVisitor *visitor) {
     int code = begin(file);
-    return finish(file, sql_failed(code) ? code : visit_range(&file->connection, range, visitor));
+    return finish(file, sql_failed(code) ? code : visit_range(file, range, visitor));
 }

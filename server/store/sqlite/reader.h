@@ -7,12 +7,13 @@
 
 #include "api/store.h"
 #include "server/store/health.h"
-#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/backlog.h"
 
 typedef struct {
     Health *health;
-    pthread_mutex_t mutex; // guards the connection, and is not held while commands are replayed
+    pthread_mutex_t mutex; // guards the rest, and is not held while commands are replayed
     SqlConnection connection;
+    Backlog backlog;
 } FileReader;
 
 // Returns a SQLite code; close the reader even after a failure.

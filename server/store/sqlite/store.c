@@ -11,8 +11,9 @@ typedef struct {
     Store store;
     Health health;
     DataFile file;
-    Committer committer;
+    FileWriter writer;
     FileReader reader;
+    Committer committer;
 } SqliteStore;
 
 static SqliteStore *sqlite_of(Store *store) {
@@ -75,7 +76,7 @@ static StoreStatus list(Store *store, IdRange range, StoreVisitor *visitor) {
 }
 
 static StoreStatus count_executors(Store *store, int64_t *count) {
-    *count = sqlite_of(store)->committer.executors;
+    *count = sqlite_of(store)->writer.executors;
     return STORE_OK;
 }
 
@@ -89,34 +90,41 @@ static StoreStatus remove_idle(Store *store, int64_t idle_millis, StoreVisitor *
 }
 
 static void probe(Store *store) {
-    committer_probe(&sqlite_of(store)->committer);
+    SqliteStore *self = sqlite_of(store);
+    if (self->health.has_failed) {
+        file_writer_try_to_recover(&self->writer);
+    } else {
+        file_writer_fold_if_due(&self->writer);
+    }
 }
 
 static bool is_healthy(Store *store) {
     return !sqlite_of(store)->health.has_failed;
 }
 
-// The last connection to close folds the log into the file, which only the committer's can do.
+// The last connection to close moves SQLite's log into the file, which only the writer's can do.
 static void close_store(Store *store) {
     SqliteStore *self = sqlite_of(store);
+    committer_stop(&self->committer);
+    file_writer_fold_all(&self->writer); // so that damage at rest concerns one executor alone
     file_reader_close(&self->reader);
-    committer_close(&self->committer);
+    file_writer_close(&self->writer);
     data_file_release(&self->file);
     free(self);
 }
 
 static const char *open_connections(SqliteStore *self) {
-    int code = committer_open(&self->committer, &self->file, &self->health, &self->store.commits);
+    int code = file_writer_open(&self->writer, &self->file, &self->health, &self->store.commits);
     if (!sql_failed(code)) {
         code = file_reader_open(&self->reader, self->file.path, &self->health);
-        if (!sql_failed(code)) {
+        if (!sql_failed(code) && committer_start(&self->committer, &self->writer)) {
             return NULL;
         }
         file_reader_close(&self->reader);
     }
-    committer_close(&self->committer);
+    file_writer_close(&self->writer);
     data_file_release(&self->file);
-    return sqlite3_errstr(code);
+    return sql_failed(code) ? sqlite3_errstr(code) : "the system has no thread to spare";
 }
 
 Store *sqlite_store_open(const char *path) {
@@ -141,6 +149,6 @@ Store *sqlite_store_open(const char *path) {
                           .is_healthy = is_healthy,
                           .close = close_store};
     log_info("keeping executors in %s, which holds %" PRId64, self->file.path,
-             (int64_t)self->committer.executors);
+             (int64_t)self->writer.executors);
     return &self->store;
 }

@@ -106,7 +106,8 @@ StoreStatus stored_create(Store *store, const char *id, int64_t incarnation) {
     return stored_create_within(store, (Revision){id, incarnation, 0}, INT64_MAX);
 }
 
-StoreStatus stored_append_rows(Store *store, Revision expected, size_t row_count, int padding) {
+static StoreStatus append(Store *store, Revision expected, size_t row_count, int padding,
+                          int summary_padding) {
     size_t row_size = (size_t)padding + 32;
     StoredRow *rows = calloc(row_count, sizeof *rows);
     char *texts = calloc(row_count, row_size);
@@ -116,14 +117,23 @@ StoreStatus stored_append_rows(Store *store, Revision expected, size_t row_count
         snprintf(texts + i * row_size, row_size, "[%" PRId64 "]%*s", version, padding, "");
         rows[i] = (StoredRow){version, -version, texts + i * row_size};
     }
-    char summary[32];
-    snprintf(summary, sizeof summary, "{%" PRId64 "}", version);
+    char *summary;
+    ck_assert(asprintf(&summary, "{%" PRId64 "}%*s", version, summary_padding, "") > 0);
     StoreStatus status = store->write(
         store, &(StoreWrite){
                    .expected = expected, .rows = rows, .row_count = row_count, .summary = summary});
+    free(summary);
     free(texts);
     free(rows);
     return status;
+}
+
+StoreStatus stored_append_rows(Store *store, Revision expected, size_t row_count, int padding) {
+    return append(store, expected, row_count, padding, 0);
+}
+
+StoreStatus stored_append_long_summary(Store *store, Revision expected, int padding) {
+    return append(store, expected, 1, 0, padding);
 }
 
 StoreStatus stored_append(Store *store, Revision expected) {

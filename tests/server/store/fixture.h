@@ -33,6 +33,7 @@ StoreStatus stored_create(Store *store, const char *id, int64_t incarnation);
 StoreStatus stored_create_within(Store *store, Revision revision, int64_t max_executors);
 // Appends rows of one version each, with `padding` spaces after the commands.
 StoreStatus stored_append_rows(Store *store, Revision expected, size_t row_count, int padding);
+StoreStatus stored_append_long_summary(Store *store, Revision expected, int padding);
 StoreStatus stored_append(Store *store, Revision expected);
 
 // Reads everything, and checks each row that it is given.

@@ -120,13 +120,14 @@ START_TEST(a_failed_commit_changes_nothing) {
     ck_assert_int_gt(operations, 20);
 }
 
-// Closing folds the log into the file.
-START_TEST(a_failed_checkpoint_loses_nothing) {
+// Closing folds the backlog into the records, and moves the log into the file.
+START_TEST(a_failed_stop_loses_nothing) {
     bool has_failed = true;
     for (int operations = 0; has_failed; operations++) {
         start_afresh();
         State state = {0, ABSENT};
-        ck_assert(create_b(&state) == STORE_OK && append_large(&state) == STORE_OK);
+        ck_assert(create_b(&state) == STORE_OK && append_large(&state) == STORE_OK &&
+                  append_small(&state) == STORE_OK);
         faulty_disk_plan((DiskFault)_i, operations);
         store->close(store);
         has_failed = faulty_disk_has_failed();
@@ -188,8 +189,7 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, scratch_set_up, scratch_tear_down);
     tcase_add_checked_fixture(tests, faulty_disk_install, NULL);
     tcase_add_loop_test(tests, a_failed_commit_changes_nothing, DISK_FAILS_ONCE, DISK_FAULT_COUNT);
-    tcase_add_loop_test(tests, a_failed_checkpoint_loses_nothing, DISK_FAILS_ONCE,
-                        DISK_FAULT_COUNT);
+    tcase_add_loop_test(tests, a_failed_stop_loses_nothing, DISK_FAILS_ONCE, DISK_FAULT_COUNT);
     tcase_add_test(tests, a_failed_first_start_can_be_repeated);
     tcase_add_loop_test(tests, a_group_commit_stands_or_falls_as_reported, 0, CRASH_KEEPS_BOTH + 1);
     return suite;

@@ -88,7 +88,7 @@ START_TEST(an_empty_file_is_set_up_and_a_clean_stop_leaves_one_file) {
 }
 
 START_TEST(any_name_is_a_plain_file) {
-    const char *const names[] = {":memory:", "file:x?mode=memory", "100% é #1.db"};
+    const char *const names[] = {"./:memory:", "file:x?mode=memory", "100% é #1.db"};
     ck_assert_int_eq(chdir(scratch_folder()), 0);
     for (int round = 0; round < 2; round++) {
         Store *store = store_open(names[_i]);
@@ -104,6 +104,7 @@ START_TEST(what_is_no_database_is_refused) {
     file_bytes_write(scratch_data_path(), (FileBytes){"id,durationMillis\n1,20\n", 23});
     assert_refused(scratch_data_path(), "not a steppool data file");
     assert_refused(scratch_folder(), "Is a directory");
+    assert_refused(":memory:", "leave --data out");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/missing/pools.db", scratch_folder());
     assert_refused(path, "No such file or directory");
@@ -118,7 +119,7 @@ START_TEST(another_programs_database_is_refused) {
 
 START_TEST(a_newer_format_is_refused) {
     make_file();
-    run_sql("PRAGMA user_version = 2", _i);
+    run_sql("PRAGMA user_version = 3", _i);
     assert_refused(scratch_data_path(), "a newer release");
 }
 

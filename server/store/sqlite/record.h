@@ -1,0 +1,32 @@
+// Writing an executor's record and its chunks. Functions return SQLite codes.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
+#define STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
+
+#include "api/base/text.h"
+#include "api/store.h"
+#include "server/store/sqlite/connection.h"
+
+// A record while rows are added to it. The caller sets the connection and the tail's allocator,
+// and clears the tail in the end.
+typedef struct {
+    SqlConnection *connection;
+    int64_t slot;
+    Revision revision; // borrows the id
+    int64_t tail_after_version;
+    int64_t tail_checksum;
+    Text tail;
+} Record;
+
+// Starts a record that has yet to be inserted.
+int record_start(Record *record, Revision revision);
+// Gives SQLITE_ROW if there is a record of this incarnation, whatever its version.
+int record_find(Record *record, Revision revision);
+
+int record_add_row(Record *record, const StoredRow *row);
+
+int record_insert(Record *record, const StoreWrite *creation, int64_t touched_at_millis);
+int record_update(Record *record, const char *summary, int64_t touched_at_millis);
+
+int record_remove(SqlConnection *connection, int64_t slot);
+
+#endif

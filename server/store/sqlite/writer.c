@@ -1,0 +1,270 @@
+#include "server/store/sqlite/writer.h"
+
+#include <stdio.h>
+#include <time.h>
+
+#include "api/base/clock.h"
+#include "server/store/sqlite/format.h"
+
+enum { CHECKPOINT_PAGES = 4000, MESSAGE_SIZE = 256 };
+
+static const int64_t FOLD_RETRY_MICROS = 10 * MICROS_PER_SECOND;
+
+// A blank file is not in WAL mode, and nor is a copy made by VACUUM INTO. With the journal off, the
+// switch writes one page and leaves no file to recover.
+static int start_log(SqlConnection *connection, bool is_blank) {
+    char script[MESSAGE_SIZE];
+    snprintf(script, sizeof script, "PRAGMA page_size = %d; PRAGMA journal_mode = OFF",
+             FORMAT_PAGE_BYTES);
+    int code = is_blank ? sql_script(connection, script) : SQLITE_OK;
+    return sql_failed(code) ? code : sql_script(connection, "PRAGMA journal_mode = WAL");
+}
+
+static int upgrade(SqlConnection *connection, int format_version) {
+    char *statements = format_statements(format_version, FORMAT_VERSION);
+    char *script = sqlite3_mprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d;"
+                                   "%s COMMIT; PRAGMA wal_checkpoint",
+                                   FORMAT_APPLICATION_ID, FORMAT_VERSION, statements);
+    int code = statements && script ? sql_script(connection, script) : SQLITE_NOMEM;
+    sqlite3_free(script);
+    sqlite3_free(statements);
+    return code;
+}
+
+static int set_up(FileWriter *writer, int format_version) {
+    SqlConnection *connection = &writer->connection;
+    int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -4096;"
+                                      "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
+                                      "PRAGMA journal_size_limit = 16777216");
+    code = sql_failed(code) ? code : start_log(connection, format_version == 0);
+    if (!sql_failed(code) && format_version < FORMAT_VERSION) {
+        code = upgrade(connection, format_version);
+    }
+    if (!sql_failed(code)) {
+        code = sql_run(connection, "SELECT count(*) FROM executors", NULL, 0);
+    }
+    if (code == SQLITE_ROW) {
+        writer->executors = sql_number(connection, 0);
+    }
+    sql_end(connection);
+    sqlite3_wal_autocheckpoint(connection->db, CHECKPOINT_PAGES);
+    return code;
+}
+
+// From here to `file_writer_open`, the caller holds the mutex.
+
+static void report(FileWriter *writer, int code) {
+    int primary = sql_primary_code(code);
+    if (primary == SQLITE_CORRUPT || primary == SQLITE_CONSTRAINT || primary == SQLITE_TOOBIG ||
+        primary == SQLITE_NOMEM) {
+        health_complain(writer->health, sqlite3_errstr(code));
+        return;
+    }
+    char reason[MESSAGE_SIZE];
+    snprintf(reason, sizeof reason, "%s (SQLite code %d)", sqlite3_errstr(code), code);
+    health_fail(writer->health, reason);
+}
+
+static int checkpoint(FileWriter *writer, int mode) {
+    return sqlite3_wal_checkpoint_v2(writer->connection.db, NULL, mode, NULL, NULL);
+}
+
+// Commits one page, and changes nothing.
+static int rewrite_header(SqlConnection *connection) {
+    char pragma[MESSAGE_SIZE];
+    snprintf(pragma, sizeof pragma, "PRAGMA user_version = %d", FORMAT_VERSION);
+    return sql_script(connection, pragma);
+}
+
+// A commit that fails after its last write, as when the sync fails, is whole in the log: SQLite
+// ignores it now, but would recover it after a crash. Another commit in its place breaks it up.
+// That one must get as far as writing on a disk that cannot sync.
+static bool erase_failed_commit(FileWriter *writer) {
+    SqlConnection *connection = &writer->connection;
+    sqlite3_wal_autocheckpoint(connection->db, 0);
+    bool is_overwritten = !sql_failed(sql_script(connection, "PRAGMA synchronous = OFF")) &&
+                          !sql_failed(rewrite_header(connection));
+    sqlite3_wal_autocheckpoint(connection->db, CHECKPOINT_PAGES);
+    writer->log_is_suspect = true;
+    return is_overwritten;
+}
+
+// Nothing may be built on a suspect log, since recovery stops at the first page that is missing.
+static int restore_trust(FileWriter *writer) {
+    if (!writer->log_is_suspect) {
+        return SQLITE_OK;
+    }
+    int code = sql_script(&writer->connection, "PRAGMA synchronous = FULL");
+    code = sql_failed(code) ? code : checkpoint(writer, SQLITE_CHECKPOINT_TRUNCATE);
+    writer->log_is_suspect = sql_failed(code);
+    return code;
+}
+
+static StoreStatus commit(FileWriter *writer) {
+    int code = sql_run(&writer->connection, "COMMIT", NULL, 0);
+    sql_end(&writer->connection);
+    if (!sql_failed(code)) {
+        return STORE_OK;
+    }
+    report(writer, code);
+    if (code == SQLITE_FULL || code == SQLITE_IOERR_WRITE) {
+        return STORE_FAILED;
+    }
+    bool is_erased = erase_failed_commit(writer);
+    is_erased |= !sql_failed(restore_trust(writer));
+    return is_erased ? STORE_FAILED : STORE_UNKNOWN;
+}
+
+// A refusal may rest on an earlier change of the batch, so it falls with the batch.
+static void fail_all(struct Changes *batch, StoreStatus status) {
+    for (Change *change = STAILQ_FIRST(batch); change; change = STAILQ_NEXT(change, link)) {
+        change->status = change->status == STORE_OK ? status : STORE_FAILED;
+    }
+}
+
+// Applies the changes that have not failed yet, up to the first that does.
+static bool apply_all(FileWriter *writer, struct Changes *batch, Transaction *transaction) {
+    for (Change *change = STAILQ_FIRST(batch); change; change = STAILQ_NEXT(change, link)) {
+        if (change->status == STORE_FAILED) {
+            continue;
+        }
+        change->status = STORE_OK;
+        int code = change->apply(change, transaction);
+        if (sql_failed(code)) {
+            change->status = STORE_FAILED;
+            report(writer, code);
+            return false;
+        }
+    }
+    return true;
+}
+
+static int64_t wall_clock_millis(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static int begin(FileWriter *writer) {
+    SqlConnection *connection = &writer->connection;
+    int code = restore_trust(writer);
+    code = sql_failed(code) ? code : sql_run(connection, "BEGIN IMMEDIATE", NULL, 0);
+    return sql_failed(code) ? code : backlog_catch_up(&writer->backlog, connection);
+}
+
+// Returns false if the others must start again.
+static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *transaction) {
+    int64_t changes_before = sqlite3_total_changes64(writer->connection.db);
+    int code = begin(writer);
+    if (sql_failed(code)) {
+        report(writer, code);
+        fail_all(batch, STORE_FAILED);
+        return true;
+    }
+    if (!apply_all(writer, batch, transaction)) {
+        backlog_forget(&writer->backlog);
+        return false;
+    }
+    bool has_written = sqlite3_total_changes64(writer->connection.db) != changes_before;
+    StoreStatus status = commit(writer);
+    if (status == STORE_OK) {
+        writer->executors = transaction->executors;
+        *writer->commits += has_written;
+    } else {
+        backlog_forget(&writer->backlog);
+        fail_all(batch, status);
+    }
+    return true;
+}
+
+// A change that fails, as on a damaged page, is left out and the others start again. That is rare,
+// and spares each change a savepoint.
+static void commit_batch(FileWriter *writer, struct Changes *batch) {
+    SqlConnection *connection = &writer->connection;
+    Allocator allocator = system_allocator();
+    for (bool is_over = false; !is_over;) {
+        Transaction transaction = {connection,
+                                   &writer->backlog,
+                                   wall_clock_millis(),
+                                   writer->executors,
+                                   {connection, .tail.allocator = &allocator}};
+        is_over = try_batch(writer, batch, &transaction);
+        sql_end(connection);
+        text_clear(&transaction.record.tail);
+    }
+}
+
+// A fold has a transaction to itself, so that on a disk that is nearly full it fails nobody else.
+static bool fold_some(FileWriter *writer) {
+    Change fold = {.apply = change_fold};
+    struct Changes batch = STAILQ_HEAD_INITIALIZER(batch);
+    STAILQ_INSERT_TAIL(&batch, &fold, link);
+    commit_batch(writer, &batch);
+    return fold.status == STORE_OK;
+}
+
+// One page may fit where no real change does, so this writes more, and takes it back.
+static bool has_room(SqlConnection *connection) {
+    bool fits = !sql_failed(sql_script(connection, "BEGIN IMMEDIATE; CREATE TABLE ballast AS "
+                                                   "SELECT zeroblob(65536)")) &&
+                !sql_failed(sqlite3_db_cacheflush(connection->db));
+    sql_end(connection);
+    return fits;
+}
+
+static bool works_again(FileWriter *writer) {
+    if (sql_failed(restore_trust(writer))) {
+        return false;
+    }
+    // Starting the log again, in the space that it has, lets deletions through on a full disk. A
+    // backup that is under way prevents that, which is no fault.
+    int code = checkpoint(writer, SQLITE_CHECKPOINT_RESTART);
+    return (!sql_failed(code) || sql_primary_code(code) == SQLITE_BUSY) &&
+           has_room(&writer->connection) && !sql_failed(rewrite_header(&writer->connection));
+}
+
+int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
+                     atomic_uint_fast64_t *commits) {
+    *writer = (FileWriter){.health = health, .commits = commits};
+    pthread_mutex_init(&writer->mutex, NULL);
+    int code = sql_open(&writer->connection, file->path, SQLITE_OPEN_READWRITE);
+    return sql_failed(code) ? code : set_up(writer, file->format_version);
+}
+
+void file_writer_close(FileWriter *writer) {
+    backlog_forget(&writer->backlog);
+    sql_close(&writer->connection);
+    pthread_mutex_destroy(&writer->mutex);
+}
+
+void file_writer_commit(FileWriter *writer, struct Changes *batch) {
+    pthread_mutex_lock(&writer->mutex);
+    commit_batch(writer, batch);
+    pthread_mutex_unlock(&writer->mutex);
+}
+
+// Until a backlog that is due has been folded, appends go straight to their records. So after a
+// failure there is no hurry.
+void file_writer_fold_if_due(FileWriter *writer) {
+    pthread_mutex_lock(&writer->mutex);
+    if (backlog_is_due(&writer->backlog, wall_clock_millis()) &&
+        monotonic_micros() >= writer->next_fold_micros && !fold_some(writer)) {
+        writer->next_fold_micros = monotonic_micros() + FOLD_RETRY_MICROS;
+    }
+    pthread_mutex_unlock(&writer->mutex);
+}
+
+void file_writer_fold_all(FileWriter *writer) {
+    pthread_mutex_lock(&writer->mutex);
+    while (fold_some(writer) && backlog_first(&writer->backlog)) {
+    }
+    pthread_mutex_unlock(&writer->mutex);
+}
+
+void file_writer_try_to_recover(FileWriter *writer) {
+    pthread_mutex_lock(&writer->mutex);
+    if (works_again(writer)) {
+        health_recover(writer->health);
+    }
+    pthread_mutex_unlock(&writer->mutex);
+}
