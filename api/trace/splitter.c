@@ -1,6 +1,6 @@
 #include "api/trace/splitter.h"
 
-enum { CELL_BLOCK_BYTES = 4096 };
+enum { CELL_BLOCK_BYTES = 1024 };
 
 void splitter_init(Splitter *splitter, Row *row, Allocator *allocator) {
     *splitter = (Splitter){.cells = {.allocator = allocator}, .row = row};
@@ -16,8 +16,10 @@ void splitter_free(Splitter *splitter) {
 static void on_cell(void *bytes, size_t length, void *context) {
     Splitter *splitter = context;
     Slice cell = slice_trim((Slice){bytes, length});
-    row_add_cell(splitter->row, splitter->cells.length, cell.length);
-    text_add_bytes(&splitter->cells, cell.text, cell.length);
+    size_t offset = splitter->cells.length;
+    row_add_cell(splitter->row, offset, cell.length);
+    splitter->cells.length += cell.length;
+    memcpy(splitter->cells.bytes + offset, cell.text, cell.length);
 }
 
 static void on_row(int terminator, void *context) {
@@ -28,6 +30,14 @@ static void on_row(int terminator, void *context) {
 static bool parse(Splitter *splitter, Slice text) {
     return csv_parse(&splitter->parser, text.text, text.length, on_cell, on_row, splitter) ==
            text.length;
+}
+
+// The row's cells are no longer than its lines. libcsv takes as much again for the longest cell,
+// from malloc, so that is reserved here too and never touched: the allocator counts it.
+static bool reserve_cells(Splitter *splitter) {
+    size_t needed = 2 * splitter->row_bytes + CELL_BLOCK_BYTES;
+    return needed <= splitter->cells.capacity ||
+           text_reserve(&splitter->cells, needed - splitter->cells.length);
 }
 
 Split split_line(Splitter *splitter, Slice line, uint64_t number) {
@@ -43,11 +53,11 @@ Split split_line(Splitter *splitter, Slice line, uint64_t number) {
     if (splitter->row_bytes > MAX_ROW_BYTES + 1) {
         return SPLIT_STRAY_QUOTE;
     }
+    if (!reserve_cells(splitter)) {
+        return SPLIT_NO_MEMORY;
+    }
     if (!parse(splitter, line) || !parse(splitter, slice_of("\n"))) {
         return csv_error(&splitter->parser) == CSV_EPARSE ? SPLIT_STRAY_QUOTE : SPLIT_NO_MEMORY;
-    }
-    if (splitter->cells.failed) {
-        return SPLIT_NO_MEMORY;
     }
     splitter->row->text = splitter->cells.bytes;
     return splitter->in_quotes ? SPLIT_IN_QUOTES : SPLIT_DONE;

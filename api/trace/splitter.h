@@ -8,7 +8,7 @@
 #include "api/trace/row.h"
 
 typedef struct {
-    struct csv_parser parser; // mallocs room for one cell, which MAX_ROW_BYTES bounds
+    struct csv_parser parser;
     Text cells;
     Row *row;
     size_t row_bytes;

@@ -1,4 +1,5 @@
 // Long lines, many tasks, and little memory.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/base/budget.h"
@@ -89,6 +90,20 @@ START_TEST(a_task_takes_at_most_32_bytes) {
     trace_close(reader);
 }
 
+// The CSV parser's own copy of a cell is counted too.
+START_TEST(a_long_cell_is_counted_twice) {
+    enum { CELL_BYTES = 500000 };
+    static char text[CELL_BYTES + 100];
+    int length = snprintf(text, sizeof text, HEADER "0,1,%0*d\n", CELL_BYTES, 0);
+    Allocator system = system_allocator();
+    Budget budget = {.limit = SIZE_MAX / 2, .source = &system};
+    Account account = account_open(&budget, SPEND_ON_READING, (size_t)_i * CELL_BYTES);
+    Reading reading = read_trace_input(
+        (TraceInput){.bytes = text, .length = (size_t)length, .allocator = &account.allocator});
+    ck_assert_int_eq(reading.problem.code, _i > 2 ? PROBLEM_NONE : PROBLEM_OUT_OF_CAPACITY);
+    reading_free(&reading);
+}
+
 START_TEST(the_task_after_ten_million_is_refused_at_once) {
     Allocator system = system_allocator();
     TraceReader *reader = reader_with_tasks(MAX_RUN_TASKS, &system);
@@ -126,6 +141,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, only_so_many_titles_are_passed);
     tcase_add_test(tests, columns_past_the_limit_are_not_read);
     tcase_add_loop_test(tests, a_task_takes_at_most_32_bytes, 6, 10);
+    tcase_add_loop_test(tests, a_long_cell_is_counted_twice, 2, 4);
     if (!getenv("SANITIZER")) { // too slow under one
         tcase_add_test(tests, the_task_after_ten_million_is_refused_at_once);
     }
