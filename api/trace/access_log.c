@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { MIN_STAMP_BYTES = 10, STATUS_BYTES = 3, SHOWN_BYTES = 40 };
+enum { STATUS_BYTES = 3, SHOWN_BYTES = 40 };
 
 static size_t find_from(Slice line, size_t from, char wanted) {
     const char *found = memchr(line.text + from, wanted, line.length - from);
@@ -55,15 +55,14 @@ static bool follows(const Row *row, size_t index, char opening) {
     return cell.length > 0 && cell.text > row->text && cell.text[-1] == opening;
 }
 
-static bool begins_like_date(Slice text) {
-    return text.length >= MIN_STAMP_BYTES && is_digit(text.text[0]) &&
-           (text.text[2] == '/' || text.text[4] == '-' || text.text[4] == '/');
+static bool begins_like_stamp(Slice text) {
+    return begins_like_date(text) && text.text[4] != '.'; // or it would take [10.1.200.30] too
 }
 
 // The first at or after `index`, or else the row's count.
 static size_t find_stamp(const Row *row, size_t index) {
     while (index < row->count &&
-           !(follows(row, index, '[') && begins_like_date(row_cell(row, index)))) {
+           !(follows(row, index, '[') && begins_like_stamp(row_cell(row, index)))) {
         index++;
     }
     return index;
@@ -72,7 +71,7 @@ static size_t find_stamp(const Row *row, size_t index) {
 bool access_log_is_run_together(Slice line) {
     size_t stamps = 0;
     for (size_t at = 0; at < line.length; at++) {
-        stamps += line.text[at] == '[' && begins_like_date(slice_after(line, at + 1));
+        stamps += line.text[at] == '[' && begins_like_stamp(slice_after(line, at + 1));
     }
     return stamps > 1;
 }
@@ -82,8 +81,8 @@ static size_t find_status(const Row *row, size_t stamp) {
     for (size_t i = stamp + 1; i < row->count; i++) {
         Slice cell = row_cell(row, i);
         Slice before = row_cell(row, i - 1);
-        if (cell.length == STATUS_BYTES && is_digit(cell.text[0]) && is_digit(cell.text[1]) &&
-            is_digit(cell.text[2]) && (follows(row, i - 1, '"') || slice_skip(&before, "http/"))) {
+        if (cell.length == STATUS_BYTES && count_digits(cell) == STATUS_BYTES &&
+            (follows(row, i - 1, '"') || slice_skip(&before, "http/"))) {
             return i;
         }
     }
@@ -126,10 +125,10 @@ static Slice unwrapped(Slice cell) {
     size_t equals = is_letter(slice_first(cell)) ? find_from(cell, 0, '=') : cell.length;
     if (equals < cell.length) {
         cell = slice_after(cell, equals + 1);
-    } else if (!slice_skip(&cell, "(")) {
+    } else if (!slice_skip_byte(&cell, '(')) {
         return cell;
     }
-    if (slice_skip(&cell, "\"") && cell.length > 0) {
+    if (slice_skip_byte(&cell, '"') && cell.length > 0) {
         cell.length--;
     }
     return cell;
@@ -142,13 +141,6 @@ static void unwrap_number(Row *row, size_t index) {
         row->cells[index].offset = (uint32_t)(value.text - row->text);
         row->cells[index].length = (uint32_t)value.length;
     }
-}
-
-static bool could_be_duration(Slice cell) {
-    Decimal number;
-    int64_t micros;
-    return parse_spelled_duration(cell, &micros, &number) ||
-           (scan_decimal(&cell, &number) && cell.length == 0);
 }
 
 static bool is_named(const Row *row, size_t index) {
@@ -165,12 +157,12 @@ bool access_log_check_named_numbers(const Row *row, const TraceOptions *options,
     size_t last = row->count - 1;
     Slice ending = row_cell(row, last);
     if (options->duration_column.length > 0 || !is_named(row, last) ||
-        !could_be_duration(unwrapped(ending))) {
+        !is_quantity(unwrapped(ending))) {
         return true;
     }
     size_t rival = last;
     for (size_t i = last; i > 0 && is_named(row, i - 1); i--) {
-        rival = could_be_duration(unwrapped(row_cell(row, i - 1))) ? i - 1 : rival;
+        rival = is_quantity(unwrapped(row_cell(row, i - 1))) ? i - 1 : rival;
     }
     Slice cell = row_cell(row, rival);
     return rival == last ||
@@ -184,8 +176,8 @@ bool access_log_check_named_numbers(const Row *row, const TraceOptions *options,
 static bool is_bare_integer(const Row *row, size_t index) {
     Slice cell = row_cell(row, index);
     Decimal number;
-    return !follows(row, index, '"') && !follows(row, index, '=') && scan_decimal(&cell, &number) &&
-           cell.length == 0 && number.mark == MARK_NONE;
+    return !follows(row, index, '"') && !follows(row, index, '=') && parse_number(cell, &number) &&
+           number.mark == MARK_NONE;
 }
 
 bool access_log_may_end_in_sizes(const Row *row) {
@@ -210,7 +202,7 @@ static bool ends_in_duration(const Row *row, size_t status) {
     Slice cell = row_cell(row, last);
     bool is_size = last == status + 1 && !memchr(cell.text, '.', cell.length) &&
                    !(cell.length > 0 && is_letter(cell.text[cell.length - 1]));
-    return last != status && !is_size && could_be_duration(cell);
+    return last != status && !is_size && is_quantity(cell);
 }
 
 static bool explain_no_duration(const Row *row, Problem *problem) {

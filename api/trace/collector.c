@@ -31,25 +31,26 @@ bool collect_bad_row(Collector *collector, const Problem *why, Problem *problem)
 
 // Extra cells have shifted the columns. A row may lack its last cells, as spreadsheets leave empty
 // ones out, but if it stops within the task's own then it was cut short.
-static bool check_width(const Layout *layout, const Row *row, Problem *problem) {
+static bool has_right_width(const Layout *layout, const Row *row) {
+    if (row->width >= layout->named_width) {
+        return row->count <= layout->named_width || row->width <= layout->width;
+    }
     const Column *columns[] = {&layout->start, &layout->end, &layout->duration};
-    bool fits = row->count <= layout->named_width || row->width <= layout->width;
-    for (size_t i = 0; row->width < layout->named_width && i < COUNT_OF(columns); i++) {
+    bool fits = true;
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
         fits &= !columns[i]->present || columns[i]->index + 1 != row->width;
     }
-    return fits ||
-           (problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
-                            "Line %" PRIu64 " ends at column %zu, but the table has %zu columns. "
-                            "Correct it, or pass skipBadRows=true to leave such rows out.",
-                            row->line, row->width, layout->width));
+    return fits;
 }
 
-static bool is_wanted(const Collector *collector, const Row *row) {
-    const Layout *layout = &collector->layout;
-    return (!layout->metric.present ||
-            slice_is(row_cell(row, layout->metric.index), "http_req_duration")) &&
-           (!layout->filter.present ||
-            slice_equals(row_cell(row, layout->filter.index), collector->options->where_value));
+static bool reject_width(Collector *collector, const Row *row, Problem *problem) {
+    Problem *explained = explanation(collector, problem);
+    if (explained) {
+        fail(explained, PROBLEM_INVALID, "skipBadRows",
+             "Line %" PRIu64 " ends at column %zu, but the table has %zu columns. " SKIP_IT,
+             row->line, row->width, collector->layout.width);
+    }
+    return skip(collector);
 }
 
 static bool has_failed(const Layout *layout, const Row *row) {
@@ -89,8 +90,8 @@ static void drop_spare_column(Layout *layout, const Row *row) {
 static bool is_total(const Collector *collector, const Row *row, int64_t micros) {
     const double rounding = 0.01;
     Slice label = row_cell(row, 0);
-    return fabs((double)micros - collector->total_micros) < rounding * collector->total_micros &&
-           collector->tasks.count > 1 &&
+    return is_letter(slice_first(label)) && collector->tasks.count > 1 &&
+           fabs((double)micros - collector->total_micros) < rounding * collector->total_micros &&
            (slice_skip(&label, "total") || slice_is(label, "sum") ||
             slice_is(label, "grand total"));
 }
@@ -173,40 +174,52 @@ static bool collect_header(Collector *collector, const Row *row, Problem *proble
     return layout_follow_header(&collector->layout, row, problem);
 }
 
-bool collect_row(Collector *collector, Row *row, Problem *problem) {
-    Layout *layout = &collector->layout;
-    bool is_log = layout->format == FORMAT_ACCESS_LOG;
-    if (row->count == 0) {
-        return true;
-    }
-    if (layout_is_header(layout, row)) {
-        return collect_header(collector, row, problem);
-    }
-    if (!is_log && !check_width(layout, row, explanation(collector, problem))) {
-        return skip(collector);
-    }
-    if (!is_wanted(collector, row)) {
-        collector->filtered_rows++;
-        return true;
-    }
-    if (is_log && collector->tasks.count == 0 &&
-        !access_log_check_named_numbers(row, collector->options, problem)) {
-        return false;
-    }
-    if (is_log &&
-        !access_log_locate(layout, row, collector->options, explanation(collector, problem))) {
-        return skip(collector);
-    }
+static bool is_filtered_out(Collector *collector, const Row *row) {
+    const Layout *layout = &collector->layout;
+    bool is_wanted = (!layout->metric.present ||
+                      slice_is(row_cell(row, layout->metric.index), "http_req_duration")) &&
+                     (!layout->filter.present || slice_equals(row_cell(row, layout->filter.index),
+                                                              collector->options->where_value));
+    collector->filtered_rows += !is_wanted;
+    return !is_wanted;
+}
+
+static inline bool collect_task(Collector *collector, const Row *row, Problem *problem) {
     TimedTask task = {0};
     Column *column;
     CellFault fault = read_task(collector, row, &task, &column);
-    if (fault != CELL_OK) {
-        return reject(collector, row, column, fault, problem);
+    return fault == CELL_OK ? add_task(collector, row, task, problem)
+                            : reject(collector, row, column, fault, problem);
+}
+
+bool collect_table_row(Collector *collector, const Row *row, Problem *problem) {
+    if (row->count == 0) {
+        return true;
     }
-    if (is_log && collector->options->stamp == STAMP_UNSAID) {
-        return access_log_ask(layout, row, false, problem);
+    if (layout_is_header(&collector->layout, row)) {
+        return collect_header(collector, row, problem);
     }
-    return add_task(collector, row, task, problem);
+    if (!has_right_width(&collector->layout, row)) {
+        return reject_width(collector, row, problem);
+    }
+    return is_filtered_out(collector, row) || collect_task(collector, row, problem);
+}
+
+bool collect_log_row(Collector *collector, Row *row, Problem *problem) {
+    const TraceOptions *options = collector->options;
+    if (row->count == 0 || is_filtered_out(collector, row)) {
+        return true;
+    }
+    if (collector->tasks.count == 0 && !access_log_check_named_numbers(row, options, problem)) {
+        return false;
+    }
+    if (!access_log_locate(&collector->layout, row, options, explanation(collector, problem))) {
+        return skip(collector);
+    }
+    // The stamp is asked for last, once a row has shown that the rest is right.
+    return collect_task(collector, row, problem) &&
+           (options->stamp != STAMP_UNSAID || collector->tasks.count == 0 ||
+            access_log_ask(&collector->layout, row, false, problem));
 }
 
 static bool explain_no_tasks(const Collector *collector, Problem *problem) {

@@ -19,7 +19,8 @@ typedef struct {
     Doubts doubts;
 } Collector;
 
-bool collect_row(Collector *collector, Row *row, Problem *problem);
+bool collect_table_row(Collector *collector, const Row *row, Problem *problem);
+bool collect_log_row(Collector *collector, Row *row, Problem *problem);
 
 // Skips a row that `why` explains, if the options allow it.
 bool collect_bad_row(Collector *collector, const Problem *why, Problem *problem);

@@ -9,8 +9,6 @@
 enum { LABEL_SIZE = COLUMN_NAME_SIZE + 40, SHOWN_BYTES = 60, MAX_POSITION_DIGITS = 6 };
 enum { SIX_DIGIT_SECONDS = 10000 }; // the steps of a Unix time that is rounded to six digits
 
-#define SKIP_IT "Correct it, or pass skipBadRows=true to leave such rows out."
-
 static const struct {
     const char *option;
     bool is_local;
@@ -104,24 +102,16 @@ static void note_mark(Column *column, const Decimal *number, uint64_t line) {
     }
 }
 
-static bool parse_number(Slice cell, Decimal *number) {
-    return scan_decimal(&cell, number) && cell.length == 0;
-}
-
 // As in 1,234.5, 1.234.567 or 1 234. Skipping these would drop just the longest tasks.
 static bool has_thousands(Slice cell) {
     static const char *const SEPARATORS[] = {",", ".", " ", "'", "\u00a0", "\u202f"};
-    size_t digits = 0;
-    while (digits < cell.length && is_digit(cell.text[digits])) {
-        digits++;
-    }
+    size_t digits = count_digits(cell);
     for (size_t i = 0; digits >= 1 && digits <= 3 && i < COUNT_OF(SEPARATORS); i++) {
         Slice rest = slice_after(cell, digits);
-        if (slice_skip(&rest, SEPARATORS[i]) && rest.length >= 3 && is_digit(rest.text[0]) &&
-            is_digit(rest.text[1]) && is_digit(rest.text[2])) {
+        if (slice_skip(&rest, SEPARATORS[i]) && count_digits(rest) >= 3) {
             rest = slice_after(rest, 3);
-            return rest.length == 0 || slice_skip(&rest, SEPARATORS[i]) || slice_skip(&rest, ".") ||
-                   slice_skip(&rest, ",");
+            return rest.length == 0 || slice_skip(&rest, SEPARATORS[i]) ||
+                   slice_skip_byte(&rest, '.') || slice_skip_byte(&rest, ',');
         }
     }
     return false;
@@ -150,13 +140,13 @@ static CellFault read_numeric_time(Column *column, const Decimal *number, int64_
 
 static CellFault read_any_time(Column *column, Slice cell, uint64_t line, int64_t *micros) {
     Decimal number;
+    if (begins_like_date(cell) && parse_date(cell, micros)) {
+        column->has_absolute_times = true;
+        return CELL_OK;
+    }
     if (parse_number(cell, &number)) {
         note_mark(column, &number, line);
         return read_numeric_time(column, &number, micros);
-    }
-    if (parse_date(cell, micros)) {
-        column->has_absolute_times = true;
-        return CELL_OK;
     }
     bool has_clock = memchr(cell.text, ':', cell.length);
     if (!has_clock && parse_spelled_duration(cell, micros, &number)) {

@@ -6,6 +6,8 @@
 
 enum { COLUMN_NAME_SIZE = 100 };
 
+#define SKIP_IT "Correct it, or pass skipBadRows=true to leave such rows out."
+
 // Why a cell cannot be read.
 typedef enum {
     CELL_OK,

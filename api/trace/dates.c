@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "api/base/clock.h"
-#include "api/trace/numbers.h"
 
 enum { TM_FIRST_YEAR = 1900, DAYS_BEFORE_1970 = 719162, MAX_ZONE_HOURS = 18 };
 
@@ -43,20 +42,25 @@ static inline bool scan_int(Slice *text, size_t min_digits, size_t max_digits, i
 }
 
 static inline bool skip_one_of(Slice *text, const char *marks) {
-    for (char first = slice_first(*text); *marks; marks++) {
-        if (first == *marks) {
-            *text = slice_after(*text, 1);
-            return true;
-        }
+    while (*marks && !slice_skip_byte(text, *marks)) {
+        marks++;
     }
-    return false;
+    return *marks;
 }
 
-static int64_t scan_fraction(Slice *text) {
-    Decimal fraction;
-    bool follows = text->length > 1 && (text->text[0] == '.' || text->text[0] == ',') &&
-                   is_digit(text->text[1]);
-    return follows && scan_decimal(text, &fraction) ? decimal_micros(&fraction, UNIT_S) : 0;
+// In microseconds, rounded to the nearest.
+static inline int64_t scan_fraction(Slice *text) {
+    static const int TENTHS_OF_MICROS[] = {1000000, 100000, 10000, 1000, 100, 10, 1};
+    if (text->length < 2 || !is_digit(text->text[1]) || !skip_one_of(text, ".,")) {
+        return 0;
+    }
+    size_t count = count_digits(*text);
+    int tenths = 0;
+    for (size_t i = 0; i < count && i < COUNT_OF(TENTHS_OF_MICROS); i++) {
+        tenths += (text->text[i] - '0') * TENTHS_OF_MICROS[i];
+    }
+    *text = slice_after(*text, count);
+    return (tenths + 5) / 10;
 }
 
 static bool scan_year_first(Slice *text, Date *date) {
@@ -77,37 +81,37 @@ static bool scan_month_name(Slice *text, int *month) {
 }
 
 static bool scan_log_day(Slice *text, Date *date) {
-    return scan_int(text, 2, 2, &date->day) && slice_skip(text, "/") &&
-           scan_month_name(text, &date->month) && slice_skip(text, "/") &&
+    return scan_int(text, 2, 2, &date->day) && slice_skip_byte(text, '/') &&
+           scan_month_name(text, &date->month) && slice_skip_byte(text, '/') &&
            scan_int(text, 4, 4, &date->year) && skip_one_of(text, ": ");
 }
 
 static bool scan_time_of_day(Slice *text, Date *date) {
-    if (!scan_int(text, 1, 2, &date->hour) || !slice_skip(text, ":") ||
+    if (!scan_int(text, 1, 2, &date->hour) || !slice_skip_byte(text, ':') ||
         !scan_int(text, 2, 2, &date->minute)) {
         return false;
     }
-    if (slice_skip(text, ":")) {
+    if (slice_skip_byte(text, ':')) {
         if (!scan_int(text, 2, 2, &date->second)) {
             return false;
         }
         date->fraction_micros = scan_fraction(text);
     }
-    slice_skip(text, " ");
+    slice_skip_byte(text, ' ');
     bool afternoon = slice_skip(text, "pm");
     if (afternoon || slice_skip(text, "am")) {
         if (date->hour < 1 || date->hour > 12) {
             return false;
         }
         date->hour = date->hour % 12 + (afternoon ? 12 : 0);
-        slice_skip(text, " ");
+        slice_skip_byte(text, ' ');
     }
     return true;
 }
 
 // Go adds the zone's name after the offset, and Java adds its region.
 static bool is_zone_name(Slice text) {
-    if (slice_skip(&text, "[")) {
+    if (slice_skip_byte(&text, '[')) {
         return text.length > 0 && text.text[text.length - 1] == ']';
     }
     text = slice_trim(text);
@@ -131,7 +135,7 @@ static bool parse_zone(Slice text, Date *date) {
     int hours;
     int minutes = 0;
     if (!scan_int(&text, 2, 2, &hours) ||
-        ((slice_skip(&text, ":") || is_digit(slice_first(text))) &&
+        ((slice_skip_byte(&text, ':') || is_digit(slice_first(text))) &&
          !scan_int(&text, 2, 2, &minutes))) {
         return false;
     }

@@ -16,6 +16,13 @@ typedef struct {
     locale_t locale;
 } DateFormat;
 
+// A quick test that all of parse_date's dates pass.
+static inline bool begins_like_date(Slice text) {
+    return text.length >= strlen("2024-03-01") && is_digit(text.text[0]) &&
+           (text.text[2] == '/' || text.text[4] == '-' || text.text[4] == '/' ||
+            text.text[4] == '.');
+}
+
 // A date with a time of day, either year first or as in 25/Dec/2024:10:00:00 +0100.
 bool parse_date(Slice text, int64_t *micros);
 

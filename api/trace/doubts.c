@@ -57,8 +57,7 @@ static bool check_duration(const Layout *layout, const Row *row, TimedTask task,
 static bool looks_like_seconds(const Column *duration, const Row *row) {
     Slice cell = row_cell(row, duration->index);
     Decimal number;
-    return duration->unit != UNIT_S && scan_decimal(&cell, &number) && cell.length == 0 &&
-           number.exponent == -3;
+    return duration->unit != UNIT_S && parse_number(cell, &number) && number.exponent == -3;
 }
 
 bool doubts_check_first_task(Doubts *doubts, const Layout *layout, const Row *row, TimedTask task,

@@ -171,12 +171,9 @@ static bool check_found(const Choice *choice, size_t found, Problem *problem) {
 static bool holds_value(const Choice *choice, const Column *column) {
     Slice cell = row_cell(choice->row, column->index);
     int64_t micros;
-    Decimal number;
-    return parse_date(cell, &micros) || is_year_last(cell) ||
-           parse_spelled_duration(cell, &micros, &number) ||
+    return is_quantity(cell) || parse_date(cell, &micros) || is_year_last(cell) ||
            (choice->options->has_time_format &&
-            parse_formatted_date(cell, &choice->options->time_format, &micros)) ||
-           (scan_decimal(&cell, &number) && cell.length == 0);
+            parse_formatted_date(cell, &choice->options->time_format, &micros));
 }
 
 static Fit judge_fit(const Choice *choice, size_t found) {
@@ -339,12 +336,6 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
         }
     }
     return apply_stamp(layout, options->stamp, problem);
-}
-
-bool layout_is_header(Layout *layout, const Row *row) {
-    const Column *stamp = layout_stamp(layout);
-    return layout->has_header && !is_digit(slice_first(row_cell(row, stamp->index))) &&
-           column_named(row, slice_of(stamp->name)).present;
 }
 
 bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {

@@ -51,7 +51,11 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
                      Problem *problem);
 
 // Whether a later row is a header, as where files were joined.
-bool layout_is_header(Layout *layout, const Row *row);
+static inline bool layout_is_header(Layout *layout, const Row *row) {
+    const Column *stamp = layout_stamp(layout);
+    return !is_digit(slice_first(row_cell(row, stamp->index))) && layout->has_header &&
+           column_named(row, slice_of(stamp->name)).present;
+}
 
 // Finds the same columns in such a header.
 bool layout_follow_header(Layout *layout, const Row *row, Problem *problem);

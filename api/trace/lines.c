@@ -8,15 +8,19 @@ static const char *find_or_end(Slice slice, char wanted) {
 void lines_feed(Lines *lines, Slice piece) {
     lines->rest = piece;
     lines->next_lf = find_or_end(piece, '\n');
+    lines->next_cr = find_or_end(piece, '\r');
 }
 
-// The next LF is remembered, or a file of CRs would be searched to its end for every line.
+// Both are remembered, or the one that a file lacks would be searched for again in every line.
 static size_t length_of_line(Lines *lines) {
     if (lines->next_lf < lines->rest.text) {
         lines->next_lf = find_or_end(lines->rest, '\n');
     }
-    Slice before_lf = {lines->rest.text, (size_t)(lines->next_lf - lines->rest.text)};
-    return (size_t)(find_or_end(before_lf, '\r') - before_lf.text);
+    if (lines->next_cr < lines->rest.text) {
+        lines->next_cr = find_or_end(lines->rest, '\r');
+    }
+    const char *end = lines->next_lf < lines->next_cr ? lines->next_lf : lines->next_cr;
+    return (size_t)(end - lines->rest.text);
 }
 
 static void hold(Lines *lines, Slice part) {
@@ -37,7 +41,7 @@ bool lines_last(Lines *lines, Slice *line) {
 bool lines_next(Lines *lines, Slice *line) {
     if (lines->after_cr && lines->rest.length > 0) {
         lines->after_cr = false;
-        slice_skip(&lines->rest, "\n");
+        slice_skip_byte(&lines->rest, '\n');
     }
     if (lines->rest.length == 0) {
         return false;

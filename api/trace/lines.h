@@ -11,6 +11,7 @@ typedef struct {
     uint64_t number; // of the line that was last returned, from 1
     Slice rest;
     const char *next_lf; // at or after the start of `rest`, or its end
+    const char *next_cr; // likewise
     bool after_cr;
 } Lines;
 

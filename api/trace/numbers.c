@@ -1,11 +1,17 @@
 #include "api/trace/numbers.h"
 
+#include <endian.h>
+
 #include "core/allocator.h"
 
 // Seventeen digits hold any time to a tenth of a microsecond.
-#define FULL_DIGITS UINT64_C(10000000000000000)
+enum { KEPT_DIGITS = 17 };
 
-enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8 };
+enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8, MAX_POWER = 19 };
+
+static const uint64_t POWERS_OF_TEN[MAX_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                      1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                      1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 // A unit is factor * 10^exponent microseconds.
 static const struct {
@@ -39,27 +45,25 @@ Unit unit_named(Slice word) {
     return UNIT_NONE;
 }
 
+// Appends digits to the number. Those that it has no room for are dropped.
 static inline size_t scan_digits(Slice *text, Decimal *number, bool in_fraction) {
-    uint64_t digits = number->digits;
-    size_t count = 0;
     size_t kept = 0;
-    for (; count < text->length && is_digit(text->text[count]); count++) {
-        if (digits < FULL_DIGITS) {
-            digits = digits * 10 + (uint64_t)(text->text[count] - '0');
-            kept++;
-        }
+    for (; kept < text->length && is_digit(text->text[kept]) &&
+           number->digits < POWERS_OF_TEN[KEPT_DIGITS - 1];
+         kept++) {
+        number->digits = number->digits * 10 + (unsigned)(text->text[kept] - '0');
     }
-    number->digits = digits;
+    size_t count = kept + count_digits(slice_after(*text, kept));
     number->exponent += in_fraction ? -(int)kept : (int)(count - kept);
     *text = slice_after(*text, count);
     return count;
 }
 
 static inline bool scan_minus(Slice *text) {
-    return !slice_skip(text, "+") && slice_skip(text, "-");
+    return !slice_skip_byte(text, '+') && slice_skip_byte(text, '-');
 }
 
-static void scan_exponent(Slice *text, Decimal *number) {
+static inline void scan_exponent(Slice *text, Decimal *number) {
     Slice rest = *text;
     if (!slice_skip(&rest, "e")) {
         return;
@@ -73,48 +77,89 @@ static void scan_exponent(Slice *text, Decimal *number) {
     }
 }
 
-bool scan_decimal(Slice *text, Decimal *number) {
-    *number = (Decimal){.negative = scan_minus(text)};
-    bool leads_with_zero = slice_first(*text) == '0';
-    size_t whole = scan_digits(text, number, false);
+// Returns the number's length in bytes, or 0. It is built in a local, which stays in registers.
+static size_t scan_decimal(Slice text, Decimal *out) {
+    Slice rest = text;
+    Decimal number = {.negative = scan_minus(&rest)};
+    bool leads_with_zero = slice_first(rest) == '0';
+    size_t whole = scan_digits(&rest, &number, false);
     size_t fraction = 0;
-    char mark = slice_first(*text);
-    if (mark == '.' || mark == ',') {
-        *text = slice_after(*text, 1);
-        fraction = scan_digits(text, number, true);
-        number->mark = mark == '.' ? MARK_POINT : MARK_COMMA;
+    number.mark = slice_skip_byte(&rest, '.')   ? MARK_POINT
+                  : slice_skip_byte(&rest, ',') ? MARK_COMMA
+                                                : MARK_NONE;
+    if (number.mark != MARK_NONE) {
+        fraction = scan_digits(&rest, &number, true);
     }
-    scan_exponent(text, number);
-    number->may_be_group =
-        fraction == 3 && whole >= 1 && whole <= 3 && !leads_with_zero && !number->scientific;
-    return whole + fraction > 0;
+    scan_exponent(&rest, &number);
+    number.may_be_group =
+        fraction == 3 && whole >= 1 && whole <= 3 && !leads_with_zero && !number.scientific;
+    *out = number;
+    return whole + fraction > 0 ? text.length - rest.length : 0;
+}
+
+// Adds up eight digits at once: as pairs, then fours, then all.
+static inline bool read_eight_digits(const char *text, uint64_t *value) {
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = le64toh(word) ^ ('0' * each_byte);
+    if ((word | (word + 6 * each_byte)) & (0xf0 * each_byte)) { // a byte is above 9
+        return false;
+    }
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *value = (uint32_t)(word * 10000 + (word >> 32));
+    return true;
+}
+
+// Most cells are nothing but digits, and need none of scan_decimal's care.
+static inline bool parse_plain_digits(Slice text, Decimal *number) {
+    uint64_t digits = 0;
+    size_t at = text.length >= 8 && read_eight_digits(text.text, &digits) ? 8 : 0;
+    for (; at < text.length && is_digit(text.text[at]); at++) {
+        digits = digits * 10 + (uint64_t)(text.text[at] - '0');
+    }
+    *number = (Decimal){.digits = digits};
+    return at == text.length && at <= KEPT_DIGITS;
+}
+
+bool parse_number(Slice text, Decimal *number) {
+    return text.length > 0 &&
+           (parse_plain_digits(text, number) || scan_decimal(text, number) == text.length);
+}
+
+static bool skip_number(Slice *text, Decimal *number) {
+    size_t length = scan_decimal(*text, number);
+    *text = slice_after(*text, length);
+    return length > 0;
+}
+
+// value * 10^exponent, rounded to the nearest, or UINT64_MAX if it is larger.
+static inline uint64_t scale(uint64_t value, int exponent) {
+    if (value == 0 || exponent < -MAX_POWER) {
+        return 0;
+    }
+    if (exponent < 0) {
+        return (value + POWERS_OF_TEN[-exponent] / 2) / POWERS_OF_TEN[-exponent];
+    }
+    bool overflows =
+        exponent > MAX_POWER || __builtin_mul_overflow(value, POWERS_OF_TEN[exponent], &value);
+    return overflows ? UINT64_MAX : value;
 }
 
 int64_t decimal_micros(const Decimal *number, Unit unit) {
-    uint64_t size = number->digits * UNITS[unit].factor;
-    int exponent = number->exponent + UNITS[unit].exponent;
-    for (; exponent > 0 && size > 0 && size <= MAX_TIME_MICROS; exponent--) {
-        size *= 10;
-    }
-    for (; exponent < 0 && size > 0; exponent++) {
-        size = (size + (exponent == -1 ? 5 : 0)) / 10;
-    }
+    uint64_t size =
+        scale(number->digits * UNITS[unit].factor, number->exponent + UNITS[unit].exponent);
     int64_t micros = size > MAX_TIME_MICROS ? MAX_TIME_MICROS + 1 : (int64_t)size;
     return number->negative ? -micros : micros;
 }
 
 Unit epoch_unit(const Decimal *number) {
-    uint64_t seconds = number->negative ? 0 : number->digits;
-    int exponent = number->exponent;
-    for (; exponent < 0 && seconds > 0; exponent++) {
-        seconds /= 10;
-    }
-    for (; exponent > 0 && seconds <= UINT64_MAX / 10; exponent--) {
-        seconds *= 10;
-    }
-    for (Unit unit = UNIT_S; exponent == 0 && unit >= UNIT_NS; unit--, seconds /= 1000) {
-        if (seconds >= FIRST_EPOCH_SECONDS && seconds <= LAST_EPOCH_SECONDS) {
-            return unit;
+    uint64_t ticks = number->negative ? 0 : scale(number->digits, number->exponent);
+    uint64_t per_second = 1;
+    for (Unit unit = UNIT_S; unit >= UNIT_NS; unit--, per_second *= 1000) {
+        if (ticks <= LAST_EPOCH_SECONDS * per_second) {
+            return ticks >= FIRST_EPOCH_SECONDS * per_second ? unit : UNIT_NONE;
         }
     }
     return UNIT_NONE;
@@ -134,8 +179,8 @@ static Unit scan_unit(Slice *text) {
 static bool parse_clock(Slice text, int64_t *micros, Decimal *last) {
     *micros = 0;
     for (Unit unit = UNIT_H; unit >= UNIT_S; unit--) {
-        if (!is_digit(slice_first(text)) || !scan_decimal(&text, last) ||
-            (unit != UNIT_S && (last->mark != MARK_NONE || !slice_skip(&text, ":")))) {
+        if (!is_digit(slice_first(text)) || !skip_number(&text, last) ||
+            (unit != UNIT_S && (last->mark != MARK_NONE || !slice_skip_byte(&text, ':')))) {
             return false;
         }
         *micros += decimal_micros(last, unit);
@@ -152,7 +197,7 @@ bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last) {
     *micros = 0;
     size_t previous = COUNT_OF(UNITS);
     do {
-        Unit unit = scan_decimal(&text, last) && !last->negative ? scan_unit(&text) : UNIT_NONE;
+        Unit unit = skip_number(&text, last) && !last->negative ? scan_unit(&text) : UNIT_NONE;
         if (unit == UNIT_NONE || unit >= previous) {
             return false;
         }
@@ -160,4 +205,10 @@ bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last) {
         previous = unit;
     } while (text.length > 0);
     return true;
+}
+
+bool is_quantity(Slice text) {
+    Decimal number;
+    int64_t micros;
+    return parse_number(text, &number) || parse_spelled_duration(text, &micros, &number);
 }

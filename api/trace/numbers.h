@@ -31,11 +31,11 @@ const char *unit_symbol(Unit unit);
 // The unit that a word such as "ms" or "Seconds" stands for.
 Unit unit_named(Slice word);
 
-// Reads a number from the front of `text`, and steps over it.
-bool scan_decimal(Slice *text, Decimal *number);
-
 // The longest word that unit_named knows.
 enum { MAX_UNIT_BYTES = sizeof "microseconds" - 1 };
+
+// The whole text must be the number.
+bool parse_number(Slice text, Decimal *number);
 
 // Rounds to the nearest. Sizes past MAX_TIME_MICROS come out as one more than that.
 int64_t decimal_micros(const Decimal *number, Unit unit);
@@ -45,5 +45,8 @@ Unit epoch_unit(const Decimal *number);
 
 // A duration that carries its units: 219ms, 1m 23s, PT1.5S or 0:01:23.5. `last` is its last number.
 bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last);
+
+// Whether it is a number, or a duration that carries its units.
+bool is_quantity(Slice text);
 
 #endif

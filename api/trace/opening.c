@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "api/trace/access_log.h"
+#include "api/trace/signatures.h"
 
 enum { MAX_TITLES = 100 };
 
@@ -68,13 +69,9 @@ static bool keep_title(Opening *opening, Slice line, size_t score, const Problem
     return opening->titles <= MAX_TITLES || opening_explain(opening, problem);
 }
 
-bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *problem) {
+// The row holds the line as an access log's, to begin with.
+static bool read_as_table(Opening *opening, Slice line, uint64_t number, Problem *problem) {
     Row *row = opening->splitter->row;
-    access_log_split(line, number, row);
-    if (access_log_recognize(row, opening->options)) {
-        opening->is_found = true;
-        return access_log_lay_out(opening->layout, opening->options, problem);
-    }
     Problem as_log = {0};
     bool is_log = !access_log_check_options(row, opening->options, &as_log);
     if (!choose_delimiter(opening, line, number) ||
@@ -92,6 +89,51 @@ bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *proble
         return false;
     }
     return keep_title(opening, line, score_of(fit, row), is_log ? &as_log : &miss, problem);
+}
+
+bool opening_check_signature(const Opening *opening, Slice line, Problem *problem) {
+    return opening->is_found || opening->titles >= 2 || check_signature(line, problem);
+}
+
+bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *problem) {
+    if (!opening_check_signature(opening, line, problem)) {
+        return false;
+    }
+    Row *row = opening->splitter->row;
+    access_log_split(line, number, row);
+    if (access_log_recognize(row, opening->options)) {
+        opening->is_found = true;
+        return access_log_lay_out(opening->layout, opening->options, problem);
+    }
+    return row->count == 0 || read_as_table(opening, line, number, problem);
+}
+
+// A short body is more likely a file's name, or JSON that a shell has left in its quotes.
+static bool explain_only_line(Slice line, Problem *problem) {
+    enum { SHORT_BYTES = 200 };
+    bool is_short = line.length <= SHORT_BYTES;
+    int shown = is_short ? (int)line.length : SHORT_BYTES;
+    if (slice_first(line) == '\'') {
+        return fail(problem, PROBLEM_INVALID, NULL,
+                    "The body begins with a single quote: %.*s%s. cmd.exe does not remove those. "
+                    "Put the JSON in a file, and use curl --data-binary @FILE.",
+                    shown, line.text, is_short ? "" : "..");
+    }
+    if (is_short) {
+        return fail(problem, PROBLEM_INVALID, NULL,
+                    "The body is just \"%.*s\". If that names a file, put @ before it. If its line "
+                    "ends are lost, " USE_DATA_BINARY,
+                    shown, line.text);
+    }
+    return fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY);
+}
+
+bool opening_check_only_line(Opening *opening, Slice line, Problem *problem) {
+    Row *row = opening->splitter->row;
+    access_log_split(line, 1, row);
+    return row->count == 0 ||
+           (access_log_recognize(row, opening->options) && !access_log_is_run_together(line)) ||
+           (check_signature(line, problem) && explain_only_line(line, problem));
 }
 
 bool opening_explain(const Opening *opening, Problem *problem) {

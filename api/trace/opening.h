@@ -5,6 +5,8 @@
 #include "api/trace/layout.h"
 #include "api/trace/splitter.h"
 
+#define USE_DATA_BINARY "curl -d and --data strip them: use curl --data-binary @FILE."
+
 // Ready when zeroed but for the first three members and the allocator of `previous`, which the
 // owner clears.
 typedef struct {
@@ -19,8 +21,14 @@ typedef struct {
     Problem best_miss; // why the likeliest title is no header
 } Opening;
 
-// Takes each line that is not blank, until `is_found`.
+// Takes each line until `is_found`.
 bool opening_read(Opening *opening, Slice line, uint64_t number, Problem *problem);
+
+// Refuses a line from the top of a file that is no trace at all, such as a zip archive.
+bool opening_check_signature(const Opening *opening, Slice line, Problem *problem);
+
+// Refuses a body that has no line end, unless it is an access log of one request.
+bool opening_check_only_line(Opening *opening, Slice line, Problem *problem);
 
 // Says why nothing was found. Returns false.
 bool opening_explain(const Opening *opening, Problem *problem);

@@ -55,6 +55,15 @@ static inline char slice_first(Slice slice) {
     return (char)(slice.length > 0 ? slice.text[0] : '\0');
 }
 
+// How many digits the slice begins with.
+static inline size_t count_digits(Slice slice) {
+    size_t count = 0;
+    while (count < slice.length && is_digit(slice.text[count])) {
+        count++;
+    }
+    return count;
+}
+
 static inline Slice slice_trim(Slice slice) {
     while (is_blank(slice_first(slice))) {
         slice = slice_after(slice, 1);
@@ -67,6 +76,15 @@ static inline Slice slice_trim(Slice slice) {
 
 static inline bool slice_equals(Slice a, Slice b) {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+// Steps over `byte`, if the slice begins with it.
+static inline bool slice_skip_byte(Slice *slice, char byte) {
+    if (slice->length == 0 || slice->text[0] != byte) {
+        return false;
+    }
+    *slice = slice_after(*slice, 1);
+    return true;
 }
 
 // Steps over `word`, which is in lower case, if the slice begins with it in any case.

@@ -3,7 +3,17 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { SHORT_RUN = 12 };
+enum { SHORT_RUN = 24, MAX_BUCKETS = 2048 };
+
+TimeRange range_of_tasks(const TimedTask *tasks, size_t count) {
+    TimeRange range = {INT64_MAX, INT64_MIN};
+    for (size_t i = 0; i < count; i++) {
+        int64_t at = tasks[i].at_micros;
+        range.first_micros = at < range.first_micros ? at : range.first_micros;
+        range.last_micros = at > range.last_micros ? at : range.last_micros;
+    }
+    return range;
+}
 
 static void insertion_sort(TimedTask *tasks, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -13,6 +23,42 @@ static void insertion_sort(TimedTask *tasks, size_t count) {
             tasks[place] = tasks[place - 1];
         }
         tasks[place] = task;
+    }
+}
+
+static size_t bucket_of(TimedTask task, int64_t first_micros, int shift) {
+    return (size_t)((task.at_micros - first_micros) >> shift);
+}
+
+// Deals the tasks into equal stretches of time, and crowded ones again, until each task is within
+// SHORT_RUN of its place. `spare` has room for them all.
+static void deal(TimedTask *tasks, size_t count, TimedTask *spare) {
+    TimeRange range = range_of_tasks(tasks, count);
+    int64_t span_micros = range.last_micros - range.first_micros;
+    if (span_micros == 0) {
+        return;
+    }
+    size_t buckets = 2 * count < MAX_BUCKETS ? 2 * count : MAX_BUCKETS;
+    int shift = 0;
+    while ((size_t)(span_micros >> shift) >= buckets) {
+        shift++;
+    }
+    uint32_t places[MAX_BUCKETS + 1]; // where each bucket's next task goes
+    memset(places, 0, (buckets + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        places[bucket_of(tasks[i], range.first_micros, shift) + 1]++;
+    }
+    for (size_t i = 1; i < buckets; i++) {
+        places[i] += places[i - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        spare[places[bucket_of(tasks[i], range.first_micros, shift)]++] = tasks[i];
+    }
+    memcpy(tasks, spare, count * sizeof *tasks);
+    for (size_t i = 0, begin = 0; begin < count; begin = places[i++]) {
+        if (places[i] - begin > SHORT_RUN) {
+            deal(tasks + begin, places[i] - begin, spare);
+        }
     }
 }
 
@@ -34,13 +80,20 @@ static void merge(TimedTask *tasks, size_t half, size_t count, TimedTask *spare)
     memcpy(tasks + out, spare + left, (left_count - left) * sizeof *spare);
 }
 
-void merge_sort_tasks(TimedTask *tasks, size_t count, TimedTask *spare) {
+static void sort_with_room(TimedTask *tasks, size_t count, TimedTask *spare, size_t room) {
     if (count <= SHORT_RUN) {
         insertion_sort(tasks, count);
-        return;
+    } else if (count <= room) {
+        deal(tasks, count, spare);
+        insertion_sort(tasks, count);
+    } else {
+        size_t half = count / 2;
+        sort_with_room(tasks, half, spare, room);
+        sort_with_room(tasks + half, count - half, spare, room);
+        merge(tasks, half, count, spare);
     }
-    size_t half = count / 2;
-    merge_sort_tasks(tasks, half, spare);
-    merge_sort_tasks(tasks + half, count - half, spare);
-    merge(tasks, half, count, spare);
+}
+
+void merge_sort_tasks(TimedTask *tasks, size_t count, TimedTask *spare) {
+    sort_with_room(tasks, count, spare, count / 2);
 }

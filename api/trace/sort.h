@@ -3,8 +3,16 @@
 
 #include "core/sim/recording.h"
 
-// Sorts by `at_micros`, and keeps ties in order, which qsort does not promise. `spare` has room
-// for count / 2 tasks. Tasks that are nearly in order take linear time.
+typedef struct {
+    int64_t first_micros;
+    int64_t last_micros;
+} TimeRange;
+
+// The least and greatest `at_micros` of one or more tasks, in any order.
+TimeRange range_of_tasks(const TimedTask *tasks, size_t count);
+
+// Sorts by `at_micros` in linear time, and keeps ties in order, which qsort does not promise.
+// `spare` has room for count / 2 tasks. No two times may be more than INT64_MAX apart.
 void merge_sort_tasks(TimedTask *tasks, size_t count, TimedTask *spare);
 
 #endif

@@ -2,9 +2,6 @@
 
 #include "api/trace/access_log.h"
 #include "api/trace/reader.h"
-#include "api/trace/signatures.h"
-
-#define USE_DATA_BINARY "curl -d and --data strip them: use curl --data-binary @FILE."
 
 TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
                         Allocator *allocator, Problem *problem) {
@@ -39,11 +36,11 @@ static bool explain_open_quote(const TraceReader *reader, const char *option, Pr
 static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
     if (reader->collector.layout.format == FORMAT_ACCESS_LOG) {
         access_log_split(line, reader->lines.number, &reader->row);
-        return collect_row(&reader->collector, &reader->row, problem);
+        return collect_log_row(&reader->collector, &reader->row, problem);
     }
     switch (split_line(&reader->splitter, line, reader->lines.number)) {
     case SPLIT_DONE:
-        return collect_row(&reader->collector, &reader->row, problem);
+        return collect_table_row(&reader->collector, &reader->row, problem);
     case SPLIT_IN_QUOTES:
         return true;
     case SPLIT_STRAY_QUOTE:
@@ -55,32 +52,30 @@ static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
 
 // Any line may have a byte-order mark, where files were joined.
 static Slice without_mark(Slice line) {
-    slice_skip(&line, BYTE_ORDER_MARK);
-    return line;
+    return slice_after(line, byte_order_mark_length(line.text, line.length));
 }
 
-static bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
-    Slice line = without_mark(whole_line);
+static bool read_opening(TraceReader *reader, Slice line, Problem *problem) {
     Opening *opening = &reader->opening;
-    if (!opening->is_found && opening->titles < 2 && !check_signature(line, problem)) {
-        return false;
-    }
+    return opening_read(opening, line, reader->lines.number, problem) &&
+           (!opening->is_found || opening->layout->has_header || read_row(reader, line, problem));
+}
+
+static bool explain_long_line(const TraceReader *reader, Slice line, Problem *problem) {
+    return opening_check_signature(&reader->opening, line, problem) &&
+           fail(problem, PROBLEM_INVALID, NULL,
+                "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s",
+                reader->lines.number,
+                reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
+}
+
+static inline bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
+    Slice line = without_mark(whole_line);
     if (whole_line.length > MAX_ROW_BYTES) {
-        return fail(
-            problem, PROBLEM_INVALID, NULL,
-            "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s", reader->lines.number,
-            reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
+        return explain_long_line(reader, line, problem);
     }
-    if (opening->is_found) {
-        return read_row(reader, line, problem);
-    }
-    if (slice_trim(line).length == 0) {
-        return true;
-    }
-    if (!opening_read(opening, line, reader->lines.number, problem)) {
-        return false;
-    }
-    return !opening->is_found || opening->layout->has_header || read_row(reader, line, problem);
+    return reader->opening.is_found ? read_row(reader, line, problem)
+                                    : read_opening(reader, line, problem);
 }
 
 bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *problem) {
@@ -96,41 +91,14 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
     return !reader->lines.held.failed || out_of_memory(problem);
 }
 
-// A short body is more likely a file's name, or JSON that a shell has left in its quotes.
-static bool explain_only_line(Slice line, Problem *problem) {
-    enum { SHORT_BYTES = 200 };
-    bool is_short = line.length <= SHORT_BYTES;
-    int shown = is_short ? (int)line.length : SHORT_BYTES;
-    if (slice_first(line) == '\'') {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "The body begins with a single quote: %.*s%s. cmd.exe does not remove those. "
-                    "Put the JSON in a file, and use curl --data-binary @FILE.",
-                    shown, line.text, is_short ? "" : "..");
-    }
-    if (is_short) {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "The body is just \"%.*s\". If that names a file, put @ before it. If its line "
-                    "ends are lost, " USE_DATA_BINARY,
-                    shown, line.text);
-    }
-    return fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY);
-}
-
-// Only an access log of one request is rightly a single line.
-static bool check_only_line(TraceReader *reader, Slice line, Problem *problem) {
-    access_log_split(line, 1, &reader->row);
-    return reader->row.count == 0 ||
-           (access_log_recognize(&reader->row, &reader->options) &&
-            !access_log_is_run_together(line)) ||
-           (check_signature(line, problem) && explain_only_line(line, problem));
-}
-
 static bool read_last_line(TraceReader *reader, Problem *problem) {
     Slice line;
-    if (lines_last(&reader->lines, &line) &&
-        !((reader->lines.number > 1 || check_only_line(reader, without_mark(line), problem)) &&
-          read_line(reader, line, problem))) {
-        return false;
+    if (lines_last(&reader->lines, &line)) {
+        bool is_only = reader->lines.number == 1;
+        if ((is_only && !opening_check_only_line(&reader->opening, without_mark(line), problem)) ||
+            !read_line(reader, line, problem)) {
+            return false;
+        }
     }
     if (!reader->splitter.in_quotes) {
         return reader->opening.is_found || opening_explain(&reader->opening, problem);

@@ -9,8 +9,9 @@ enum { SECOND = 1000000, STAMPS = 3, TASKS_A_STAMP = 400, TASKS = STAMPS * TASKS
 static int by_arrival_then_duration(const void *left, const void *right) {
     const TimedTask *a = left;
     const TimedTask *b = right;
-    return (int)(a->at_micros != b->at_micros ? a->at_micros - b->at_micros
-                                              : a->duration_micros - b->duration_micros);
+    int64_t difference = a->at_micros != b->at_micros ? a->at_micros - b->at_micros
+                                                      : a->duration_micros - b->duration_micros;
+    return (difference > 0) - (difference < 0);
 }
 
 START_TEST(sorting_keeps_ties_in_order) {
@@ -29,6 +30,23 @@ START_TEST(sorting_keeps_ties_in_order) {
         merge_sort_tasks(tasks, count, spare + (MOST / 2 - count / 2));
         ck_assert_int_eq(memcmp(tasks, expected, count * sizeof *tasks), 0);
     }
+}
+
+// Bursts within bursts, at every scale, crowd the stretches that the sort deals tasks into.
+START_TEST(sorts_clustered_times) {
+    enum { COUNT = 20001 };
+    static TimedTask tasks[COUNT];
+    static TimedTask expected[COUNT];
+    static TimedTask spare[COUNT / 2];
+    uint64_t state = test_seed();
+    for (size_t i = 0; i < COUNT; i++) {
+        int64_t at =
+            random_between(&state, -99, 99) * (INT64_C(1) << random_between(&state, 0, 54));
+        tasks[i] = expected[i] = (TimedTask){at, (int64_t)i};
+    }
+    qsort(expected, COUNT, sizeof *expected, by_arrival_then_duration);
+    merge_sort_tasks(tasks, COUNT, spare);
+    ck_assert_int_eq(memcmp(tasks, expected, sizeof tasks), 0);
 }
 
 // Task i has the stamp (i % STAMPS) * step, and takes i + 1 microseconds.
@@ -113,6 +131,7 @@ Suite *test_suite(void) {
     TCase *tests;
     Suite *suite = suite_with_case("trace arrivals", &tests);
     tcase_add_test(tests, sorting_keeps_ties_in_order);
+    tcase_add_test(tests, sorts_clustered_times);
     tcase_add_loop_test(tests, scatters_evenly_within_the_second_or_minute, 0, 2);
     tcase_add_test(tests, scattering_depends_on_the_seed_and_not_on_row_order);
     tcase_add_test(tests, scatters_an_end_and_not_the_start_before_it);

@@ -1,7 +1,8 @@
 .PHONY: bench-trace
 
+# Linked as the server is.
 $(BUILD)/bench_trace: $(BUILD)/obj/tests/bench/trace/bench_trace.o $(LIBRARY)
-	@$(LINK) $^ $(LDLIBS) -o $@
+	@$(LINK) $(TUNING) $^ $(LDLIBS) -o $@
 
 bench-trace: ## Measure how fast traces are read, beside a bare libcsv pass
 	@$(NEED) $(BUILD_PACKAGES)
