@@ -3,7 +3,7 @@
 /** @import { PoolEvent } from "./types.js" */
 import { fill, h } from "./dom.js";
 import { count } from "./format.js";
-import { card, iconButton, rowCells, table } from "./widgets.js";
+import { card, hint, iconButton, rowCells, table } from "./widgets.js";
 
 const PAGE_SIZE = 10;
 
@@ -35,7 +35,7 @@ export function eventLog(session) {
   const total = h("span");
   const body = h("tbody");
   const log = table("Event log", ["#", "Step", "Event", "Thread", "Task"], body);
-  const none = h("p", { class: "hint" }, "Nothing has happened yet.");
+  const none = hint("Nothing has happened yet.");
 
   async function update() {
     if (newest >= lastSeq()) newest = Infinity;
@@ -50,7 +50,7 @@ export function eventLog(session) {
     const current = ++updates;
     const events = live
       ? session.moment?.events.slice(-PAGE_SIZE)
-      : await session.history.page(after, newest - after).catch(() => undefined);
+      : await session.past.page(after, newest - after).catch(() => undefined);
     if (events && current === updates) fill(body, events.map(row).reverse());
   }
   session.onMoment(update);

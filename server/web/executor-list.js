@@ -100,7 +100,7 @@ export function executorList({ signal }) {
       const { code, message } = asProblem(error);
       if (code === "UNAUTHORIZED") {
         const retry = ui.button("Enter token", () => turnTo(trail));
-        return showStatus(code, ui.placeholder("key", "A token is needed", retry));
+        return showStatus(code, ui.placeholder("lock", "A token is needed", retry));
       }
       const title = code === "UNREACHABLE" ? "Disconnected." : "The list failed to load.";
       showStatus(code, ui.notice("error", title, `${message} Trying again…`));

@@ -12,8 +12,8 @@ import { Player } from "./player.js";
 import { queuePanel, threadsPanel } from "./pool-panel.js";
 import { Session } from "./session.js";
 import { countersPanel, lifecyclePanel } from "./status-panel.js";
+import { keyGuide, timeBar } from "./time-bar.js";
 import { timeline } from "./timeline.js";
-import { keyGuide, transport } from "./transport.js";
 import * as ui from "./widgets.js";
 
 const ADDRESS_MILLIS = 300; // browsers ration changes to the address
@@ -30,7 +30,7 @@ const describe = (config) =>
   ].join(" · ");
 
 /** @param {Session} session */
-function linkState({ deleted, problem, cursor }) {
+function connectionState({ deleted, problem, cursor }) {
   if (deleted) return "Deleted";
   if (problem) return "Out of date";
   return cursor === null ? "Live" : "In the past";
@@ -41,7 +41,7 @@ function heading(actions) {
   const { session } = actions;
   const settings = h("p");
   const state = h("span");
-  const link = h("span", { role: "status" });
+  const connection = h("span", { role: "status" });
   const remove = ui.button(
     [icon("trash"), "Delete"],
     () => confirm(`Delete ${session.id} and all its history?`) && reported(actions.remove()),
@@ -52,15 +52,15 @@ function heading(actions) {
     fill(state, ui.stateBadge(moment.state.runState));
   });
   session.onChange(() => {
-    const text = linkState(session);
-    if (link.textContent !== text) link.textContent = text;
-    link.className = text === "Live" ? "link live" : "link";
+    const text = connectionState(session);
+    if (connection.textContent !== text) connection.textContent = text;
+    connection.className = text === "Live" ? "connection live" : "connection";
     remove.hidden = session.deleted;
   });
   return h(
     "header",
     { class: "page-heading executor-heading" },
-    h("div", {}, h("h1", {}, session.id), state, link, remove),
+    h("div", {}, h("h1", {}, session.id), state, connection, remove),
     settings,
   );
 }
@@ -93,13 +93,10 @@ function notices(session) {
  */
 function absence(session) {
   const { id, deleted, problem } = session;
-  if (deleted) {
-    const back = h("a", { class: "button", href: "#/" }, "All executors");
-    return ui.placeholder("search", "No such executor", `This server has none named ${id}.`, back);
-  }
+  if (deleted) return ui.notFound("No such executor", `This server has none named ${id}.`);
   if (problem?.code === "UNAUTHORIZED") {
     const retry = ui.button("Enter token", () => session.follow());
-    return ui.placeholder("key", "A token is needed", retry);
+    return ui.placeholder("lock", "A token is needed", retry);
   }
   if (problem)
     return ui.placeholder("error", `Cannot load ${id}`, problem.message, "Trying again…");
@@ -156,7 +153,7 @@ export function executorView(id, { query, signal }) {
     "div",
     { class: "stack executor" },
     heading(actions),
-    transport(player),
+    timeBar(player),
     notices(session),
     h(
       "div",

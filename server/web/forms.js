@@ -50,9 +50,6 @@ export function checkField(label, name, attributes = {}) {
 /** @param {...(Child | Child[])} fields */
 export const fieldGrid = (...fields) => h("div", { class: "fields" }, ...fields);
 
-/** @param {string} text */
-export const hint = (text) => h("p", { class: "hint" }, text);
-
 /** @param {Element} scope */
 export const controlsOf = (scope) =>
   /** @type {HTMLInputElement[]} */ ([...scope.querySelectorAll("input[name], select[name]")]);
@@ -81,6 +78,10 @@ export function readValues(scope) {
   }
   return values;
 }
+
+/** @type {(values: Values, names: string[]) => Values} */
+export const pick = (values, names) =>
+  Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
 
 /**
  * @param {Element} scope

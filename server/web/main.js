@@ -1,12 +1,12 @@
 // Shows the view that the address names.
 /** @import { Visit } from "./types.js" */
 import { apiView } from "./api-view.js";
-import { fill, h } from "./dom.js";
+import { fill } from "./dom.js";
 import { executorView } from "./executor-view.js";
 import { homeView } from "./home-view.js";
 import { sizingView } from "./sizing-view.js";
 import { tokenButton } from "./token.js";
-import { placeholder } from "./widgets.js";
+import { notFound } from "./widgets.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
@@ -22,9 +22,7 @@ function route(path, visit) {
   if (path === "/") return { title: "Executors", tab: "#/", view: homeView(visit) };
   if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(visit) };
   if (path === "/api") return { title: "API", tab: "#/api", view: apiView() };
-  const back = h("a", { class: "button", href: "#/" }, "All executors");
-  const view = placeholder("search", "No such page", "Check the address.", back);
-  return { title: "No such page", view };
+  return { title: "No such page", view: notFound("No such page", "Check the address.") };
 }
 
 function show() {

@@ -43,10 +43,10 @@ export class Player {
   }
 
   async toNextEvent() {
-    const { cursor, moment, history } = this.session;
+    const { cursor, moment, past } = this.session;
     this.pause();
     if (cursor === null || !moment) return reported(this.actions.step({ until: "EVENT" }));
-    const [next] = await history.page(moment.state.lastSeq, 1).catch(() => [{ step: cursor }]);
+    const [next] = await past.page(moment.state.lastSeq, 1).catch(() => [{ step: cursor }]);
     return this.goTo(next?.step ?? Infinity);
   }
 

@@ -4,7 +4,7 @@
 import { reported } from "./actions.js";
 import { fill, h, keyedList } from "./dom.js";
 import { count, plural } from "./format.js";
-import { card, iconButton, pager } from "./widgets.js";
+import { card, hint, iconButton, pager } from "./widgets.js";
 
 const THREADS_SHOWN = 16;
 
@@ -25,7 +25,7 @@ function threadTile(actions, { threadName }) {
 
   /** @param {Thread} thread */
   async function update({ state, taskId, remainingSteps = 0, idleSteps = 0 }) {
-    const { moment, history } = session;
+    const { moment, past } = session;
     if (!moment) return;
     node.className = `thread ${state}`;
     status.textContent = state.toLowerCase();
@@ -35,7 +35,7 @@ function threadTile(actions, { threadName }) {
 
     // Without a start, the bar stays empty; the session reports a lost connection.
     const { step } = moment.state;
-    const start = taskId ? await history.startOf(taskId).catch(() => step) : step;
+    const start = taskId ? await past.startOf(taskId).catch(() => step) : step;
     if (session.moment !== moment) return;
     progress.value = taskId ? (step - start) / (step - start + remainingSteps) : 0;
   }
@@ -46,7 +46,7 @@ function threadTile(actions, { threadName }) {
 export function threadsPanel(actions) {
   const { session } = actions;
   const list = h("ul", { class: "threads" });
-  const none = h("p", { class: "hint" });
+  const none = hint();
   const pages = pager("threads", THREADS_SHOWN, update);
   const showTiles = keyedList(
     list,
@@ -72,7 +72,7 @@ export function queuePanel(actions) {
   const { session } = actions;
   const list = h("ol", { class: "queue", "aria-label": "Oldest first" });
   const usage = h("span", { class: "hint" });
-  const rest = h("p", { class: "hint" });
+  const rest = hint();
   const showChips = keyedList(list, String, (/** @type {string} */ taskId) => {
     const cancel = iconButton("close", `Cancel task ${taskId}`, () =>
       reported(actions.command("cancelTask", "DELETE", `/tasks/${taskId}`)),

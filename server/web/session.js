@@ -2,7 +2,7 @@
 /** @import { Problem } from "./problem.js" */
 /** @import { CommandReply, PoolEvent, State, Summary } from "./types.js" */
 import { request, stream } from "./client.js";
-import { History } from "./history.js";
+import { Past } from "./past.js";
 import { asProblem } from "./problem.js";
 import { sleep, untilVisible, whileVisible } from "./waiting.js";
 
@@ -45,7 +45,7 @@ export class Session {
     this.path = `executors/${id}`;
     this.cursor = cursor;
     this.signal = signal;
-    this.history = new History(this.path, signal);
+    this.past = new Past(this.path, signal);
   }
 
   /** The tag of the newest version that the user has seen or made. */
@@ -99,7 +99,7 @@ export class Session {
     // While no stream was open, the id may have passed to another executor: trust nothing cached.
     const { data: summary, etag } = await request({ path: this.path }, signal);
     this.present = summary;
-    this.history = new History(this.path, this.signal);
+    this.past = new Past(this.path, this.signal);
     this.#tag = { version: summary.version, etag };
     await this.seek(this.cursor ?? Infinity);
     if (this.problem) throw this.problem;
@@ -135,7 +135,7 @@ export class Session {
     const past = this.cursor !== null;
     const query = { queueLimit: QUEUE_LIMIT, atStep: this.cursor ?? undefined };
     const { data: state, etag } = await request({ path: `${this.path}/state`, query }, this.signal);
-    const events = await this.history.eventsUpTo(state.lastSeq);
+    const events = await this.past.eventsUpTo(state.lastSeq);
     if (!past) {
       this.#notePresent(state);
       this.#noteTag(state.version, etag);

@@ -6,7 +6,7 @@ import { capacity, count, duration, percent, plural, rough } from "./format.js";
 import { DELAYS, LOSS, loadCard, sweepCard } from "./sizing-charts.js";
 import { snippetsFor } from "./snippets.js";
 import { unserved } from "./study.js";
-import { card, codeBlock, notice, statistic, table, warningNotice } from "./widgets.js";
+import { card, codeBlock, hint, notice, statistic, table, warningNotice } from "./widgets.js";
 
 /** @type {[string, (run: Run) => string][]} */
 const COMPARED = [
@@ -61,7 +61,7 @@ function answerCard(study) {
     "section",
     { class: "card answer", "aria-label": "Answer" },
     verdict(study),
-    h("p", { class: "hint" }, describeObjective(study.question.objective)),
+    hint(describeObjective(study.question.objective)),
     proposed &&
       h(
         "dl",
@@ -127,7 +127,7 @@ function describeSource(source) {
 
 /** @param {Study} study */
 function basisCard({ sizing, question, curl }) {
-  const { workload, assumptions, threads, threadsIfSlower } = sizing;
+  const { workload, assumptions } = sizing;
   const scaled = question.loadFactor !== 1;
   const facts = [
     workload.source && describeSource(workload.source),
@@ -150,11 +150,7 @@ function basisCard({ sizing, question, curl }) {
       { class: "assumptions" },
       facts.map((fact) => fact && h("li", {}, fact)),
     ),
-    h(
-      "p",
-      { class: "hint" },
-      `This call answers with threads ${threads} and threadsIfSlower ${threadsIfSlower}:`,
-    ),
+    hint("The same search, from a shell:"),
     codeBlock("curl line", curl),
   );
 }

@@ -1,78 +1,14 @@
 // The sizing page: the question on one side, and progress or the answer on the other.
 /** @import { Values } from "./forms.js" */
-/** @import { Question } from "./study.js" */
 /** @import { Visit } from "./types.js" */
-import { MODELS, capacityField, policyField, withCapacity } from "./config-fields.js";
 import { fill, h, keepInAddress } from "./dom.js";
 import * as forms from "./forms.js";
 import { asProblem } from "./problem.js";
+import { questionFields, questionOf } from "./sizing-question.js";
 import { sizingResult } from "./sizing-result.js";
 import { study } from "./study.js";
-import { pick, traceOptionsOf, trafficFields, workloadOf } from "./traffic-fields.js";
+import { trafficFields } from "./traffic-fields.js";
 import { button, pageHeading, placeholder } from "./widgets.js";
-
-const { fieldGrid, numberField, hint } = forms;
-const LIMIT = { step: "any", placeholder: "no limit" };
-
-/** @type {(title: string, ...content: HTMLElement[]) => HTMLElement} */
-const section = (title, ...content) => h("fieldset", {}, h("legend", {}, title), content);
-
-const objectiveSection = () =>
-  section(
-    "Objective",
-    fieldGrid(
-      numberField("p99 wait, ms", "p99WaitMillis", { ...LIMIT, value: 50 }),
-      numberField("Tasks lost, %", "lostPercent", { step: "any", max: 100, placeholder: 0 }),
-      numberField("p99 response, ms", "p99ResponseMillis", LIMIT),
-      numberField("Mean wait, ms", "meanWaitMillis", LIMIT),
-    ),
-  );
-
-const poolSection = () =>
-  section(
-    "Pool",
-    forms.selectField("Model", "model", MODELS),
-    fieldGrid(capacityField(), policyField()),
-  );
-
-function todaySection() {
-  const core = numberField("Core threads", "today-corePoolSize");
-  const node = section(
-    "Today's settings",
-    hint("Optional: see how the pool that you have would cope."),
-    fieldGrid(
-      core,
-      numberField("Maximum threads", "today-maximumPoolSize", { min: 1, placeholder: "as core" }),
-      capacityField("today-queueCapacity"),
-    ),
-  );
-  node.addEventListener("input", () => {
-    forms.controlsOf(core)[0].required = Object.keys(forms.readValues(node)).length > 0;
-  });
-  return node;
-}
-
-/**
- * @param {Values} values
- * @param {File | undefined} trace
- * @returns {Question}
- */
-function questionOf(values, trace) {
-  const today = Object.entries(values)
-    .filter(([name]) => name.startsWith("today-"))
-    .map(([name, value]) => [name.slice("today-".length), value]);
-  return {
-    objective: {
-      ...pick(values, ["p99WaitMillis", "p99ResponseMillis", "meanWaitMillis"]),
-      // Shifting the decimal point is exact, where 0.07 / 100 is not.
-      lostFraction: Number(`${Number(values.lostPercent ?? 0).toFixed(12)}e-2`),
-    },
-    pool: pick(values, ["model", "queueCapacity", "rejectionPolicy"]),
-    today: today.length > 0 ? withCapacity(Object.fromEntries(today)) : null,
-    loadFactor: Number(values.loadFactor),
-    traffic: trace ? { trace, options: traceOptionsOf(values) } : { workload: workloadOf(values) },
-  };
-}
 
 /** @param {() => void} cancel */
 function progressCard(cancel) {
@@ -157,13 +93,9 @@ export function sizingView({ query, signal }) {
     }
   }
 
-  const growth = { step: "any", value: 1, required: true };
   const form = forms.form(
     submit,
-    section("Traffic", traffic.node, numberField("Multiply the traffic by", "loadFactor", growth)),
-    objectiveSection(),
-    poolSection(),
-    todaySection(),
+    questionFields(traffic.node),
     h("div", { class: "submit-bar" }, h("button", { class: "primary" }, "Find the size")),
   );
   form.classList.add("card", "sizing-form");

@@ -6,7 +6,7 @@ import { AXIS, chartBox, color, legend } from "./chart-kit.js";
 import { h } from "./dom.js";
 import { count } from "./format.js";
 import { lanesOf } from "./lanes.js";
-import { card, pager } from "./widgets.js";
+import { card, hint, pager } from "./widgets.js";
 
 /** @typedef {{x: [number, number], y: string, span: Span}} Bar */
 
@@ -124,7 +124,7 @@ export function timeline(session) {
   const pages = pager("lanes", LANES_SHOWN, update);
   const options = WIDTHS.map((value) => h("option", { value }, `${count(value)} steps`));
   const zoom = h("select", { "aria-label": "Timeline width", onchange: update }, options);
-  const none = h("p", { class: "hint" }, "Each thread gets a lane here.");
+  const none = hint("Each thread gets a lane here.");
   const key = legend([
     ["running", "Running"],
     ["remaining", "Still to run"],

@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { form, textField } from "./forms.js";
 import { icon } from "./icons.js";
-import { button, notice } from "./widgets.js";
+import { button, hint, notice } from "./widgets.js";
 
 const KEY = "steppool.token";
 
@@ -12,7 +12,7 @@ let asking = null;
 export const token = () => sessionStorage.getItem(KEY);
 
 export const tokenButton = button(
-  [icon("key"), h("span", {}, "Forget token")],
+  [icon("lock"), h("span", {}, "Forget token")],
   () => {
     sessionStorage.removeItem(KEY);
     location.reload();
@@ -28,11 +28,11 @@ function openDialog(resolve) {
       tokenButton.hidden = false;
       dialog.close("entered");
     },
-    h("h2", { id: "token-title" }, icon("key"), "This server needs a token"),
+    h("h2", { id: "token-title" }, icon("lock"), "This server needs a token"),
     h("p", {}, "The full token lets you change things, and the read token lets you watch."),
     Boolean(token()) && notice("error", "", "The server did not accept the last token."),
     textField("Token", "token", { type: "password", required: true, pattern: "[ -~]+" }),
-    h("p", { class: "hint" }, "It stays in this tab, and is forgotten when you close it."),
+    hint("It stays in this tab, and is forgotten when you close it."),
     h(
       "div",
       { class: "buttons" },

@@ -73,6 +73,16 @@ export const placeholder = (name, title, ...content) =>
     content.map((part) => (typeof part === "string" ? h("p", {}, part) : part)),
   );
 
+/**
+ * @param {string} title
+ * @param {string} why
+ */
+export const notFound = (title, why) =>
+  placeholder("search", title, why, h("a", { class: "button", href: "#/" }, "All executors"));
+
+/** @param {string} [text] */
+export const hint = (text) => h("p", { class: "hint" }, text);
+
 /** @param {string} runState */
 export const stateBadge = (runState) => h("span", { class: `badge ${runState}` }, runState);
 

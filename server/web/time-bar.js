@@ -56,7 +56,7 @@ function speedMenu(player) {
 }
 
 /** @param {Player} player */
-export function transport(player) {
+export function timeBar(player) {
   const { session, actions } = player;
   const play = button(
     "",
@@ -91,7 +91,7 @@ export function transport(player) {
 
   const bar = h(
     "section",
-    { class: "transport", "aria-label": "Time" },
+    { class: "time-bar", "aria-label": "Time" },
     h("div", { class: "buttons" }, play, back, step, next, speedMenu(player)),
     h("div", { class: "scrubber" }, slider, clock),
     h("div", { class: "buttons" }, now, branch),

@@ -5,7 +5,7 @@ import { request } from "./client.js";
 const WINDOW = 10_000;
 const PAGE_SIZE = 1000;
 
-export class History {
+export class Past {
   /** @type {PoolEvent[]} consecutive */
   #events = [];
   /** @type {Map<string, Promise<number>>} */
