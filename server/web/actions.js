@@ -1,43 +1,23 @@
-// Everything that the dashboard changes on the server, each with its outcome and its curl line.
+// What the user does to one executor, each with its outcome and its curl line.
 /** @import { Call } from "./client.js" */
 /** @import { Session } from "./session.js" */
-/** @import { CommandReply } from "./types.js" */
+/** @import { CommandReply, Visit } from "./types.js" */
+import { copyHistory } from "./branch.js";
 import { curlLine, request } from "./client.js";
 import { freshId } from "./examples.js";
 import { count } from "./format.js";
 import { asProblem } from "./problem.js";
 
-/** @typedef {{label: string, outcome: string, curl: string, failed?: boolean}} Report */
-
 const RESULTS_SHOWN = 4;
-
-/** @type {Report | null} how the executor that is about to be shown came to be */
-let origin = null;
-
-/** @type {(id: string, label: string, curl: string, query?: string) => void} */
-function open(id, label, curl, query = "") {
-  origin = { label, outcome: id, curl };
-  location.hash = `#/executors/${id}${query}`;
-}
-
-/**
- * Creates an executor and goes to its page.
- * @param {string} id if it is empty, the server picks one
- * @param {object} body
- * @param {string} [query] for the page's address
- */
-export async function create(id, body, query) {
-  const call = { method: id ? "PUT" : "POST", path: id ? `executors/${id}` : "executors", body };
-  open((await request(call)).data.id, "create", curlLine(call), query);
-}
 
 /**
  * @param {string} op
  * @param {CommandReply} reply
  */
-function describe(op, { result, results, reason, stopReason }) {
+function describe(op, { result, results, reason, stopReason, truncated }) {
   const all = results?.map((entry) => entry.result) ?? [result].flat();
-  const more = all.length > RESULTS_SHOWN ? ` and ${count(all.length - RESULTS_SHOWN)} more` : "";
+  const unseen = all.length - RESULTS_SHOWN;
+  const more = unseen > 0 ? ` and ${truncated ? "at least " : ""}${count(unseen)} more` : "";
   const why = reason ?? (stopReason === "STALLED" ? "nothing is left to happen" : "");
   const none = op === "step" ? "no events" : "no tasks were queued";
   return (all.slice(0, RESULTS_SHOWN).join(", ") || none) + more + (why && ` (${why})`);
@@ -50,13 +30,11 @@ export class Actions {
 
   /**
    * @param {Session} session
-   * @param {(report: Report) => void} report
+   * @param {Visit} visit
    */
-  constructor(session, report) {
+  constructor(session, visit) {
     this.session = session;
-    this.report = report;
-    if (origin?.outcome === session.id) report(origin);
-    origin = null;
+    this.visit = visit;
   }
 
   get busy() {
@@ -90,16 +68,20 @@ export class Actions {
     const query = cursor === null ? { atVersion: present?.version } : { atStep: cursor };
     const source = { path: `${path}/commands`, query };
     const copyId = freshId(`${id.replace(/-at-\d+-\w{5}$/, "")}-at-${cursor ?? present?.step}`);
-    const target = { method: "PUT", path: `executors/${copyId}` };
-    const curl = `${curlLine(source)} | ${curlLine(target)} -d @-`;
-    await this.#reporting("branch", curl, () => copyHistory(source, target));
-    if (!this.session.signal.aborted) open(copyId, "branch", curl);
+    /** @type {string[]} */
+    const lines = [];
+    const curl = () => lines.join(" && ") || curlLine(source);
+    await copyHistory(source, `executors/${copyId}`, (line) => lines.push(line)).catch((error) =>
+      this.#fail("branch", curl(), error),
+    );
+    this.visit.goTo(`#/executors/${copyId}`, { label: "branch", outcome: copyId, curl: curl() });
   }
 
   async remove() {
     const call = { method: "DELETE", path: this.session.path };
-    await this.#reporting("delete", curlLine(call), () => request(call));
-    location.hash = "#/";
+    const curl = curlLine(call);
+    await request(call).catch((error) => this.#fail("delete", curl, error));
+    this.visit.goTo("#/", { label: "delete", outcome: this.session.id, curl });
   }
 
   /**
@@ -110,51 +92,26 @@ export class Actions {
     // A step applies to the pool that the user saw, or not at all.
     const headers = op === "step" ? { "If-Match": this.session.etag } : undefined;
     const curl = curlLine(call);
-    const reply = await this.#reporting(op, curl, () => request({ ...call, headers }));
-    this.report({ label: op, outcome: describe(op, reply.data), curl });
+    const reply = await request({ ...call, headers }).catch((error) => this.#fail(op, curl, error));
+    this.visit.report({ label: op, outcome: describe(op, reply.data), curl });
     await this.session.changed(reply);
     return reply.data;
   }
 
   /**
-   * @template Result
    * @param {string} label
    * @param {string} curl
-   * @param {() => Promise<Result>} job
+   * @param {unknown} error
+   * @returns {Promise<never>}
    */
-  async #reporting(label, curl, job) {
-    try {
-      return await job();
-    } catch (error) {
-      const problem = asProblem(error);
-      if (problem.code === "VERSION_MISMATCH") {
-        problem.message = "Another client changed this executor first, so no step was run.";
-        await this.session.seek(Infinity);
-      }
-      this.report({ label, outcome: problem.message, curl, failed: true });
-      throw problem;
+  async #fail(label, curl, error) {
+    const problem = asProblem(error);
+    if (problem.code === "VERSION_MISMATCH") {
+      problem.message = "Another client changed this executor first, so no step was run.";
+      await this.session.seek(Infinity);
     }
-  }
-}
-
-/**
- * A long history comes in pages: the first creates the copy, and the others are batches.
- * @param {Call} source
- * @param {Call} target
- */
-async function copyHistory(source, target) {
-  const { next, ...body } = (await request(source)).data;
-  await request({ ...target, body });
-  try {
-    for (let after = next; after;) {
-      const { data } = await request({ ...source, query: { ...source.query, after } });
-      const batch = { commands: data.commands };
-      await request({ method: "POST", path: `${target.path}/commands`, body: batch });
-      after = data.next;
-    }
-  } catch (error) {
-    await request({ method: "DELETE", path: target.path }); // half a history would mislead
-    throw error;
+    this.visit.report({ label, outcome: problem.message, curl, failed: true });
+    throw problem;
   }
 }
 

@@ -1,6 +1,7 @@
 // Calls to the public API, and the curl lines that do the same.
 import { Problem } from "./problem.js";
-import { askForToken, token } from "./token.js";
+import { askForToken, nextToken, token } from "./token.js";
+import { sleep } from "./waiting.js";
 
 /**
  * @typedef {object} Call
@@ -11,11 +12,13 @@ import { askForToken, token } from "./token.js";
  * @property {Record<string, string>} [headers]
  */
 
+const RETRY_MILLIS = 1500;
+
 const unreachable = () =>
   new Problem({ code: "UNREACHABLE", detail: "The server did not answer." });
 
 /** @param {Call} call */
-export function urlOf({ path, query = {} }) {
+function urlOf({ path, query = {} }) {
   const url = new URL(path, document.baseURI);
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) url.searchParams.set(name, String(value));
@@ -94,6 +97,13 @@ export async function* stream(call, signal) {
     }
   }
 }
+
+/**
+ * Waits until a failed read is worth another try. A user who declined to give a token is not nagged.
+ * @param {Problem} problem
+ */
+export const untilRetry = ({ code }) =>
+  code === "UNAUTHORIZED" ? nextToken() : sleep(RETRY_MILLIS);
 
 /** @param {string} word */
 const shellQuote = (word) =>

@@ -129,7 +129,7 @@ export function commandsPanel(actions) {
     addThread.hidden = !manual;
     prestart.hidden = manual;
     why.hidden = session.cursor === null;
-    controls.disabled = session.cursor !== null || session.deleted;
+    controls.disabled = !session.takesCommands;
   });
   return card("Commands", why, controls);
 }

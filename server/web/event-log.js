@@ -39,18 +39,16 @@ export function eventLog(session) {
 
   async function update() {
     if (newest >= lastSeq()) newest = Infinity;
-    const live = newest === Infinity;
-    const after = Math.max(0, Math.min(newest, lastSeq()) - PAGE_SIZE);
+    const last = Math.min(newest, lastSeq());
+    const after = Math.max(0, last - PAGE_SIZE);
     total.textContent = `${count(lastSeq())} in all`;
-    newer.disabled = live;
+    newer.disabled = newest === Infinity;
     older.disabled = after === 0;
     log.hidden = lastSeq() === 0;
     none.hidden = !log.hidden;
 
     const current = ++updates;
-    const events = live
-      ? session.moment?.events.slice(-PAGE_SIZE)
-      : await session.past.page(after, newest - after).catch(() => undefined);
+    const events = await session.past.events(after, last).catch(() => null);
     if (events && current === updates) fill(body, events.map(row).reverse());
   }
   session.onMoment(update);

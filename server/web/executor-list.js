@@ -1,11 +1,13 @@
 // The server's executors, a page at a time, kept fresh while the tab is in front.
+/** @import { Problem } from "./problem.js" */
 /** @import { Summary, Visit } from "./types.js" */
-import { request } from "./client.js";
+import { request, untilRetry } from "./client.js";
 import { fill, h, keyedList } from "./dom.js";
 import { count } from "./format.js";
 import { NAME_RULE } from "./forms.js";
 import { asProblem } from "./problem.js";
-import { untilVisible } from "./waiting.js";
+import { tokenNeeded } from "./token.js";
+import { sleep, untilVisible } from "./waiting.js";
 import * as ui from "./widgets.js";
 
 const PAGE_SIZE = 10;
@@ -38,13 +40,19 @@ const nothingFound = (prefix) =>
         "Watch an example or create one. Those that your tests create show up here too.",
       );
 
+/** @param {Problem} problem */
+function failure({ code, message }) {
+  if (code === "UNAUTHORIZED") return tokenNeeded();
+  const title = code === "UNREACHABLE" ? "Disconnected." : "The list failed to load.";
+  return ui.notice("error", title, `${message} Trying again…`);
+}
+
 /** @param {Visit} visit */
 export function executorList({ signal }) {
   /** @type {string[]} the id after which each page past the first starts */
   let trail = [];
   let lastId = "";
   let loading = new AbortController();
-  let timer = 0;
 
   const filter = h("input", {
     ...NAME_RULE,
@@ -84,7 +92,6 @@ export function executorList({ signal }) {
   /** @param {string[]} pages */
   async function turnTo(pages) {
     trail = pages;
-    clearTimeout(timer);
     loading.abort();
     loading = new AbortController();
     const current = AbortSignal.any([signal, loading.signal]);
@@ -95,17 +102,14 @@ export function executorList({ signal }) {
       const { data } = await request({ path: "executors", query }, current);
       if (data.executors.length === 0 && trail.length > 0) return turnTo(trail.slice(0, -1));
       show(data);
+      await sleep(POLL_MILLIS);
     } catch (error) {
       if (current.aborted) return;
-      const { code, message } = asProblem(error);
-      if (code === "UNAUTHORIZED") {
-        const retry = ui.button("Enter token", () => turnTo(trail));
-        return showStatus(code, ui.placeholder("lock", "A token is needed", retry));
-      }
-      const title = code === "UNREACHABLE" ? "Disconnected." : "The list failed to load.";
-      showStatus(code, ui.notice("error", title, `${message} Trying again…`));
+      const problem = asProblem(error);
+      showStatus(problem.code, failure(problem));
+      await untilRetry(problem);
     }
-    timer = setTimeout(() => turnTo(trail), POLL_MILLIS);
+    if (!current.aborted) turnTo(trail);
   }
 
   turnTo([]);

@@ -1,5 +1,4 @@
 // One executor's page: lays out the panels, and says how things stand with the server.
-/** @import { Report } from "./actions.js" */
 /** @import { Config, Visit } from "./types.js" */
 import { Actions, reported } from "./actions.js";
 import { commandsPanel } from "./commands-panel.js";
@@ -14,7 +13,10 @@ import { Session } from "./session.js";
 import { countersPanel, lifecyclePanel } from "./status-panel.js";
 import { keyGuide, timeBar } from "./time-bar.js";
 import { timeline } from "./timeline.js";
+import { enterTokenButton, tokenNeeded } from "./token.js";
 import * as ui from "./widgets.js";
+
+/** @typedef {Parameters<typeof ui.notice>} Notice */
 
 const ADDRESS_MILLIS = 300; // browsers ration changes to the address
 
@@ -43,9 +45,9 @@ function heading(actions) {
   const state = h("span");
   const connection = h("span", { role: "status" });
   const remove = ui.button(
-    [icon("trash"), "Delete"],
+    [icon("trash"), h("span", {}, "Delete")],
     () => confirm(`Delete ${session.id} and all its history?`) && reported(actions.remove()),
-    { class: "quiet" },
+    { class: "quiet", "aria-label": "Delete" },
   );
   session.onMoment((moment) => {
     settings.textContent = describe(moment.state.config);
@@ -60,32 +62,51 @@ function heading(actions) {
   return h(
     "header",
     { class: "page-heading executor-heading" },
-    h("div", {}, h("h1", {}, session.id), state, connection, remove),
+    h("div", {}, h("h1", {}, session.id), state, connection),
+    remove,
     settings,
   );
 }
 
-/** @param {Session} session */
-function notices(session) {
-  /** @typedef {Parameters<typeof ui.notice>} Notice */
+/**
+ * @param {Session} session
+ * @returns {Notice | null}
+ */
+function outage({ deleted, problem }) {
+  if (deleted) return ["error", "This executor is gone.", "This is how it last looked."];
+  if (!problem) return null;
+  const { code, message } = problem;
+  if (code === "UNAUTHORIZED") return ["error", "A token is needed.", enterTokenButton()];
+  if (code === "UNREACHABLE") return ["error", "Disconnected.", `${message} Trying again…`];
+  return ["error", "This page is out of date.", message];
+}
+
+/**
+ * Each notice stays in place while it holds, or a screen reader would repeat it.
+ * @param {Session} session
+ * @param {() => (Notice | null | undefined)[]} current
+ */
+function notices(session, current) {
   const node = h("div", { class: "stack notices" });
   const show = keyedList(node, String, (/** @type {Notice} */ n) => ({ node: ui.notice(...n) }));
-  const example = exampleOf(session.id);
-  session.onChange(() => {
-    const { deleted, problem, moment } = session;
-    /** @type {Notice[]} */
-    const all = example ? [["info", `${example.title}.`, example.story]] : [];
-    if (deleted)
-      all.unshift(["error", "This executor was deleted.", "This is how it last looked."]);
-    else if (problem?.code === "UNREACHABLE") {
-      all.unshift(["error", "Disconnected.", `${problem.message} Trying again…`]);
-    } else if (problem) all.unshift(["error", "This page is out of date.", problem.message]);
-    for (const { code, detail } of moment?.state.warnings ?? [])
-      all.push(["warning", code, detail]);
-    show(all);
-  });
+  session.onChange(() => show(current().filter((notice) => !!notice)));
   return node;
 }
+
+/** @param {Session} session */
+function pageNotices(session) {
+  const example = exampleOf(session.id);
+  return notices(session, () => [
+    outage(session),
+    example && ["info", `${example.title}.`, example.story],
+  ]);
+}
+
+/** @param {Session} session */
+const poolWarnings = (session) =>
+  notices(session, () =>
+    (session.moment?.state.warnings ?? []).map(({ code, detail }) => ["warning", code, detail]),
+  );
 
 /**
  * What stands in for the page until there is a moment to show.
@@ -94,27 +115,10 @@ function notices(session) {
 function absence(session) {
   const { id, deleted, problem } = session;
   if (deleted) return ui.notFound("No such executor", `This server has none named ${id}.`);
-  if (problem?.code === "UNAUTHORIZED") {
-    const retry = ui.button("Enter token", () => session.follow());
-    return ui.placeholder("lock", "A token is needed", retry);
-  }
+  if (problem?.code === "UNAUTHORIZED") return tokenNeeded();
   if (problem)
     return ui.placeholder("error", `Cannot load ${id}`, problem.message, "Trying again…");
   return ui.placeholder("spinner", `Loading ${id}`);
-}
-
-function lastAction() {
-  const outcome = h("p", { role: "status" });
-  const line = h("div");
-  const node = h("section", { "aria-label": "Last action", hidden: true }, outcome, line);
-  /** @param {Report} report */
-  function show({ label, outcome: text, curl, failed }) {
-    node.hidden = false;
-    node.className = failed ? "last-action failed" : "last-action";
-    fill(outcome, icon(failed ? "error" : "check"), h("b", {}, label), h("span", {}, text));
-    fill(line, ui.codeBlock("curl line", curl));
-  }
-  return { node, show };
 }
 
 /** @param {Session} session */
@@ -133,11 +137,11 @@ function mirrorInAddress(session) {
  * @param {string} id
  * @param {Visit} visit
  */
-export function executorView(id, { query, signal }) {
+export function executorView(id, visit) {
+  const { query, signal } = visit;
   const step = query.get("step") ?? "";
   const session = new Session(id, /^\d+$/.test(step) ? Number(step) : null, signal);
-  const report = lastAction();
-  const actions = new Actions(session, report.show);
+  const actions = new Actions(session, visit);
   const player = new Player(actions);
 
   const view = h("div", {}, absence(session));
@@ -148,17 +152,23 @@ export function executorView(id, { query, signal }) {
     fill(view, page);
     if (query.has("play") && session.cursor !== null) player.toggle();
   });
-  const pool = [threadsPanel(actions), queuePanel(actions)];
+  const pool = [
+    countersPanel(session),
+    poolWarnings(session),
+    threadsPanel(actions),
+    queuePanel(actions),
+    timeline(session),
+  ];
   const page = h(
     "div",
     { class: "stack executor" },
     heading(actions),
     timeBar(player),
-    notices(session),
+    pageNotices(session),
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, countersPanel(session), pool, timeline(session)),
+      h("div", { class: "stack" }, pool),
       h(
         "div",
         { class: "stack side" },
@@ -168,8 +178,8 @@ export function executorView(id, { query, signal }) {
       ),
       eventLog(session),
     ),
-    report.node,
   );
+  session.onChange(() => page.classList.toggle("read-only", !session.takesCommands));
   mirrorInAddress(session);
   session.follow();
   return view;

@@ -1,7 +1,8 @@
 // Forms whose controls carry the API's field names, so that a refusal lands on the right control.
 /** @import { Attributes, Child } from "./dom.js" */
-import { Problem } from "./problem.js";
+/** @import { Problem } from "./problem.js" */
 import { h } from "./dom.js";
+import { asProblem } from "./problem.js";
 import { notice } from "./widgets.js";
 
 /** @typedef {Record<string, string | number | boolean>} Values */
@@ -108,14 +109,13 @@ export function clearProblem(form) {
 /**
  * Explains a failure under the control that caused it, or else at the form's end.
  * @param {HTMLFormElement} form
- * @param {unknown} error
+ * @param {Problem} problem
  */
-function showProblem(form, error) {
-  if (!(error instanceof Problem)) throw error;
-  const message = notice("error", "", error.message);
+export function showProblem(form, problem) {
+  const message = notice("error", "", problem.message);
   message.classList.add("problem");
   message.id = `problem-${++lastId}`;
-  const name = /([\w-]+)(\[\d+\])?$/.exec(error.field ?? "")?.[1]; // `commands[3].taskId` is taskId
+  const name = /([\w-]+)(\[\d+\])?$/.exec(problem.field ?? "")?.[1]; // `commands[3].taskId` is taskId
   const control = controlsOf(form).find((each) => each.name === name && each.checkVisibility());
   if (control) {
     control.setAttribute("aria-invalid", "true");
@@ -143,7 +143,7 @@ export function form(submit, ...content) {
     try {
       await submit(readValues(node));
     } catch (error) {
-      showProblem(node, error);
+      showProblem(node, asProblem(error));
     } finally {
       node.ariaBusy = null;
     }

@@ -1,6 +1,6 @@
 // The first page: examples to try, the server's executors, and a form for a new one.
 /** @import { Visit } from "./types.js" */
-import { create } from "./actions.js";
+import { curlLine, request } from "./client.js";
 import { MODELS, configFields, timeOutField, withCapacity } from "./config-fields.js";
 import { h } from "./dom.js";
 import { EXAMPLES, freshId } from "./examples.js";
@@ -9,11 +9,28 @@ import * as forms from "./forms.js";
 import { icon } from "./icons.js";
 import { card, pageHeading } from "./widgets.js";
 
-/** @param {typeof EXAMPLES[number]} example */
-function exampleCard({ name, title, story, body }) {
+/**
+ * Creates an executor and goes to its page.
+ * @param {Visit} visit
+ * @param {string} id if it is empty, the server picks one
+ * @param {object} body
+ * @param {string} query for the page's address
+ */
+async function create(visit, id, body, query = "") {
+  const call = { method: id ? "PUT" : "POST", path: id ? `executors/${id}` : "executors", body };
+  const { data } = await request(call);
+  const report = { label: "create", outcome: data.id, curl: curlLine(call) };
+  visit.goTo(`#/executors/${data.id}${query}`, report);
+}
+
+/**
+ * @param {Visit} visit
+ * @param {typeof EXAMPLES[number]} example
+ */
+function exampleCard(visit, { name, title, story, body }) {
   const settings = `${body.model} · core ${body.corePoolSize} · max ${body.maximumPoolSize}`;
   return forms.form(
-    () => create(freshId(name), body, "?step=0&play"),
+    () => create(visit, freshId(name), body, "?step=0&play"),
     h(
       "button",
       { class: "example" },
@@ -24,13 +41,14 @@ function exampleCard({ name, title, story, body }) {
   );
 }
 
-function creationForm() {
-  const threads = forms.textField("Thread names", "threads", { value: "a, b" });
+/** @param {Visit} visit */
+function creationForm(visit) {
+  const threadNames = forms.textField("Thread names", "threads", { value: "a, b" });
   const timeOut = timeOutField();
   const form = forms.form(
     ({ id = "", threads: names, ...config }) => {
       const threads = names && String(names).match(/[^\s,]+/g);
-      return create(String(id), { ...withCapacity(config), ...(threads && { threads }) });
+      return create(visit, String(id), { ...withCapacity(config), ...(threads && { threads }) });
     },
     forms.textField("Name", "id", { ...forms.NAME_RULE, placeholder: "random" }),
     forms.selectField("Model", "model", { ...MODELS, MANUAL: "Manual: you add the threads" }),
@@ -38,13 +56,13 @@ function creationForm() {
       configFields(),
       forms.numberField("Tidying steps", "terminatedHookSteps", { placeholder: 0 }),
     ),
-    threads,
+    threadNames,
     timeOut,
     h("button", { class: "primary" }, icon("plus"), "Create executor"),
   );
   const fitModel = () => {
     const manual = forms.readValues(form).model === "MANUAL";
-    forms.showPart(threads, manual);
+    forms.showPart(threadNames, manual);
     forms.showPart(timeOut, !manual);
   };
   forms.writeValues(form, { queueCapacity: 8 });
@@ -55,6 +73,8 @@ function creationForm() {
 
 /** @param {Visit} visit */
 export function homeView(visit) {
+  const examples = EXAMPLES.map((example) => exampleCard(visit, example));
+  const creation = card("New executor", null, creationForm(visit));
   return h(
     "div",
     { class: "stack" },
@@ -62,7 +82,7 @@ export function homeView(visit) {
       "Thread pools you can step through",
       "Start with one of six things that real pools do and few people expect, or build your own.",
     ),
-    h("section", { class: "examples", "aria-label": "Examples" }, EXAMPLES.map(exampleCard)),
-    h("div", { class: "columns" }, executorList(visit), card("New executor", null, creationForm())),
+    h("section", { class: "examples", "aria-label": "Examples" }, examples),
+    h("div", { class: "columns" }, executorList(visit), creation),
   );
 }

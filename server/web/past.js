@@ -2,8 +2,7 @@
 /** @import { PoolEvent } from "./types.js" */
 import { request } from "./client.js";
 
-const WINDOW = 10_000;
-const PAGE_SIZE = 1000;
+const WINDOW = 10_000; // also the most that one page of events can hold
 
 export class Past {
   /** @type {PoolEvent[]} consecutive */
@@ -21,30 +20,24 @@ export class Past {
   }
 
   /**
+   * The events past one seq and up to another. Only those that are not at hand are fetched.
    * @param {number} after
-   * @param {number} limit
-   * @returns {Promise<PoolEvent[]>}
+   * @param {number} lastSeq
    */
-  async page(after, limit) {
-    const call = { path: `${this.path}/events`, query: { after, limit } };
-    return (await request(call, this.signal)).data.events;
+  async events(after, lastSeq) {
+    const held = this.#events.filter(({ seq }) => seq > after && seq <= lastSeq);
+    if (held.length === 0) return this.#fetch(after, lastSeq);
+    const older = await this.#fetch(after, held[0].seq - 1);
+    const newer = await this.#fetch(held[held.length - 1].seq, lastSeq);
+    return older.concat(held, newer);
   }
 
   /**
-   * The latest events up to this one. Only those that are not at hand are fetched.
+   * The latest events up to this one, which become the ones at hand.
    * @param {number} lastSeq
    */
-  async eventsUpTo(lastSeq) {
-    const after = Math.max(0, lastSeq - WINDOW);
-    const surplus = after + 1 - (this.#events[0]?.seq ?? Infinity);
-    const events = surplus < 0 ? [] : this.#events.slice(surplus);
-    while (after + events.length < lastSeq) {
-      const page = await this.page(after + events.length, PAGE_SIZE);
-      if (page.length === 0) break; // the id has passed to a younger executor
-      events.push(...page);
-    }
-    this.#events = events;
-    return events.slice(0, lastSeq - after);
+  async moveTo(lastSeq) {
+    return (this.#events = await this.events(Math.max(0, lastSeq - WINDOW), lastSeq));
   }
 
   /**
@@ -55,12 +48,32 @@ export class Past {
     const event = this.#events.findLast((e) => e.type === "STARTED" && e.taskId === taskId);
     if (event) return event.step;
     if (this.#starts.size > WINDOW) this.#starts.clear();
-    const start =
-      this.#starts.get(taskId) ??
-      request({ path: `${this.path}/tasks/${taskId}` }, this.signal).then(
-        ({ data }) => /** @type {number} */ (data.startedAt),
-      );
+    const start = this.#starts.get(taskId) ?? this.#fetchStart(taskId);
     this.#starts.set(taskId, start);
     return start;
+  }
+
+  /**
+   * @param {number} after
+   * @param {number} lastSeq
+   * @returns {Promise<PoolEvent[]>}
+   */
+  async #fetch(after, lastSeq) {
+    if (after === lastSeq) return [];
+    const call = { path: `${this.path}/events`, query: { after, limit: lastSeq - after } };
+    return (await request(call, this.signal)).data.events;
+  }
+
+  /**
+   * @param {string} taskId
+   * @returns {Promise<number>}
+   */
+  async #fetchStart(taskId) {
+    try {
+      return (await request({ path: `${this.path}/tasks/${taskId}` }, this.signal)).data.startedAt;
+    } catch (error) {
+      this.#starts.delete(taskId);
+      throw error;
+    }
   }
 }

@@ -43,11 +43,13 @@ export class Player {
   }
 
   async toNextEvent() {
-    const { cursor, moment, past } = this.session;
+    const { session } = this;
     this.pause();
-    if (cursor === null || !moment) return reported(this.actions.step({ until: "EVENT" }));
-    const [next] = await past.page(moment.state.lastSeq, 1).catch(() => [{ step: cursor }]);
-    return this.goTo(next?.step ?? Infinity);
+    if (session.cursor === null) return reported(this.actions.step({ until: "EVENT" }));
+    await session.seek(session.cursor); // the moment on show may be from before the last move
+    const seq = session.moment?.state.lastSeq ?? 0;
+    const events = await session.past.events(seq, seq + 1).catch(() => null);
+    if (events) await this.goTo(events[0]?.step ?? Infinity);
   }
 
   /** A replay stops at the present, so that watching never changes the pool. */
@@ -60,14 +62,14 @@ export class Player {
       await sleep(began + 1000 / this.stepsPerSecond - performance.now());
       began = performance.now();
       if (this.#run !== run) return;
-      const unwatched = document.hidden || this.session.signal.aborted;
+      const unwatched = document.hidden || this.session.ended;
       if ((unwatched || !(await advance())) && this.#run === run) return this.pause();
     }
   }
 
   async #replay() {
     await this.session.seek(this.position + 1);
-    return this.session.cursor !== null && !this.session.problem && !this.session.deleted;
+    return this.session.moment?.state.step === this.session.cursor;
   }
 
   async #step() {

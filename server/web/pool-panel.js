@@ -29,7 +29,7 @@ function threadTile(actions, { threadName }) {
     if (!moment) return;
     node.className = `thread ${state}`;
     status.textContent = state.toLowerCase();
-    stop.hidden = moment.past || moment.state.config.model !== "MANUAL";
+    stop.hidden = moment.state.config.model !== "MANUAL";
     if (taskId) fill(work, h("code", { title: taskId }, taskId), `${count(remainingSteps)} left`);
     else fill(work, `for ${plural(idleSteps, "step")}`);
 
@@ -77,10 +77,7 @@ export function queuePanel(actions) {
     const cancel = iconButton("close", `Cancel task ${taskId}`, () =>
       reported(actions.command("cancelTask", "DELETE", `/tasks/${taskId}`)),
     );
-    return {
-      node: h("li", {}, h("code", { title: taskId }, taskId), cancel),
-      update: () => (cancel.hidden = Boolean(session.moment?.past)),
-    };
+    return { node: h("li", {}, h("code", { title: taskId }, taskId), cancel) };
   });
 
   session.onMoment(({ state: { queue, stats, config } }) => {

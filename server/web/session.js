@@ -1,20 +1,18 @@
 // One executor as the page knows it: its present, the moment on show, and the link to the server.
 /** @import { Problem } from "./problem.js" */
 /** @import { CommandReply, PoolEvent, State, Summary } from "./types.js" */
-import { request, stream } from "./client.js";
+import { request, stream, untilRetry } from "./client.js";
 import { Past } from "./past.js";
 import { asProblem } from "./problem.js";
 import { sleep, untilVisible, whileVisible } from "./waiting.js";
 
 const QUEUE_LIMIT = 24;
-const RECONNECT_MILLIS = 1500;
 const SETTLE_MILLIS = 100; // a busy client costs at most ten reads a second
 
 /**
  * @typedef {object} Moment
  * @property {State} state
  * @property {PoolEvent[]} events the latest ones that led to it, oldest first
- * @property {boolean} past
  */
 
 export class Session {
@@ -22,16 +20,16 @@ export class Session {
   present = null;
   /** @type {Moment | null} */
   moment = null;
-  /** @type {Problem | null} why what is on show may be out of date */
-  problem = null;
   deleted = false;
 
   #tag = { version: -1, etag: "" };
+  #etagAtConnect = "";
   #reading = Promise.resolve();
   /** @type {Promise<void> | null} */
   #nextRead = null;
   #settling = false;
-  #retry = 0;
+  /** @type {Record<"read" | "stream", Problem | null>} */
+  #problems = { read: null, stream: null };
   /** @type {(() => void)[]} */
   #listeners = [];
 
@@ -53,6 +51,21 @@ export class Session {
     return this.#tag.etag;
   }
 
+  /** Why what is on show may be out of date. */
+  get problem() {
+    return this.#problems.read ?? this.#problems.stream;
+  }
+
+  /** Whether a command would act on what is on show. */
+  get takesCommands() {
+    return this.cursor === null && !this.deleted;
+  }
+
+  /** Whether the executor is gone, or the user has left. Its id may now be another's. */
+  get ended() {
+    return this.deleted || this.signal.aborted;
+  }
+
   /** @param {() => void} listener */
   onChange(listener) {
     this.#listeners.push(listener);
@@ -67,23 +80,21 @@ export class Session {
     });
   }
 
-  /** Follows the executor until it is gone, the user leaves, or the user declines to sign in. */
   async follow() {
-    while (!this.deleted) {
+    while (!this.ended) {
       await untilVisible();
       try {
         await whileVisible(this.signal, (signal) => this.#listen(signal));
       } catch (error) {
-        this.#fail(error);
-        if (this.#hopeless) return;
-        await sleep(RECONNECT_MILLIS);
+        await untilRetry(this.#fail("stream", error));
       }
     }
   }
 
   /** @param {number} step one that is not past means the present */
   seek(step) {
-    this.cursor = step < (this.present?.step ?? 0) ? Math.max(0, step) : null;
+    const target = Math.max(0, step);
+    this.cursor = target < (this.present?.step ?? 0) ? target : null;
     this.#announce();
     return this.#refresh();
   }
@@ -96,16 +107,19 @@ export class Session {
 
   /** @param {AbortSignal} signal */
   async #listen(signal) {
-    // While no stream was open, the id may have passed to another executor: trust nothing cached.
     const { data: summary, etag } = await request({ path: this.path }, signal);
+    // While no stream was open, the id may have passed to another executor.
+    if (etag !== this.#etagAtConnect) this.past = new Past(this.path, this.signal);
+    this.#etagAtConnect = etag;
     this.present = summary;
-    this.past = new Past(this.path, this.signal);
     this.#tag = { version: summary.version, etag };
     await this.seek(this.cursor ?? Infinity);
-    if (this.problem) throw this.problem;
+    if (this.#problems.read) throw this.#problems.read;
 
-    const call = { path: `${this.path}/events`, query: { after: summary.lastSeq } };
+    // Starting past every event leaves the summaries. Past fetches the few events that are shown.
+    const call = { path: `${this.path}/events`, query: { after: Number.MAX_SAFE_INTEGER } };
     for await (const { name, data } of stream(call, signal)) {
+      this.#problems.stream = null;
       if (name === "version") this.#notePresent(data);
       this.deleted ||= name === "deleted";
       this.#announce();
@@ -132,16 +146,17 @@ export class Session {
   }
 
   async #read() {
-    const past = this.cursor !== null;
+    if (this.ended) return;
+    const live = this.cursor === null;
     const query = { queueLimit: QUEUE_LIMIT, atStep: this.cursor ?? undefined };
     const { data: state, etag } = await request({ path: `${this.path}/state`, query }, this.signal);
-    const events = await this.past.eventsUpTo(state.lastSeq);
-    if (!past) {
+    const events = await this.past.moveTo(state.lastSeq);
+    if (live) {
       this.#notePresent(state);
       this.#noteTag(state.version, etag);
     }
-    this.moment = { state, events, past };
-    this.problem = null;
+    this.moment = { state, events };
+    this.#problems.read = null;
     this.#announce();
   }
 
@@ -163,22 +178,21 @@ export class Session {
    * @param {unknown} error
    */
   #readFailed(error) {
-    this.#fail(error);
-    clearTimeout(this.#retry);
-    if (this.#hopeless) return;
-    this.#retry = setTimeout(() => this.problem && this.#refresh(), RECONNECT_MILLIS);
+    const problem = this.#fail("read", error);
+    untilRetry(problem).then(() => {
+      if (this.#problems.read === problem) this.#refresh();
+    });
   }
 
-  get #hopeless() {
-    return this.deleted || this.signal.aborted || this.problem?.code === "UNAUTHORIZED";
-  }
-
-  /** @param {unknown} error */
-  #fail(error) {
-    const problem = asProblem(error);
-    if (problem.code === "NOT_FOUND") this.deleted = true;
-    else this.problem = problem;
+  /**
+   * @param {"read" | "stream"} source
+   * @param {unknown} error
+   */
+  #fail(source, error) {
+    const problem = (this.#problems[source] = asProblem(error));
+    this.deleted ||= problem.code === "NOT_FOUND";
     this.#announce();
+    return problem;
   }
 
   #announce() {

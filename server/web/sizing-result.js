@@ -6,7 +6,7 @@ import { capacity, count, duration, percent, plural, rough } from "./format.js";
 import { DELAYS, LOSS, loadCard, sweepCard } from "./sizing-charts.js";
 import { snippetsFor } from "./snippets.js";
 import { unserved } from "./study.js";
-import { card, codeBlock, hint, notice, statistic, table, warningNotice } from "./widgets.js";
+import { card, codeBlock, hint, notice, statistic, table } from "./widgets.js";
 
 /** @type {[string, (run: Run) => string][]} */
 const COMPARED = [
@@ -23,11 +23,16 @@ const COMPARED = [
 ];
 
 /** @param {Study} study */
-function verdict({ sizing: { threads, threadsIfSlower, reason, warnings } }) {
+const fallsBehind = ({ sizing }) =>
+  sizing.warnings.some(({ code }) => code === "QUEUE_HIDES_OVERLOAD");
+
+/** @param {Study} study */
+function verdict(study) {
+  const { threads, threadsIfSlower, reason } = study.sizing;
   const size = threadsIfSlower ?? threads;
   if (size === null) return [h("h2", {}, "Out of reach"), h("p", {}, reason)];
   const headline = h("h2", {}, h("b", {}, count(size)), size === 1 ? " thread" : " threads");
-  if (warnings.some(({ code }) => code === "QUEUE_HIDES_OVERLOAD")) {
+  if (fallsBehind(study)) {
     return [headline, notice("warning", "Do not deploy this size.", "It cannot keep up for long.")];
   }
   if (threads === null || threadsIfSlower === null) {
@@ -52,11 +57,19 @@ function describeObjective(limits) {
   return `Objective: ${parts.join(", ")}.`;
 }
 
+/**
+ * The search repeats the warnings of its run with no headroom, whose figures are not the answer's.
+ * @param {Study} study
+ */
+function warningsOf({ sizing, proposed }) {
+  const ofEdge = new Set(sizing.run?.warnings.map(({ detail }) => detail));
+  const general = sizing.warnings.filter(({ detail }) => !ofEdge.has(detail));
+  return [...general, ...(proposed?.warnings ?? [])];
+}
+
 /** @param {Study} study */
 function answerCard(study) {
-  const { sizing, proposed } = study;
-  const edgeWarnings = sizing.run?.warnings ?? [];
-  const warnings = [...sizing.warnings, ...(proposed?.warnings ?? edgeWarnings)];
+  const { proposed } = study;
   return h(
     "section",
     { class: "card answer", "aria-label": "Answer" },
@@ -71,9 +84,7 @@ function answerCard(study) {
         statistic("Tasks lost", percent(unserved(proposed))),
         statistic("Threads busy", percent(proposed.utilization)),
       ),
-    warnings
-      .filter(({ code }, index) => warnings.findIndex((first) => first.code === code) === index)
-      .map(warningNotice),
+    warningsOf(study).map(({ code, detail }) => notice("warning", code, detail)),
   );
 }
 
@@ -168,7 +179,7 @@ export function sizingResult(study, signal) {
     proposed && sweepCard(study, signal),
     proposed?.series && loadCard(proposed.series, proposed.pool.corePoolSize, signal),
     comparisonCard(study),
-    proposed && settingsCard(proposed),
+    proposed && !fallsBehind(study) && settingsCard(proposed),
     basisCard(study),
   );
 }

@@ -67,7 +67,7 @@ export function sizingView({ query, signal }) {
   }
 
   /** @param {Values} values */
-  async function submit(values) {
+  async function ask(values) {
     current.abort();
     current = new AbortController();
     const lifetime = AbortSignal.any([signal, current.signal]);
@@ -87,14 +87,15 @@ export function sizingView({ query, signal }) {
       output.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (lifetime.aborted) return;
-      traffic.askAbout(asProblem(error));
+      const problem = asProblem(error);
+      traffic.askAbout(problem);
       fill(output, blank("error", "No answer yet", "The form says what stands in the way."));
-      throw error;
+      forms.showProblem(form, problem);
     }
   }
 
   const form = forms.form(
-    submit,
+    (values) => void ask(values), // not awaited, so that a new question replaces a running one
     questionFields(traffic.node),
     h("div", { class: "submit-bar" }, h("button", { class: "primary" }, "Find the size")),
   );

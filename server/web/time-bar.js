@@ -8,21 +8,23 @@ import { button } from "./widgets.js";
 
 const SPEEDS = [1, 2, 5, 20];
 
+const TAKES_ANY_KEY = 'input:not([type="range"]), select, dialog';
+const TAKES_ARROWS = "input, pre, .table";
+/** @type {Record<string, string>} */
+const TAKES_KEY = { space: "button, summary", arrowleft: TAKES_ARROWS, arrowright: TAKES_ARROWS };
+
 /**
- * Presses the button whose aria-keyshortcuts names the key, unless the focused control needs it.
+ * The button whose aria-keyshortcuts names the key, unless the focused control needs that key.
  * @param {HTMLElement} bar
  * @param {KeyboardEvent} event
  */
-function pressByKey(bar, event) {
-  const key = event.key === " " ? "Space" : event.key;
-  const owners = `input, select, dialog, pre, .table${key === "Space" ? ", button, summary" : ""}`;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target instanceof Element && event.target.closest(owners)) return;
-  for (const target of bar.querySelectorAll("button")) {
-    if (target.getAttribute("aria-keyshortcuts")?.toLowerCase() !== key.toLowerCase()) continue;
-    event.preventDefault();
-    target.click();
-  }
+function buttonFor(bar, { key, target, ctrlKey, metaKey, altKey }) {
+  const name = key === " " ? "space" : key.toLowerCase();
+  const takers = [TAKES_ANY_KEY, TAKES_KEY[name] ?? []].flat().join();
+  if (ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(takers))) return;
+  return [...bar.querySelectorAll("button")].find(
+    (each) => each.getAttribute("aria-keyshortcuts")?.toLowerCase() === name,
+  );
 }
 
 /** @type {(key: string, what: string, style?: string) => Record<string, string>} */
@@ -111,8 +113,11 @@ export function timeBar(player) {
   session.onChange(update);
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const backlog = event.repeat && actions.busy; // or steps would go on after the key is let go
-    if (session.moment && !session.deleted && !backlog) pressByKey(bar, event);
+    const target = bar.isConnected && !bar.inert && buttonFor(bar, event);
+    if (!target) return;
+    event.preventDefault();
+    // A held key must not flicker between play and pause, or queue steps for after it is let go.
+    if (!event.repeat || (target !== play && !actions.busy)) target.click();
   }
   document.addEventListener("keydown", onKey, { signal: session.signal });
   return bar;

@@ -2,16 +2,17 @@
 import { h } from "./dom.js";
 import { form, textField } from "./forms.js";
 import { icon } from "./icons.js";
-import { button, hint, notice } from "./widgets.js";
+import { button, hint, notice, placeholder } from "./widgets.js";
 
 const KEY = "steppool.token";
 
 /** @type {Promise<boolean> | null} */
 let asking = null;
+const entries = new EventTarget();
 
 export const token = () => sessionStorage.getItem(KEY);
 
-export const tokenButton = button(
+export const forgetTokenButton = button(
   [icon("lock"), h("span", {}, "Forget token")],
   () => {
     sessionStorage.removeItem(KEY);
@@ -25,8 +26,9 @@ function openDialog(resolve) {
   const entry = form(
     (values) => {
       sessionStorage.setItem(KEY, String(values.token).trim());
-      tokenButton.hidden = false;
+      forgetTokenButton.hidden = false;
       dialog.close("entered");
+      entries.dispatchEvent(new Event("token"));
     },
     h("h2", { id: "token-title" }, icon("lock"), "This server needs a token"),
     h("p", {}, "The full token lets you change things, and the read token lets you watch."),
@@ -52,3 +54,11 @@ function openDialog(resolve) {
 
 /** Resolves to whether the user gave a token. Requests that fail together share one dialog. */
 export const askForToken = () => (asking ??= new Promise(openDialog));
+
+/** Resolves when the user next gives a token, whatever asked for it. */
+export const nextToken = () =>
+  new Promise((resolve) => entries.addEventListener("token", resolve, { once: true }));
+
+export const enterTokenButton = () => button("Enter token", askForToken);
+
+export const tokenNeeded = () => placeholder("lock", "A token is needed", enterTokenButton());

@@ -24,10 +24,9 @@ const DURATION_FIELDS = {
 export function workloadOf(values) {
   const { ratePerSecond, minutes, spikeRate, spikeSeconds, distribution } = values;
   const half = { ratePerSecond, seconds: Number(minutes) * 30 };
-  const phases =
-    spikeRate && spikeSeconds
-      ? [half, { ratePerSecond: spikeRate, seconds: spikeSeconds }, half]
-      : [{ ratePerSecond, seconds: Number(minutes) * 60 }];
+  const phases = spikeSeconds
+    ? [half, { ratePerSecond: spikeRate, seconds: spikeSeconds }, half]
+    : [{ ratePerSecond, seconds: Number(minutes) * 60 }];
   return {
     arrivals: { distribution: "POISSON", phases },
     durations: { distribution, ...pick(values, DURATION_FIELDS[String(distribution)]) },

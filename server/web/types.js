@@ -61,6 +61,7 @@
  * @property {{result: unknown}[]} [results] of a batch
  * @property {string} [reason]
  * @property {string} [stopReason]
+ * @property {boolean} [truncated]
  */
 
 /**
@@ -108,9 +109,16 @@
  * @property {Warning[]} warnings
  */
 
+/** @typedef {{label: string, outcome: string, curl: string, failed?: boolean}} Report */
+
 /**
- * What the router hands to a view. The signal aborts when the user leaves.
- * @typedef {{query: URLSearchParams, signal: AbortSignal}} Visit
+ * What the router hands to a view.
+ * @typedef {object} Visit
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal aborts when the user leaves
+ * @property {(report: Report) => void} report shows an action's outcome
+ * @property {(hash: string, report: Report) => void} goTo shows it on another view, unless the user
+ *   has left already
  */
 
 export {};

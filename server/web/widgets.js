@@ -1,7 +1,6 @@
 // The pieces that every view is made of.
 /** @import { Attributes, Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
-/** @import { Warning } from "./types.js" */
 import { fill, h } from "./dom.js";
 import { count } from "./format.js";
 import { icon } from "./icons.js";
@@ -54,9 +53,6 @@ export const notice = (kind, title, ...content) =>
     icon(kind),
     h("p", {}, h("strong", {}, title), " ", ...content),
   );
-
-/** @param {Warning} warning */
-export const warningNotice = ({ code, detail }) => notice("warning", code, detail);
 
 /**
  * Stands in for content that is empty, missing or on its way.

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   assertUsable,
+  eventually,
   field,
   fillIn,
   hasText,
@@ -48,8 +49,40 @@ test("another client's changes appear, down to an eventless step and a deletion"
   await page.getByText("4 left").waitFor();
 
   await server.call("DELETE", "/executors/demo");
-  await hasText(page.getByRole("alert"), /This executor was deleted/);
+  await hasText(page.getByRole("alert"), /This executor is gone/);
   await assertUsable(page);
+});
+
+test("the page of a deleted executor cannot touch another that takes its id", async (t) => {
+  const { server, page } = await watch(t, { expected: /status of 4/ });
+  const commands = Array(2).fill({ op: "submitTask", durationSteps: 9999 });
+  await server.call("POST", "/executors/demo/commands", { commands });
+  await field(page, "Cancel task task-2").waitFor();
+  await field(page, "Steps a second").selectOption("1");
+  await press(page, "Play");
+  await server.call("DELETE", "/executors/demo");
+  await server.call("PUT", "/executors/demo", { ...POOL, commands: [...commands, ...commands] });
+  await hasText(page.getByRole("alert"), /This executor is gone/);
+  await hasText(page.locator(".play"), "Play");
+  assert.equal(await field(page, "Cancel task task-2").isVisible(), false);
+  assert.equal((await server.call("GET", "/executors/demo")).step, 0);
+});
+
+test("a refused stream is reported once, however often it is tried", async (t) => {
+  const { page } = await watch(t, { expected: /status of 503/ });
+  const json = { code: "BUSY", detail: "Too many streams." };
+  let tries = 0;
+  await page.route(/events\?after=\d+$/, (route) => {
+    tries++;
+    return route.fulfill({ status: 503, contentType: "application/problem+json", json });
+  });
+  await page.reload();
+  const alert = await page.getByRole("alert").elementHandle();
+  const before = tries;
+  await eventually(() => tries > before, true);
+  assert.ok(await alert.evaluate((node) => node.isConnected));
+  await page.unrouteAll();
+  await hasText(page.locator(".connection"), "Live");
 });
 
 test("a hidden tab drops its stream, and catches up when it is shown", async (t) => {
@@ -146,4 +179,22 @@ test("a token is asked for, sent only in a header, and never shown", async (t) =
   await hasText(page.locator(".clock"), "step 3 of 3");
   await hasText(field(page, "curl line"), /Bearer \$STEPPOOL_TOKEN/);
   assert.doesNotMatch([await page.content(), ...urls].join(), /0123456789abcdef/);
+});
+
+test("a page that was refused a token follows again once a command has got one", async (t) => {
+  const { server, page, clock } = await watch(t, { expected: /net::ERR_|status of 401/ });
+  const Token = "full-0123456789abcdef";
+  await server.stop();
+  const successor = await startServer(t, { port: server.port, env: { STEPPOOL_TOKEN: Token } });
+  await successor.call("PUT", "/executors/demo", POOL);
+  await press(page.getByRole("dialog"), "Cancel");
+  await page.getByRole("button", { name: "Enter token" }).waitFor();
+  await assertUsable(page);
+
+  await press(page, "Submit task");
+  await fillIn(page, { Token });
+  await press(page, "Continue");
+  await hasTexts(page.locator(".thread b"), ["worker-1"]);
+  await successor.call("POST", "/executors/demo/step", { steps: 2 });
+  await hasText(clock, "step 2 of 2");
 });

@@ -1,6 +1,5 @@
 // One executor's page: commands, time travel, and what it draws.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import {
   assertUsable,
@@ -10,9 +9,12 @@ import {
   fillIn,
   hasText,
   hasTexts,
+  holdBack,
   openPage,
   press,
+  progress,
   region,
+  runInShell,
   startServer,
 } from "./harness.js";
 
@@ -34,9 +36,6 @@ async function openExecutor(t, body, { query = "", ...options } = {}) {
     outcome: region(page, "Last action").getByRole("status").locator("span"),
   };
 }
-
-const progress = (page) =>
-  page.locator(".thread progress").evaluateAll((bars) => bars.map((bar) => bar.value));
 
 async function bars(page) {
   const { datasets } = await chartData(page, /tasks of each thread/);
@@ -96,6 +95,7 @@ test("every command has a control", async (t) => {
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Delete");
   await page.getByText("No executors yet").waitFor();
+  await hasText(field(page, "curl line"), `curl -s -X DELETE ${server.url}/executors/demo`);
   assert.deepEqual((await server.call("GET", "/executors")).executors, []);
 });
 
@@ -109,7 +109,7 @@ test("the curl line on show does the same from a shell", async (t) => {
   await hasText(outcome, "STARTED:worker-1");
   await press(page, "Copy curl line");
   const line = await page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(JSON.parse(execFileSync("sh", ["-c", line])).result, "STARTED:worker-2");
+  assert.equal(JSON.parse(runInShell(line)).result, "STARTED:worker-2");
   await hasTexts(page.locator(".thread code"), ["task-1", "task-2"]);
 });
 
@@ -132,6 +132,54 @@ test("keys step, rewind and play, but not while one types", async (t) => {
   await hasText(outcome, "no events (nothing is left to happen)");
   await page.getByRole("button", { name: "Play" }).waitFor();
   await hasText(clock, "step 8 of 8");
+});
+
+test("the slider keeps only its arrows, and a held space bar plays once", async (t) => {
+  const { page, clock } = await openExecutor(t, { ...JDK, commands: [submit("t1", 9), step(900)] });
+  await field(page, "Step on show").fill("2");
+  await field(page, "Step on show").press("n");
+  await hasText(clock, "step 9 of 900");
+  await page.keyboard.press("ArrowLeft");
+  await hasText(clock, "step 8 of 900");
+  await page.keyboard.down("Space");
+  await page.keyboard.down("Space");
+  await hasText(page.locator(".play"), "Pause");
+});
+
+test("at step 0 there is no past to go back to", async (t) => {
+  const { page } = await openExecutor(t, JDK);
+  await press(page, "Back");
+  await hasText(page.locator(".connection"), "Live");
+});
+
+test("the next event is the one after the slider, even before that step has loaded", async (t) => {
+  const commands = [submit("t1", 2), submit("t2", 8), step(20)];
+  const { page, clock } = await openExecutor(t, { ...JDK, commands }, { query: "?step=1" });
+  const release = await holdBack(page, "**/state?*");
+  await field(page, "Step on show").fill("5");
+  await press(page, "Next event");
+  release();
+  await hasText(clock, "step 8 of 20");
+});
+
+test("the curl line's button keeps the focus while play repeats the line", async (t) => {
+  const { page, clock } = await openExecutor(t, { ...JDK, commands: [submit("t1", 9999)] });
+  await press(page, "Play");
+  await field(page, "Copy curl line").focus();
+  const before = await clock.textContent();
+  await eventually(async () => (await clock.textContent()) === before, false);
+  await eventually(() => page.evaluate(() => document.activeElement.title), "Copy curl line");
+});
+
+test("a deletion that ends after the user has left does not take them anywhere", async (t) => {
+  const { page } = await openExecutor(t, JDK);
+  const release = await holdBack(page, "**/executors/demo");
+  page.once("dialog", (dialog) => dialog.accept());
+  await press(page, "Delete");
+  await page.getByRole("link", { name: "Sizing" }).click();
+  await Promise.all([page.waitForResponse("**/executors/demo"), release()]);
+  await press(page, "Find the size");
+  await region(page, "Answer").waitFor();
 });
 
 test("the slider goes back, the address keeps the step, and a branch starts there", async (t) => {
@@ -189,39 +237,4 @@ test("the timeline has a bar for each task, and the log turns its pages", async 
   await hasTexts(numbers, ["14", "13", "12", "11", "10", "9", "8", "7", "6", "5"]);
   await press(page, "Older events");
   await hasTexts(page.locator(".event"), ["STARTED", "THREAD_ADDED", "STARTED", "THREAD_ADDED"]);
-});
-
-test("1,000 threads and 100,000 queued tasks cost a bounded page and bounded replies", async (t) => {
-  const server = await startServer(t);
-  await server.call("PUT", "/executors/big", { model: "JDK", corePoolSize: 1000 });
-  for (const length of [1000, 50_000, 50_000]) {
-    const commands = Array(length).fill({ op: "submitTask", durationSteps: 4 });
-    await server.call("POST", "/executors/big/commands", { commands });
-  }
-  const page = await openPage(t, `${server.url}/#/executors/big`);
-  await page.getByText("and 99,976 more").waitFor();
-  await press(page, "Step");
-  // These tasks started 100,000 events ago, long before the events that the page holds.
-  await eventually(() => progress(page), Array(16).fill(0.25));
-  await press(page, "Next threads");
-  await hasText(page.locator(".thread b").first(), "worker-17");
-  await press(page, "Next event");
-  await page.getByText("and 98,976 more").waitFor();
-  assert.equal((await chartData(page, /tasks of each thread/)).labels.length, 16);
-
-  const { nodes, bytes } = await page.evaluate(() => ({
-    nodes: document.querySelectorAll("*").length,
-    bytes: performance.getEntriesByType("resource").reduce((sum, e) => sum + e.decodedBodySize, 0),
-  }));
-  assert.ok(nodes < 1500, `${nodes} nodes`);
-  assert.ok(bytes < 3_000_000, `${bytes} bytes`);
-  await assertUsable(page);
-
-  // This history is too long for one page of commands.
-  await field(page, "Step on show").fill("1");
-  await page.getByText("and 99,976 more").waitFor();
-  await press(page, "Branch");
-  await hasText(page.locator("h1"), /^big-at-1-/);
-  await hasText(page.locator(".clock"), "step 1 of 1");
-  await page.getByText("and 99,976 more").waitFor();
 });

@@ -97,6 +97,18 @@ export async function eventually(read, expected) {
   }
 }
 
+/** Delays the page's requests to these URLs until the returned function is called. */
+export async function holdBack(page, urls) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(urls, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+/** What a pasted line prints. */
+export const runInShell = (line, cwd) =>
+  execFileSync("sh", ["-c", line], { cwd, maxBuffer: Infinity });
+
 export const hasText = (locator, expected) => eventually(() => locator.textContent(), expected);
 export const hasTexts = (locator, expected) =>
   eventually(() => locator.allTextContents(), expected);
@@ -139,3 +151,7 @@ export const chartData = (page, name) =>
     const { labels, datasets } = window.Chart.getChart(canvas).data;
     return { labels, datasets: datasets.map(({ data }) => [...data]) };
   });
+
+/** How far each thread on show has come with its task. */
+export const progress = (page) =>
+  page.locator(".thread progress").evaluateAll((bars) => bars.map((bar) => bar.value));

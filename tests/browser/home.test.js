@@ -1,6 +1,5 @@
 // The first page, the API page, and the addresses between them.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createServer, request } from "node:http";
 import { once } from "node:events";
 import { test } from "node:test";
@@ -15,6 +14,7 @@ import {
   openPage,
   press,
   region,
+  runInShell,
   startServer,
 } from "./harness.js";
 
@@ -71,6 +71,14 @@ test("one click replays an example up to the present, and changes nothing", asyn
   );
 });
 
+test("on a phone, an example's threads are on the first screen", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url, { viewport: { width: 375, height: 740 } });
+  await page.getByRole("button", { name: "The pool that never grows" }).click();
+  const thread = await page.locator(".thread").first().boundingBox();
+  assert.ok(thread.y + thread.height < (await region(page, "Last action").boundingBox()).y);
+});
+
 test("the form points at a bad field, then creates the executor", async (t) => {
   const server = await startServer(t);
   const page = await openPage(t, server.url, { expected: /status of 422/ });
@@ -111,7 +119,7 @@ test("the API page links to the description, and its lines run in a shell", asyn
   const href = await page.getByRole("link", { name: "openapi.yaml" }).evaluate((a) => a.href);
   assert.match(await (await fetch(href)).text(), /^openapi:/m);
   await assertUsable(page);
-  execFileSync("sh", ["-c", await field(page, "first calls").textContent()]);
+  runInShell(await field(page, "first calls").textContent());
   await page.getByRole("link", { name: "open demo" }).click();
   await hasText(page.locator(".clock"), "step 3 of 3");
   await eventually(() => page.title(), "demo · steppool");

@@ -1,6 +1,5 @@
 // The sizing page, from a question to settings that one can copy.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,6 +15,7 @@ import {
   openPage,
   press,
   region,
+  runInShell,
   startServer,
 } from "./harness.js";
 
@@ -66,7 +66,7 @@ test("described traffic gets the API's answer, and the address brings the form b
   await press(page, "Find the size");
   const line = await field(page, "curl line").textContent();
   assert.match(line, /"objective":\{"meanWaitMillis":5,"lostFraction":0\.0007\}/);
-  const direct = JSON.parse(execFileSync("sh", ["-c", line]));
+  const direct = JSON.parse(runInShell(line));
   await hasText(answer, `${direct.threadsIfSlower} threads`);
   await page.getByText(`${direct.threads} threads would just meet`).waitFor();
   await page.getByText(direct.assumptions[0]).waitFor();
@@ -183,7 +183,7 @@ test("markup in a trace stays text in the page, and its name stays one word in a
   const cwd = scratchFolder(t);
   writeFileSync(join(cwd, name), text);
   const line = await field(page, "curl line").textContent();
-  assert.equal(JSON.parse(execFileSync("sh", ["-c", line], { cwd })).threadsIfSlower, 5);
+  assert.equal(JSON.parse(runInShell(line, cwd)).threadsIfSlower, 5);
 });
 
 test("a trace that was edited since it was chosen is asked for again", async (t) => {
@@ -215,6 +215,49 @@ test("an objective that no pool can meet gets a reason, and no settings", async 
   await press(page, "Find the size");
   await hasText(answer, "4 threads");
   await page.getByText("This size has no headroom.").waitFor();
+});
+
+test("a spike of no tasks is a pause", async (t) => {
+  const { page } = await openSizing(t);
+  await fillIn(page, {
+    "For how many minutes": 1,
+    "Spike, tasks a second": 0,
+    "Spike length, s": 6,
+  });
+  await press(page, "Find the size");
+  await hasText(field(page, "curl line"), /\{"ratePerSecond":0,"seconds":6\}/);
+});
+
+test("the answer carries the warnings of its own size, not those of a smaller one", async (t) => {
+  const { page, answer } = await openSizing(t);
+  const pool = page.getByRole("group", { name: "Pool", exact: true });
+  await drop(page, "steady.csv", STEADY_CSV);
+  await fillIn(page, { "Tasks lost, %": 30 });
+  await fillIn(pool, { "Queue capacity": 0 });
+  await field(pool, "When full").selectOption("CALLER_RUNS");
+  await press(page, "Find the size");
+  await hasText(answer, "4 threads");
+  await page.getByText("3 threads would just meet").waitFor();
+  assert.doesNotMatch(await region(page, "Answer").textContent(), /CALLER_RAN|OVERLOADED/);
+});
+
+test("a size that only hides an overload comes with no settings to copy", async (t) => {
+  const { page } = await openSizing(t);
+  await drop(page, "steady.csv", STEADY_CSV);
+  await fillIn(page, { "p99 wait, ms": "" });
+  await fillIn(page.getByRole("group", { name: "Pool", exact: true }), { "Queue capacity": 1000 });
+  await press(page, "Find the size");
+  await page.getByText("Do not deploy this size.").waitFor();
+  assert.equal(await region(page, "Settings to copy").count(), 0);
+});
+
+test("a new question replaces one that is still running", async (t) => {
+  const { page, answer } = await openSizing(t);
+  await page.route("**/sizing", () => {}, { times: 1 });
+  await Promise.all([page.waitForRequest("**/sizing"), press(page, "Find the size")]);
+  await fillIn(page, { "Tasks a second": 10, "For how many minutes": 2 });
+  await press(page, "Find the size");
+  await hasText(answer, /^\d threads$/);
 });
 
 test("a long search shows its progress, and can be cancelled", async (t) => {
