@@ -92,7 +92,7 @@ static size_t find_status(const Row *row, size_t stamp) {
 // A table's title may have a bracketed date too, but no status and no number after it.
 bool access_log_recognize(const Row *row, const TraceOptions *options) {
     size_t stamp = find_stamp(row, 0);
-    return options->start_column.length == 0 && options->end_column.length == 0 &&
+    return options->columns[ROLE_START].length == 0 && options->columns[ROLE_END].length == 0 &&
            stamp + 1 < row->count &&
            (find_status(row, stamp) < row->count ||
             is_digit(slice_first(row_cell(row, row->count - 1))));
@@ -111,8 +111,8 @@ bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *pr
         (Layout){.format = FORMAT_ACCESS_LOG, .duration = column_at(0, slice_of("last field"))};
     *(options->stamp == STAMP_END ? &layout->end : &layout->start) =
         column_at(0, slice_of("bracketed time"));
-    if (options->duration_column.length > 0 &&
-        !place(&layout->duration, options->duration_column, "durationColumn", problem)) {
+    Slice given = options->columns[ROLE_DURATION];
+    if (given.length > 0 && !place(&layout->duration, given, "durationColumn", problem)) {
         return false;
     }
     layout->duration.unit = options->duration_unit;
@@ -156,7 +156,7 @@ static int shown_length(Slice cell) {
 bool access_log_check_named_numbers(const Row *row, const TraceOptions *options, Problem *problem) {
     size_t last = row->count - 1;
     Slice ending = row_cell(row, last);
-    if (options->duration_column.length > 0 || !is_named(row, last) ||
+    if (options->columns[ROLE_DURATION].length > 0 || !is_named(row, last) ||
         !is_quantity(unwrapped(ending))) {
         return true;
     }
@@ -187,8 +187,8 @@ bool access_log_may_end_in_sizes(const Row *row) {
 }
 
 bool access_log_check_options(const Row *row, const TraceOptions *options, Problem *problem) {
-    bool names_start = options->start_column.length > 0;
-    return (!names_start && options->end_column.length == 0) ||
+    bool names_start = options->columns[ROLE_START].length > 0;
+    return (!names_start && options->columns[ROLE_END].length == 0) ||
            find_status(row, find_stamp(row, 0)) == row->count ||
            invalid(problem, names_start ? "startColumn" : "endColumn",
                    "is for tables, but line %" PRIu64 " is from an access log, whose time is the "
@@ -227,7 +227,7 @@ bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Pr
     layout_stamp(layout)->index = stamp;
     layout->outcome.present = status < row->count;
     layout->outcome.index = status;
-    bool takes_last = options->duration_column.length == 0;
+    bool takes_last = options->columns[ROLE_DURATION].length == 0;
     if (takes_last) {
         layout->duration.index = row->count - 1;
     }

@@ -74,7 +74,7 @@ static bool is_transaction(const Layout *layout, const Row *row) {
 }
 
 // End minus start beats a duration that has no unit.
-static void drop_spare_column(Layout *layout, const Row *row) {
+static void choose_end_or_duration(Layout *layout, const Row *row) {
     int64_t micros;
     Decimal number;
     if (parse_spelled_duration(row_cell(row, layout->duration.index), &micros, &number)) {
@@ -109,7 +109,7 @@ static CellFault read_task(Collector *collector, const Row *row, TimedTask *task
         return CELL_FAR_FROM_OTHERS;
     }
     if (layout->start.present && layout->end.present && layout->duration.present) {
-        drop_spare_column(layout, row);
+        choose_end_or_duration(layout, row);
     }
     if (layout->duration.present) {
         *column = &layout->duration;

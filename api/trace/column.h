@@ -3,6 +3,7 @@
 #define STEPPOOL_API_TRACE_COLUMN_H
 
 #include "api/trace/options.h"
+#include "api/trace/row.h"
 
 enum { COLUMN_NAME_SIZE = 100 };
 

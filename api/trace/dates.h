@@ -5,7 +5,7 @@
 #include <locale.h>
 
 #include "api/base/problem.h"
-#include "api/trace/row.h"
+#include "api/trace/slice.h"
 
 enum { MAX_DATE_BYTES = 100 };
 

@@ -4,13 +4,14 @@
 
 #include "api/base/clock.h"
 #include "api/trace/access_log.h"
+#include "api/trace/sort.h"
 
 static bool is_relative(int64_t at_micros) {
     return at_micros < (int64_t)FIRST_EPOCH_SECONDS * MICROS_PER_SECOND;
 }
 
 static bool check_start(const Layout *layout, const Row *row, TimedTask task, Problem *problem) {
-    const Column *start = layout->start.present ? &layout->start : &layout->end;
+    const Column *start = layout_stamp(layout);
     const Column *other = &layout->other_time;
     return !other->present || !is_relative(task.at_micros) ||
            fail(problem, PROBLEM_INVALID, "startColumn",
@@ -69,7 +70,7 @@ bool doubts_check_first_task(Doubts *doubts, const Layout *layout, const Row *ro
     if (looks_like_seconds(&layout->duration, row)) {
         doubts->seconds_line = row->line;
     }
-    if (options->duration_column.length == 0 && access_log_may_end_in_sizes(row)) {
+    if (options->columns[ROLE_DURATION].length == 0 && access_log_may_end_in_sizes(row)) {
         doubts->sizes_line = row->line;
     }
     return true;
@@ -81,13 +82,9 @@ void doubts_check_join(Doubts *doubts, const TimedTask *tasks, size_t count) {
     if (doubts->join_line == 0 || !is_relative(tasks[0].at_micros)) {
         return;
     }
-    int64_t first = INT64_MAX;
-    int64_t last = INT64_MIN;
-    for (size_t i = 0; i < doubts->tasks_before_join; i++) {
-        first = tasks[i].at_micros < first ? tasks[i].at_micros : first;
-        last = tasks[i].at_micros > last ? tasks[i].at_micros : last;
-    }
+    TimeRange before = range_of_tasks(tasks, doubts->tasks_before_join);
+    int64_t middle_micros = before.first_micros + (before.last_micros - before.first_micros) / 2;
     for (size_t i = doubts->tasks_before_join; i < count; i++) {
-        doubts->runs_overlap |= tasks[i].at_micros <= first + (last - first) / 2;
+        doubts->runs_overlap |= tasks[i].at_micros <= middle_micros;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "api/trace/numbers.h"
 
-typedef enum { ROLE_START, ROLE_END, ROLE_DURATION, ROLE_NONE } Role;
+typedef enum { ROLE_START, ROLE_END, ROLE_DURATION, ROLE_NONE, ROLE_COUNT = ROLE_NONE } Role;
 
 typedef struct {
     Role role;

@@ -2,16 +2,7 @@
 #ifndef STEPPOOL_API_TRACE_LAYOUT_H
 #define STEPPOOL_API_TRACE_LAYOUT_H
 
-#include "api/trace/column.h"
-
-typedef enum {
-    FORMAT_TABLE,
-    FORMAT_JMETER,
-    FORMAT_K6,
-    FORMAT_HEY,
-    FORMAT_AZURE_FUNCTIONS,
-    FORMAT_ACCESS_LOG,
-} Format;
+#include "api/trace/choice.h"
 
 // Two of start, end and duration are present. All three are while the duration's unit is unknown:
 // the first task then shows whether its cells carry their own.
@@ -34,24 +25,16 @@ typedef struct {
 } Layout;
 
 // The column that places a task in time.
-static inline Column *layout_stamp(Layout *layout) {
-    return layout->start.present ? &layout->start : &layout->end;
+static inline Column *layout_stamp(const Layout *layout) {
+    return (Column *)(layout->start.present ? &layout->start : &layout->end); // as strchr does
 }
-
-// How much a row looks like the first of a table.
-typedef enum {
-    FIT_NONE,
-    FIT_HALF,   // it names a time or a duration
-    FIT_HEADER, // it names both
-    FIT_DATA,   // it holds both, at the positions that the options give
-} Fit;
 
 // Lays out a table that begins with this row. On failure, `fit` says whether to look further.
 bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options, Fit *fit,
                      Problem *problem);
 
 // Whether a later row is a header, as where files were joined.
-static inline bool layout_is_header(Layout *layout, const Row *row) {
+static inline bool layout_is_header(const Layout *layout, const Row *row) {
     const Column *stamp = layout_stamp(layout);
     return !is_digit(slice_first(row_cell(row, stamp->index))) && layout->has_header &&
            column_named(row, slice_of(stamp->name)).present;

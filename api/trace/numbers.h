@@ -2,7 +2,9 @@
 #ifndef STEPPOOL_API_TRACE_NUMBERS_H
 #define STEPPOOL_API_TRACE_NUMBERS_H
 
-#include "api/trace/row.h"
+#include <stdint.h>
+
+#include "api/trace/slice.h"
 
 // About 285 years. Sums and differences of a few such times cannot overflow.
 #define MAX_TIME_MICROS INT64_C(9000000000000000)

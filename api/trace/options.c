@@ -83,9 +83,9 @@ bool trace_options_read(TraceOptions *options, const Parameter *parameters, size
                            "cannot go with startColumn or endColumn, which say the same thing.");
         }
     }
-    return read_column(values, START_COLUMN, &options->start_column, problem) &&
-           read_column(values, END_COLUMN, &options->end_column, problem) &&
-           read_column(values, DURATION_COLUMN, &options->duration_column, problem) &&
+    return read_column(values, START_COLUMN, &options->columns[ROLE_START], problem) &&
+           read_column(values, END_COLUMN, &options->columns[ROLE_END], problem) &&
+           read_column(values, DURATION_COLUMN, &options->columns[ROLE_DURATION], problem) &&
            (!values[WHERE].given || read_where(values[WHERE].text, options, problem)) &&
            (!options->has_time_format ||
             date_format_init(&options->time_format, values[TIME_FORMAT].text, problem));

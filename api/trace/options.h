@@ -4,15 +4,13 @@
 
 #include "api/json/fields.h"
 #include "api/trace/dates.h"
-#include "api/trace/numbers.h"
+#include "api/trace/headings.h"
 
 typedef enum { STAMP_UNSAID, STAMP_START, STAMP_END } Stamp;
 
 // What was not given is zero. Slices borrow from the parameters.
 typedef struct {
-    Slice start_column;
-    Slice end_column;
-    Slice duration_column;
+    Slice columns[ROLE_COUNT];
     Slice where_column;
     Slice where_value;
     Unit time_unit;

@@ -1,14 +1,14 @@
 // What a reply says about how its trace was read.
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "api/base/clock.h"
 #include "api/json/writer.h"
 #include "api/render/render.h"
-#include "api/trace/headings.h"
 #include "api/trace/reader.h"
 
-enum { DETAIL_SIZE = 768, POSITION_SIZE = 24 };
+enum { DETAIL_SIZE = 2 * PROBLEM_DETAIL_SIZE, POSITION_SIZE = 24 };
 
 static const char *const FORMAT_NAMES[] = {
     [FORMAT_TABLE] = "TABLE",
@@ -37,8 +37,7 @@ void trace_render_source(const TraceReader *reader, Text *out) {
     put_column(out, "startColumn", &layout->start);
     put_column(out, "endColumn", &layout->end);
     put_column(out, "durationColumn", &layout->duration);
-    put_name(out, "timeUnit",
-             unit_symbol(layout->start.present ? layout->start.unit_used : layout->end.unit_used));
+    put_name(out, "timeUnit", unit_symbol(layout_stamp(layout)->unit_used));
     put_name(out, "durationUnit", unit_symbol(layout->duration.unit_used));
     put_int(out, "rows",
             (int64_t)(collector->tasks.count + collector->filtered_rows + collector->skipped_rows));
@@ -46,6 +45,15 @@ void trace_render_source(const TraceReader *reader, Text *out) {
     put_int(out, "skippedRows", (int64_t)collector->skipped_rows);
     put_int(out, "failedRows", (int64_t)collector->failed_rows);
     end_object(out);
+}
+
+PRINTF_LIKE(3) static void warn(Text *out, const char *code, const char *format, ...) {
+    char detail[DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    put_warning(out, code, detail);
 }
 
 static void warn_if_coarse(const Arrangement *arrangement, Text *out) {
@@ -85,80 +93,70 @@ static void warn_if_skipped(const Collector *collector, Text *out) {
     const char *cause = collector->first_skipped.detail;
     const char *advice = strstr(cause, " Correct it, or pass skipBadRows"); // already taken
     uint64_t rows = collector->skipped_rows + collector->tasks.count;
-    char detail[DETAIL_SIZE + sizeof collector->first_skipped.detail];
-    snprintf(detail, sizeof detail,
-             "%" PRIu64 " of %" PRIu64
-             " rows (%.3g%%) could not be read and were skipped. Their load is missing, which may "
-             "understate the threads needed. The first: %.*s",
-             collector->skipped_rows, rows, 100 * (double)collector->skipped_rows / (double)rows,
-             (int)(advice ? (size_t)(advice - cause) : strlen(cause)), cause);
-    put_warning(out, "SKIPPED_ROWS", detail);
+    warn(out, "SKIPPED_ROWS",
+         "%" PRIu64 " of %" PRIu64
+         " rows (%.3g%%) could not be read and were skipped. Their load is missing, which may "
+         "understate the threads needed. The first: %.*s",
+         collector->skipped_rows, rows, 100 * (double)collector->skipped_rows / (double)rows,
+         (int)(advice ? (size_t)(advice - cause) : strlen(cause)), cause);
 }
 
 static void warn_if_doubtful(const Collector *collector, Text *out) {
     const Doubts *doubts = &collector->doubts;
-    char detail[DETAIL_SIZE];
     if (doubts->sizes_line > 0) {
-        snprintf(detail, sizeof detail,
-                 "Line %" PRIu64
-                 " ends in two whole numbers, and the last was taken as the duration. In Apache's "
-                 "combinedio format they are bytes received and sent, and there is no duration: "
-                 "add %%D at the end. If one is the duration, pass its position as durationColumn.",
-                 doubts->sizes_line);
-        put_warning(out, "DOUBTFUL_TRACE", detail);
+        warn(out, "DOUBTFUL_TRACE",
+             "Line %" PRIu64
+             " ends in two whole numbers, and the last was taken as the duration. In Apache's "
+             "combinedio format they are bytes received and sent, and there is no duration: "
+             "add %%D at the end. If one is the duration, pass its position as durationColumn.",
+             doubts->sizes_line);
     }
     if (doubts->seconds_line > 0) {
-        snprintf(detail, sizeof detail,
-                 "The duration in line %" PRIu64
-                 " has three decimals, as nginx writes seconds. If this is its $request_time, the "
-                 "durations were read at least 1,000 times too short: pass durationUnit=s.",
-                 doubts->seconds_line);
-        put_warning(out, "DOUBTFUL_TRACE", detail);
+        warn(out, "DOUBTFUL_TRACE",
+             "The duration in line %" PRIu64
+             " has three decimals, as nginx writes seconds. If this is its $request_time, the "
+             "durations were read at least 1,000 times too short: pass durationUnit=s.",
+             doubts->seconds_line);
     }
     if (doubts->transaction_rows > 0 && doubts->transaction_rows < collector->tasks.count) {
-        snprintf(detail, sizeof detail,
-                 "%zu of %zu tasks are rows of JMeter's transaction controllers. If their requests "
-                 "have rows too, that work counts twice. Leave one kind out of the file, or choose "
-                 "rows with where=column:value.",
-                 doubts->transaction_rows, collector->tasks.count);
-        put_warning(out, "DOUBTFUL_TRACE", detail);
+        warn(out, "DOUBTFUL_TRACE",
+             "%zu of %zu tasks are rows of JMeter's transaction controllers. If their requests "
+             "have rows too, that work counts twice. Leave one kind out of the file, or choose "
+             "rows with where=column:value.",
+             doubts->transaction_rows, collector->tasks.count);
     }
     if (doubts->runs_overlap) {
-        snprintf(detail, sizeof detail,
-                 "Line %" PRIu64 " repeats the header after %zu of %zu tasks, and the relative "
-                 "times begin again, so the runs were laid over each other and "
-                 "their loads add up. Unless they ran at once, send one at a time.",
-                 doubts->join_line, doubts->tasks_before_join, collector->tasks.count);
-        put_warning(out, "DOUBTFUL_TRACE", detail);
+        warn(out, "DOUBTFUL_TRACE",
+             "Line %" PRIu64 " repeats the header after %zu of %zu tasks, and the relative "
+             "times begin again, so the runs were laid over each other and "
+             "their loads add up. Unless they ran at once, send one at a time.",
+             doubts->join_line, doubts->tasks_before_join, collector->tasks.count);
     }
 }
 
 void trace_render_warnings(const TraceReader *reader, Text *out) {
     const Collector *collector = &reader->collector;
     const Layout *layout = &collector->layout;
-    char detail[DETAIL_SIZE];
     if (layout->has_latencies) {
-        put_warning(out, "DURATIONS_INCLUDE_WAIT",
-                    "These durations are latencies that a client saw. They include network time "
-                    "and any wait in the server's queue, so they overstate the threads needed. "
-                    "And a closed-loop tester, whose users each wait for their reply, never sends "
-                    "more at once than it has users; real traffic may.");
+        warn(out, "DURATIONS_INCLUDE_WAIT",
+             "These durations are latencies that a client saw. They include network time "
+             "and any wait in the server's queue, so they overstate the threads needed. "
+             "And a closed-loop tester, whose users each wait for their reply, never sends "
+             "more at once than it has users; real traffic may.");
     } else if (!layout->duration.present &&
                read_heading(slice_of(layout->start.name)).is_submission) {
-        snprintf(detail, sizeof detail,
-                 "Each duration is the time from \"%s\" to the task's end. That includes any wait "
-                 "in the old queue, so it overstates the threads needed. Record how long each task "
-                 "ran, and pass that as durationColumn.",
-                 layout->start.name);
-        put_warning(out, "DURATIONS_INCLUDE_WAIT", detail);
+        warn(out, "DURATIONS_INCLUDE_WAIT",
+             "Each duration is the time from \"%s\" to the task's end. That includes any wait "
+             "in the old queue, so it overstates the threads needed. Record how long each task "
+             "ran, and pass that as durationColumn.",
+             layout->start.name);
     }
     if (collector->failed_rows > 0) {
-        snprintf(detail, sizeof detail,
-                 "%" PRIu64 " of %zu tasks are requests that failed. They are included, though a "
-                 "quick error or a timeout may take a very different time from real work. "
-                 "where=column:value can leave them out.",
-                 collector->failed_rows, collector->tasks.count);
-        put_warning(out, "FAILED_ROWS", detail);
+        warn(out, "FAILED_ROWS",
+             "%" PRIu64 " of %zu tasks are requests that failed. They are included, though a "
+             "quick error or a timeout may take a very different time from real work. "
+             "where=column:value can leave them out.",
+             collector->failed_rows, collector->tasks.count);
     }
     warn_if_skipped(collector, out);
     warn_if_doubtful(collector, out);

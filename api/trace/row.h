@@ -2,17 +2,11 @@
 #ifndef STEPPOOL_API_TRACE_ROW_H
 #define STEPPOOL_API_TRACE_ROW_H
 
-#include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
+
+#include "api/trace/slice.h"
 
 enum { MAX_ROW_BYTES = 1 << 20, MAX_ROW_CELLS = 1000 };
-
-// Not NUL-terminated, and it may hold any byte.
-typedef struct {
-    const char *text;
-    size_t length;
-} Slice;
 
 typedef struct {
     const char *text;
@@ -24,84 +18,6 @@ typedef struct {
         uint32_t length;
     } cells[MAX_ROW_CELLS];
 } Row;
-
-// These ignore the locale, unlike <ctype.h>.
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static inline bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
-
-static inline char to_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
-static inline bool is_letter(char c) {
-    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
-}
-
-static inline Slice slice_of(const char *string) {
-    return (Slice){string, strlen(string)};
-}
-
-static inline Slice slice_after(Slice slice, size_t count) {
-    return (Slice){slice.text + count, slice.length - count};
-}
-
-// NUL when the slice is empty.
-static inline char slice_first(Slice slice) {
-    return (char)(slice.length > 0 ? slice.text[0] : '\0');
-}
-
-// How many digits the slice begins with.
-static inline size_t count_digits(Slice slice) {
-    size_t count = 0;
-    while (count < slice.length && is_digit(slice.text[count])) {
-        count++;
-    }
-    return count;
-}
-
-static inline Slice slice_trim(Slice slice) {
-    while (is_blank(slice_first(slice))) {
-        slice = slice_after(slice, 1);
-    }
-    while (slice.length > 0 && is_blank(slice.text[slice.length - 1])) {
-        slice.length--;
-    }
-    return slice;
-}
-
-static inline bool slice_equals(Slice a, Slice b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
-// Steps over `byte`, if the slice begins with it.
-static inline bool slice_skip_byte(Slice *slice, char byte) {
-    if (slice->length == 0 || slice->text[0] != byte) {
-        return false;
-    }
-    *slice = slice_after(*slice, 1);
-    return true;
-}
-
-// Steps over `word`, which is in lower case, if the slice begins with it in any case.
-static inline bool slice_skip(Slice *slice, const char *word) {
-    size_t i = 0;
-    for (; word[i]; i++) {
-        if (i == slice->length || to_lower(slice->text[i]) != word[i]) {
-            return false;
-        }
-    }
-    *slice = slice_after(*slice, i);
-    return true;
-}
-
-static inline bool slice_is(Slice slice, const char *word) {
-    return slice_skip(&slice, word) && slice.length == 0;
-}
 
 // Empty past the row's end.
 static inline Slice row_cell(const Row *row, size_t index) {
