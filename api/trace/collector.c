@@ -3,10 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "api/base/clock.h"
 #include "api/trace/access_log.h"
-
-#define MAX_STRAY_MICROS (INT64_C(3653) * 24 * 3600 * MICROS_PER_SECOND)
 
 // Where to explain a bad row, or NULL if nobody will read it.
 static Problem *explanation(Collector *collector, Problem *problem) {
@@ -118,6 +115,10 @@ static CellFault read_task(Collector *collector, const Row *row, TimedTask *task
         *column = &layout->end;
         fault = column_read_time(*column, row, collector->options, &task->duration_micros);
         task->duration_micros -= task->at_micros;
+        int64_t cycle_micros = collector->options->time_format.cycle.micros;
+        if (task->duration_micros < -cycle_micros / 2) { // it ran past midnight
+            task->duration_micros += cycle_micros;
+        }
     }
     return fault != CELL_OK                                  ? fault
            : task->duration_micros < 0                       ? CELL_NEGATIVE
@@ -237,12 +238,33 @@ static bool explain_no_tasks(const Collector *collector, Problem *problem) {
                                              : "The trace has a header, but no rows below it.");
 }
 
-bool collector_check(const Collector *collector, char delimiter, Problem *problem) {
+// Gives back the array's slack, before sorting takes more.
+static bool trim_tasks(Collector *collector) {
+    size_t size = sizeof *collector->tasks.items;
+    TimedTask *trimmed = collector->allocator->resize(collector->allocator, collector->tasks.items,
+                                                      collector->tasks.capacity * size,
+                                                      collector->tasks.count * size);
+    if (trimmed) {
+        collector->tasks.items = trimmed;
+        collector->tasks.capacity = collector->tasks.count;
+    }
+    return trimmed;
+}
+
+bool collector_finish(Collector *collector, char delimiter, Problem *problem) {
     const Layout *layout = &collector->layout;
-    if (collector->tasks.count == 0) {
+    TimedTask *tasks = collector->tasks.items;
+    size_t count = collector->tasks.count;
+    if (count == 0) {
         return explain_no_tasks(collector, problem);
     }
-    return column_check_numbers(&layout->start, delimiter, problem) &&
-           column_check_numbers(&layout->end, delimiter, problem) &&
-           column_check_numbers(&layout->duration, delimiter, problem);
+    if (!column_check_numbers(&layout->start, delimiter, problem) ||
+        !column_check_numbers(&layout->end, delimiter, problem) ||
+        !column_check_numbers(&layout->duration, delimiter, problem)) {
+        return false;
+    }
+    doubts_check_all_tasks(&collector->doubts, layout, tasks, count);
+    collector->doubts.rollover =
+        follow_rollovers(tasks, count, collector->options->time_format.cycle.micros);
+    return trim_tasks(collector) || out_of_memory(problem);
 }

@@ -25,7 +25,7 @@ bool collect_log_row(Collector *collector, Row *row, Problem *problem);
 // Skips a row that `why` explains, if the options allow it.
 bool collect_bad_row(Collector *collector, const Problem *why, Problem *problem);
 
-// After the last row: there must be a task, and no number in doubt.
-bool collector_check(const Collector *collector, char delimiter, Problem *problem);
+// After the last row: there must be a task, and no number in doubt. Completes the doubts.
+bool collector_finish(Collector *collector, char delimiter, Problem *problem);
 
 #endif

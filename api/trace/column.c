@@ -34,8 +34,9 @@ static const struct {
                            "is more than 285 years from 1970. If its unit was misread, pass "
                            "timeUnit. Otherwise correct it, or pass skipBadRows=true."},
     [CELL_FAR_FROM_OTHERS] = {"skipBadRows", true,
-                              "is more than ten years from the time of the first task. Correct "
-                              "the wrong one; if it is this one, skipBadRows=true leaves it out."},
+                              "is more than ten years from the time of the first task. If their "
+                              "unit was misread, pass timeUnit. Otherwise correct the wrong one; "
+                              "if it is this one, skipBadRows=true leaves it out."},
     [CELL_NOT_A_DURATION] = {"skipBadRows", true,
                              "is not a duration like 12.5, 219ms or 1m 23s. " SKIP_IT},
     [CELL_NO_DURATION_UNIT] = {"durationUnit", false,

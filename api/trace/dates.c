@@ -150,6 +150,12 @@ bool parse_date(Slice text, int64_t *micros) {
            scan_time_of_day(&text, &date) && parse_zone(text, &date) && to_micros(&date, micros);
 }
 
+int year_of(int64_t micros) {
+    time_t seconds = micros / MICROS_PER_SECOND;
+    struct tm parts;
+    return gmtime_r(&seconds, &parts)->tm_year + TM_FIRST_YEAR;
+}
+
 bool is_year_last(Slice text) {
     int part;
     return scan_int(&text, 1, 2, &part) && skip_one_of(&text, "-/.") &&
@@ -157,8 +163,26 @@ bool is_year_last(Slice text) {
            scan_int(&text, 2, 4, &part);
 }
 
+#define HOUR_MICROS (3600 * MICROS_PER_SECOND)
+
+// The first that a format has a conversion of is its cycle. A missing year is a leap year, and a
+// missing month is January.
+static const struct {
+    const char *conversions;
+    Cycle cycle;
+} CYCLES[] = {
+    {"YyDFcx", {0}},
+    {"mbBh", {HOUR_MICROS * 24 * 366, "year"}},
+    {"de", {HOUR_MICROS * 24 * 31, "month"}},
+    {"HkTRXrp", {HOUR_MICROS * 24, "day"}},
+    {"Il", {HOUR_MICROS * 12, "half day"}},
+    {"M", {HOUR_MICROS, "hour"}},
+    {"S", {HOUR_MICROS / 60, "minute"}},
+};
+
 // strptime reads %s in the local zone, and skips the zone that %Z names.
-static bool check_conversions(const char *text, Problem *problem) {
+static bool read_conversions(const char *text, Cycle *cycle, Problem *problem) {
+    size_t longest = COUNT_OF(CYCLES) - 1;
     for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
         at += 1 + strspn(at + 1, "_-0123456789^#EO");
         if (*at == '\0' || *at == 's' || *at == 'Z') {
@@ -166,7 +190,11 @@ static bool check_conversions(const char *text, Problem *problem) {
                            "cannot hold %%s, %%Z or a last %%. Give timeUnit for Unix times, %%z "
                            "for an offset, and a zone's name as plain text.");
         }
+        for (size_t i = 0; i < longest; i++) {
+            longest = strchr(CYCLES[i].conversions, *at) ? i : longest;
+        }
     }
+    *cycle = CYCLES[longest].cycle;
     return true;
 }
 
@@ -187,7 +215,8 @@ bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
     memcpy(format->whole + head, tail, strlen(tail) + 1);
     snprintf(format->to_seconds, names_fraction || !has_mark ? head + 1 : 1, "%s", text);
     format->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return format->locale ? check_conversions(text, problem) : out_of_memory(problem);
+    return format->locale ? read_conversions(text, &format->cycle, problem)
+                          : out_of_memory(problem);
 }
 
 void date_format_free(DateFormat *format) {

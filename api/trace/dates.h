@@ -9,10 +9,17 @@
 
 enum { MAX_DATE_BYTES = 100 };
 
+// How soon a format's times repeat, as a time of day does each day. Zeroed if they have a year.
+typedef struct {
+    int64_t micros;
+    const char *name;
+} Cycle;
+
 // A strptime format that also takes a fraction after the seconds.
 typedef struct {
     char whole[MAX_DATE_BYTES + 1];
     char to_seconds[MAX_DATE_BYTES + 1]; // empty if no fraction can follow
+    Cycle cycle;
     locale_t locale;
 } DateFormat;
 
@@ -25,6 +32,8 @@ static inline bool begins_like_date(Slice text) {
 
 // A date with a time of day, either year first or as in 25/Dec/2024:10:00:00 +0100.
 bool parse_date(Slice text, int64_t *micros);
+
+int year_of(int64_t micros);
 
 // Whether it begins like 01/02/2024, where either number may be the month.
 bool is_year_last(Slice text);

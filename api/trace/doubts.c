@@ -78,7 +78,7 @@ bool doubts_check_first_task(Doubts *doubts, const Layout *layout, const Row *ro
 
 // One run cut into pages goes on where it stopped; another run begins in the first one's first
 // half.
-void doubts_check_join(Doubts *doubts, const TimedTask *tasks, size_t count) {
+static void check_join(Doubts *doubts, const TimedTask *tasks, size_t count) {
     if (doubts->join_line == 0 || !is_relative(tasks[0].at_micros)) {
         return;
     }
@@ -87,4 +87,45 @@ void doubts_check_join(Doubts *doubts, const TimedTask *tasks, size_t count) {
     for (size_t i = doubts->tasks_before_join; i < count; i++) {
         doubts->runs_overlap |= tasks[i].at_micros <= middle_micros;
     }
+}
+
+// Whether the times look a million times too far apart: tasks hardly ever run, or take very long.
+static bool looks_stretched(const Layout *layout, const TimedTask *tasks, size_t count) {
+    enum { TELLING_TASKS = 10 };
+    const double least_likely_load = 1e-4;
+    const double longest_likely_micros = 600.0 * MICROS_PER_SECOND;
+    double total_micros = 0;
+    for (size_t i = 0; i < count; i++) {
+        total_micros += (double)tasks[i].duration_micros;
+    }
+    if (!layout->duration.present) {
+        return total_micros > longest_likely_micros * (double)count;
+    }
+    TimeRange range = range_of_tasks(tasks, count);
+    return count >= TELLING_TASKS &&
+           total_micros < least_likely_load * (double)(range.last_micros - range.first_micros);
+}
+
+// A clock that counts from a machine's start can pass for a Unix time in a longer unit. nanoTime
+// looks like microseconds from the second week to the seventh, so those are always in doubt.
+static void check_epoch(Doubts *doubts, const Layout *layout, const TimedTask *tasks,
+                        size_t count) {
+    enum { FIRST_LIKELY_YEAR = 2000, LAST_LIKELY_YEAR = 2039 };
+    const Column *stamp = layout_stamp(layout);
+    Unit unit = stamp->unit_used;
+    if (layout->format != FORMAT_TABLE || stamp->unit != UNIT_NONE || unit == UNIT_NONE ||
+        unit == UNIT_NS) {
+        return;
+    }
+    int year = year_of(tasks[0].at_micros);
+    if (unit == UNIT_US || year < FIRST_LIKELY_YEAR || year > LAST_LIKELY_YEAR ||
+        (unit == UNIT_MS && looks_stretched(layout, tasks, count))) {
+        doubts->doubtful_epoch_year = year;
+    }
+}
+
+void doubts_check_all_tasks(Doubts *doubts, const Layout *layout, const TimedTask *tasks,
+                            size_t count) {
+    check_join(doubts, tasks, count);
+    check_epoch(doubts, layout, tasks, count);
 }

@@ -4,7 +4,7 @@
 #define STEPPOOL_API_TRACE_DOUBTS_H
 
 #include "api/trace/layout.h"
-#include "core/sim/recording.h"
+#include "api/trace/rollover.h"
 
 // None when zeroed.
 typedef struct {
@@ -14,6 +14,8 @@ typedef struct {
     uint64_t join_line;      // of the first header that follows a task
     size_t tasks_before_join;
     bool runs_overlap; // relative times begin again at that header
+    Rollover rollover;
+    int doubtful_epoch_year; // of the first task, if its time may only look like a Unix time
 } Doubts;
 
 // Judges the choice of columns by the first task, whose row has been read without a fault.
@@ -21,6 +23,7 @@ bool doubts_check_first_task(Doubts *doubts, const Layout *layout, const Row *ro
                              const TraceOptions *options, Problem *problem);
 
 // After the last row, with the tasks still in input order.
-void doubts_check_join(Doubts *doubts, const TimedTask *tasks, size_t count);
+void doubts_check_all_tasks(Doubts *doubts, const Layout *layout, const TimedTask *tasks,
+                            size_t count);
 
 #endif

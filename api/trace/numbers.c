@@ -189,7 +189,26 @@ static bool parse_clock(Slice text, int64_t *micros, Decimal *last) {
     return text.length == 0;
 }
 
+// As Python, pandas and PostgreSQL write an interval: "1 day, 0:00:01" or "0 days 00:00:01.5".
+static bool parse_days(Slice text, int64_t *micros, Decimal *last) {
+    Decimal days;
+    if (!is_digit(slice_first(text)) || !skip_number(&text, &days) || days.mark != MARK_NONE ||
+        !slice_skip(&text, " day")) {
+        return false;
+    }
+    slice_skip(&text, "s");
+    slice_skip_byte(&text, ',');
+    *micros = 0;
+    *last = days;
+    bool is_whole = text.length == 0 || parse_clock(slice_trim(text), micros, last);
+    *micros += 24 * decimal_micros(&days, UNIT_H);
+    return is_whole;
+}
+
 bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last) {
+    if (memchr(text.text, 'y', text.length)) {
+        return parse_days(text, micros, last);
+    }
     if (memchr(text.text, ':', text.length)) {
         return parse_clock(text, micros, last);
     }

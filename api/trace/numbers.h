@@ -9,6 +9,9 @@
 // About 285 years. Sums and differences of a few such times cannot overflow.
 #define MAX_TIME_MICROS INT64_C(9000000000000000)
 
+// Ten years: how far a time may be from the first task's.
+#define MAX_STRAY_MICROS (INT64_C(3653) * 24 * 3600 * 1000000)
+
 // The Unix times that are known by their size.
 #define FIRST_EPOCH_SECONDS UINT64_C(600000000)
 #define LAST_EPOCH_SECONDS UINT64_C(4200000000)
@@ -45,7 +48,8 @@ int64_t decimal_micros(const Decimal *number, Unit unit);
 // The unit that makes the number a Unix time from 1989 to 2103, if any does.
 Unit epoch_unit(const Decimal *number);
 
-// A duration that carries its units: 219ms, 1m 23s, PT1.5S or 0:01:23.5. `last` is its last number.
+// A duration that carries its units: 219ms, 1m 23s, PT1.5S, 0:01:23.5 or 1 day 0:00:01. `last` is
+// its last number.
 bool parse_spelled_duration(Slice text, int64_t *micros, Decimal *last);
 
 // Whether it is a number, or a duration that carries its units.

@@ -8,7 +8,10 @@
 #include "api/render/render.h"
 #include "api/trace/reader.h"
 
-enum { DETAIL_SIZE = 2 * PROBLEM_DETAIL_SIZE, POSITION_SIZE = 24 };
+enum { DETAIL_SIZE = 2 * PROBLEM_DETAIL_SIZE, WORD_SIZE = 40 };
+
+#define IF_BURSTS_ARE_REAL                                                                         \
+    "If the bursts are real, as with batches that cron starts, pass spread=false"
 
 static const char *const FORMAT_NAMES[] = {
     [FORMAT_TABLE] = "TABLE",
@@ -20,7 +23,7 @@ static const char *const FORMAT_NAMES[] = {
 };
 
 static void put_column(Text *out, const char *key, const Column *column) {
-    char position[POSITION_SIZE];
+    char position[WORD_SIZE];
     snprintf(position, sizeof position, "%zu", column->index + 1);
     if (column->present) {
         put_string(out, key, *column->name ? column->name : position);
@@ -56,33 +59,42 @@ PRINTF_LIKE(3) static void warn(Text *out, const char *code, const char *format,
     put_warning(out, code, detail);
 }
 
+static void warn_of_scattering(const Arrangement *arrangement, Text *out) {
+    int64_t seconds = arrangement->coarseness.scattered_micros / MICROS_PER_SECOND;
+    char multiple[WORD_SIZE];
+    snprintf(multiple, sizeof multiple, "%" PRId64 "-second step", seconds);
+    const char *step = seconds == 1 ? "second" : seconds == 60 ? "minute" : multiple;
+    warn(out, "COARSE_TIMESTAMPS",
+         "The timestamps are whole %ss that several tasks share, which would fake a burst each %s. "
+         "All %zu tasks were scattered at random within their %s, so real bursts shorter than that "
+         "are lost. Record finer times. " IF_BURSTS_ARE_REAL " to keep them as written.",
+         step, step, arrangement->count, step);
+}
+
 static void warn_if_coarse(const Arrangement *arrangement, Text *out) {
-    char detail[DETAIL_SIZE] = "";
-    const char *period = arrangement->scattered_micros > MICROS_PER_SECOND ? "minute" : "second";
-    if (arrangement->scattered_micros > 0) {
-        snprintf(detail, sizeof detail,
-                 "The timestamps are whole %ss that several tasks share, which would fake a burst "
-                 "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
-                 "shorter than that are lost. Record finer times. If the bursts are real, as with "
-                 "batches that cron starts, pass spread=false to keep them as written.",
-                 period, period, arrangement->count, period);
-    } else if (arrangement->unscattered_tasks > 0) {
-        snprintf(detail, sizeof detail,
-                 "%zu of %zu timestamps are whole seconds, and tasks share them. As the others are "
-                 "finer, none was scattered, which may fake a burst each second and overstate the "
-                 "threads needed. Record finer times, or round the others too. If the bursts are "
-                 "real, as with batches that cron starts, pass spread=false.",
-                 arrangement->unscattered_tasks, arrangement->count);
+    const Coarseness *coarseness = &arrangement->coarseness;
+    if (coarseness->scattered_micros > 0) {
+        warn_of_scattering(arrangement, out);
     }
-    size_t used = strlen(detail);
+    if (coarseness->burst_micros > 0) {
+        warn(out, "COARSE_TIMESTAMPS",
+             "Tasks share timestamps that are all a multiple of %.15g s apart, and were not "
+             "scattered that widely. If the times were rounded to that step, it fakes bursts and "
+             "overstates the threads needed: record finer times. " IF_BURSTS_ARE_REAL ".",
+             (double)coarseness->burst_micros / MICROS_PER_SECOND);
+    }
+    if (coarseness->whole_stamps > 0) {
+        warn(out, "COARSE_TIMESTAMPS",
+             "%zu of %zu timestamps are whole seconds, and tasks share them. As the others are "
+             "finer, none was scattered, which may fake a burst each second and overstate the "
+             "threads needed. Record finer times, or round the others too. " IF_BURSTS_ARE_REAL ".",
+             coarseness->whole_stamps, arrangement->count);
+    }
     if (arrangement->timeless_tasks > 0) {
-        snprintf(detail + used, sizeof detail - used,
-                 "%sThe durations are whole seconds, and %zu of %zu are 0. That may hide much of "
-                 "the work, and so understate the threads needed. Record finer durations.",
-                 used > 0 ? " " : "", arrangement->timeless_tasks, arrangement->count);
-    }
-    if (*detail) {
-        put_warning(out, "COARSE_TIMESTAMPS", detail);
+        warn(out, "COARSE_TIMESTAMPS",
+             "The durations are whole seconds, and %zu of %zu are 0. That may hide much of the "
+             "work, and so understate the threads needed. Record finer durations.",
+             arrangement->timeless_tasks, arrangement->count);
     }
 }
 
@@ -101,7 +113,7 @@ static void warn_if_skipped(const Collector *collector, Text *out) {
          (int)(advice ? (size_t)(advice - cause) : strlen(cause)), cause);
 }
 
-static void warn_if_doubtful(const Collector *collector, Text *out) {
+static void warn_if_rows_are_doubtful(const Collector *collector, Text *out) {
     const Doubts *doubts = &collector->doubts;
     if (doubts->sizes_line > 0) {
         warn(out, "DOUBTFUL_TRACE",
@@ -134,6 +146,34 @@ static void warn_if_doubtful(const Collector *collector, Text *out) {
     }
 }
 
+static void warn_if_times_are_doubtful(const Collector *collector, Text *out) {
+    const Doubts *doubts = &collector->doubts;
+    const Column *stamp = layout_stamp(&collector->layout);
+    const char *cycle = collector->options->time_format.cycle.name;
+    if (doubts->doubtful_epoch_year > 0) {
+        const char *unit = unit_symbol(stamp->unit_used);
+        warn(out, "DOUBTFUL_TRACE",
+             "The times in column %zu have no unit. By their size they were read as Unix times in "
+             "%s, from the year %d. System.nanoTime() and other clocks that count from a machine's "
+             "start give such numbers too, which then read at least 1,000 times too far apart. "
+             "Pass timeUnit=ns for nanoTime, or timeUnit=%s if the reading is right.",
+             stamp->index + 1, unit, doubts->doubtful_epoch_year, unit);
+    }
+    if (doubts->rollover == ROLLOVER_FOLLOWED) {
+        warn(out, "DOUBTFUL_TRACE",
+             "timeFormat does not say which %s a time is in, and the times cross from one into the "
+             "next. Each row was put in the %s that brings it nearest to the row before. If that "
+             "is wrong, record whole dates.",
+             cycle, cycle);
+    } else if (doubts->rollover == ROLLOVER_UNCLEAR) {
+        warn(out, "DOUBTFUL_TRACE",
+             "timeFormat does not say which %s a time is in, and the times jump too far between "
+             "rows to show it, so all were put in the same %s. If they are from several, their "
+             "order is wrong and their loads may add up: record whole dates.",
+             cycle, cycle);
+    }
+}
+
 void trace_render_warnings(const TraceReader *reader, Text *out) {
     const Collector *collector = &reader->collector;
     const Layout *layout = &collector->layout;
@@ -159,6 +199,7 @@ void trace_render_warnings(const TraceReader *reader, Text *out) {
              collector->failed_rows, collector->tasks.count);
     }
     warn_if_skipped(collector, out);
-    warn_if_doubtful(collector, out);
+    warn_if_rows_are_doubtful(collector, out);
+    warn_if_times_are_doubtful(collector, out);
     warn_if_coarse(&reader->arrangement, out);
 }

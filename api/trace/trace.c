@@ -111,28 +111,11 @@ static bool read_last_line(TraceReader *reader, Problem *problem) {
     return collect_bad_row(&reader->collector, &cut_short, problem);
 }
 
-// Gives back the array's slack, before sorting takes more.
-static bool trim_tasks(Collector *collector) {
-    size_t size = sizeof *collector->tasks.items;
-    TimedTask *trimmed = collector->allocator->resize(collector->allocator, collector->tasks.items,
-                                                      collector->tasks.capacity * size,
-                                                      collector->tasks.count * size);
-    if (trimmed) {
-        collector->tasks.items = trimmed;
-        collector->tasks.capacity = collector->tasks.count;
-    }
-    return trimmed;
-}
-
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
     Collector *collector = &reader->collector;
     if (!read_last_line(reader, problem) ||
-        !collector_check(collector, reader->opening.delimiter, problem)) {
+        !collector_finish(collector, reader->opening.delimiter, problem)) {
         return false;
-    }
-    doubts_check_join(&collector->doubts, collector->tasks.items, collector->tasks.count);
-    if (!trim_tasks(collector)) {
-        return out_of_memory(problem);
     }
     reader->arrangement = (Arrangement){.tasks = collector->tasks.items,
                                         .count = collector->tasks.count,

@@ -122,6 +122,14 @@ def test_whole_second_stamps_do_not_fake_bursts(api):
     assert api.post("/sizing", trace, p99WaitMillis=5, seed=2).ok() != scattered
 
 
+def test_stamps_rounded_to_ten_seconds_size_as_whole_seconds_do(api):
+    def threads(step):
+        rows = "".join(f"{i // 100 // step * step},20\n" for i in range(12_000))
+        return api.post("/sizing", "start_s,duration_ms\n" + rows, p99WaitMillis=5).ok()["threads"]
+
+    assert abs(threads(10) - threads(1)) <= 1
+
+
 @pytest.mark.parametrize(
     "cause, body",
     [

@@ -19,7 +19,7 @@ typedef struct {
     TimedTask *tasks;
     size_t count;
     char source[2048];
-    char warnings[2048];
+    char warnings[4096];
 } Reading;
 
 Reading read_trace_input(TraceInput input);

@@ -1,4 +1,5 @@
 // Sorting, and scattering coarse timestamps.
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "api/trace/sort.h"
@@ -86,6 +87,45 @@ START_TEST(scatters_evenly_within_the_second_or_minute) {
     reading_free(&reading);
 }
 
+static const struct {
+    int64_t first_millis;
+    int64_t step_millis;
+    int stamps;
+    int64_t width_millis; // of the scattering
+    const char *warning;
+} STEPS[] = {
+    {0, 10000, 10, 10000, "within their 10-second step"},
+    {7000, 2000, 10, 2000, "within their 2-second step"},
+    {7000, 60000, 10, 60000, "within their minute"},
+    {0, 10000, 9, 1000, "a multiple of 10 s apart, and were not scattered that widely"},
+    {0, 300000, 10, 60000, "a multiple of 300 s apart"},
+    {0, 100, 10, 0, "a multiple of 0.1 s apart"},
+    {500, 10000, 10, 0, "a multiple of 10 s apart"},
+};
+
+// A task's duration, in microseconds, is one more than the number of its stamp.
+START_TEST(scatters_over_the_stamps_step_or_says_that_it_did_not) {
+    Allocator system = system_allocator();
+    Text text = {.allocator = &system};
+    text_add(&text, "start_ms,duration_us\n");
+    for (int i = 0; i < TASKS; i++) {
+        int stamp = i % STEPS[_i].stamps;
+        text_printf(&text, "%" PRId64 ",%d\n",
+                    STEPS[_i].first_millis + stamp * STEPS[_i].step_millis, stamp + 1);
+    }
+    Reading reading = expect_reading(text_string(&text), NULL);
+    for (size_t i = 0; i < reading.count; i++) {
+        TimedTask *task = &reading.tasks[i];
+        task->at_micros -= (task->duration_micros - 1) * STEPS[_i].step_millis * 1000;
+    }
+    TimeRange moves = range_of_tasks(reading.tasks, reading.count);
+    ck_assert_int_le(moves.last_micros - moves.first_micros, STEPS[_i].width_millis * 1000);
+    ck_assert_int_ge(moves.last_micros - moves.first_micros, STEPS[_i].width_millis * 980);
+    expect_text(reading.warnings, STEPS[_i].warning);
+    reading_free(&reading);
+    text_clear(&text);
+}
+
 START_TEST(scattering_depends_on_the_seed_and_not_on_row_order) {
     Reading first = read_coarse(1, false, 1, NULL);
     Reading reversed = read_coarse(1, true, 1, NULL);
@@ -133,6 +173,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, sorting_keeps_ties_in_order);
     tcase_add_test(tests, sorts_clustered_times);
     tcase_add_loop_test(tests, scatters_evenly_within_the_second_or_minute, 0, 2);
+    tcase_add_loop_test(tests, scatters_over_the_stamps_step_or_says_that_it_did_not, 0,
+                        COUNT_OF(STEPS));
     tcase_add_test(tests, scattering_depends_on_the_seed_and_not_on_row_order);
     tcase_add_test(tests, scatters_an_end_and_not_the_start_before_it);
     tcase_add_loop_test(tests, leaves_other_stamps_as_written, 0, COUNT_OF(AS_WRITTEN));

@@ -55,13 +55,23 @@ static const struct {
     const char *cell;
     const char *tasks;
 } DURATIONS[] = {
-    {"219ms", "0+219"},         {"1m 23s", "0+83000"},
-    {"1h2m3.5s", "0+3723500"},  {"1.5 Seconds", "0+1500"},
-    {"250\u00b5s", "0+0.25"},   {"1499ns", "0+0.001"},
-    {"1500ns", "0+0.002"},      {"PT1M0.5S", "0+60500"},
-    {"0:01:23.456", "0+83456"}, {"0", "0+0.001"},
-    {"0,5 s", "0+500"},         {"720h", "0+2592000000"},
-    {"1e-999s", "0+0.001"},     {"0.0000000000000000000001e22s", "0+1000"},
+    {"219ms", "0+219"},
+    {"1m 23s", "0+83000"},
+    {"1h2m3.5s", "0+3723500"},
+    {"1.5 Seconds", "0+1500"},
+    {"250\u00b5s", "0+0.25"},
+    {"1499ns", "0+0.001"},
+    {"1500ns", "0+0.002"},
+    {"PT1M0.5S", "0+60500"},
+    {"0:01:23.456", "0+83456"},
+    {"0", "0+0.001"},
+    {"0,5 s", "0+500"},
+    {"720h", "0+2592000000"},
+    {"0 days 00:00:01.500000", "0+1500"},
+    {"1 day, 0:00:01", "0+86401000"},
+    {"2 days", "0+172800000"},
+    {"1e-999s", "0+0.001"},
+    {"0.0000000000000000000001e22s", "0+1000"},
 };
 
 START_TEST(reads_a_duration_with_its_unit) {
@@ -123,6 +133,9 @@ static const BadTrace REFUSALS[] = {
     {TIMED "0;NaN\n", NULL, "skipBadRows", "\"NaN\" is not a duration"},
     {TIMED "0;0x10\n", NULL, "skipBadRows", "is not a duration"},
     {TIMED "0;1:23\n", NULL, "skipBadRows", "is not a duration"},
+    {TIMED "0;-1 days +23:59:59\n", NULL, "skipBadRows", "is not a duration"},
+    {TIMED "0;1 day ago\n", NULL, "skipBadRows", "is not a duration"},
+    {DATED "2024-03-01 10:00:00.5e1,1\n", NULL, "timeFormat", "is not a date and time"},
     {TIMED "0;1s 2m\n", NULL, "skipBadRows", "is not a duration"},
     {TIMED "0;5 ticks\n", NULL, "skipBadRows", "is not a duration"},
     {TIMED "0;-1\n", NULL, "skipBadRows", "end before it starts"},
