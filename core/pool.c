@@ -121,7 +121,8 @@ static void submit(Pool *pool, const Task *task) {
 }
 
 bool pool_submit(Pool *pool, const Task *task) {
-    if (!reserve_threads(pool, 1) || !queue_reserve(&pool->queue, pool->allocator)) {
+    bool may_grow = pool->workers.size < pool->config.max_size;
+    if ((may_grow && !reserve_threads(pool, 1)) || !queue_reserve(&pool->queue, pool->allocator)) {
         return false;
     }
     submit(pool, task);

@@ -4,39 +4,108 @@
 
 #include "core/workers.h"
 
-static bool fires_before(const TaskTimer *a, const TaskTimer *b) {
-    if (a->due == b->due) {
-        return thread_compare(&a->worker->id, &b->worker->id) < 0;
-    }
-    return a->due < b->due;
-}
+enum { MAX_SEATS = 1 << 30 };
 
-static void sift_up(TaskTimer *heap, size_t gap, TaskTimer timer) {
-    while (gap > 0 && fires_before(&timer, &heap[(gap - 1) / 2])) {
-        heap[gap] = heap[(gap - 1) / 2];
-        gap = (gap - 1) / 2;
+// A vacant seat is due at this time, which no clock reaches, plus the number of the next vacant
+// seat. That chains them into a list, and keeps any two of them from a tie.
+static const int64_t VACANT = NEVER - UINT32_MAX;
+
+static void set_due(TaskTimers *timers, size_t seat, int64_t due) {
+    TaskTimer *nodes = timers->nodes;
+    TaskTimer winner = {due, seat};
+    size_t node = timers->seats + seat;
+    for (; node > 1; node /= 2) {
+        nodes[node] = winner;
+        TaskTimer rival = nodes[node ^ 1];
+        size_t rival_wins = rival.due < winner.due;
+        if (__builtin_expect(rival.due == winner.due, 0)) {
+            Worker **workers = timers->workers;
+            rival_wins = thread_compare(&workers[rival.seat]->id, &workers[winner.seat]->id) < 0;
+        }
+        winner.seat ^= (winner.seat ^ rival.seat) & -rival_wins; // `?:` would compile to a branch
+        winner.due = rival.due < winner.due ? rival.due : winner.due;
     }
-    heap[gap] = timer;
+    nodes[node] = winner;
 }
 
 void timers_add(TaskTimers *timers, Worker *worker) {
-    assert(timers->count < timers->capacity);
-    sift_up(timers->items, timers->count++, (TaskTimer){worker->ends_at, worker});
+    assert(timers->count < timers->seats);
+    size_t seat = timers->first_vacant;
+    timers->first_vacant = (uint32_t)(timers->nodes[timers->seats + seat].due - VACANT);
+    timers->workers[seat] = worker;
+    timers->count++;
+    set_due(timers, seat, worker->ends_at);
 }
 
-// Sinks the gap to a leaf before placing the last timer, which belongs near the bottom anyway.
-// That takes one comparison a level, and one that needs no branch.
 Worker *timers_pop(TaskTimers *timers) {
     assert(timers->count > 0);
-    TaskTimer *heap = timers->items;
-    Worker *first = heap[0].worker;
-    size_t last = --timers->count;
-    size_t gap = 0;
-    for (size_t child = 1; child < last; child = 2 * gap + 1) {
-        child += fires_before(&heap[child + 1], &heap[child]);
-        heap[gap] = heap[child];
-        gap = child;
+    size_t seat = timers->nodes[1].seat;
+    Worker *worker = timers->workers[seat];
+    set_due(timers, seat, VACANT + timers->first_vacant);
+    timers->first_vacant = (uint32_t)seat;
+    timers->workers[seat] = NULL;
+    timers->count--;
+    return worker;
+}
+
+void timers_refresh(TaskTimers *timers) {
+    for (size_t seat = 0; seat < timers->seats; seat++) {
+        if (timers->workers[seat]) {
+            set_due(timers, seat, timers->workers[seat]->ends_at);
+        }
     }
-    sift_up(heap, gap, heap[last]);
-    return first;
+}
+
+void timers_clear(TaskTimers *timers) {
+    size_t seats = timers->seats;
+    for (size_t seat = 0; seat < seats; seat++) {
+        timers->nodes[seats + seat] = (TaskTimer){VACANT + (int64_t)seat + 1, seat};
+        timers->workers[seat] = NULL;
+    }
+    for (size_t node = seats; node-- > 1;) {
+        timers->nodes[node] = timers->nodes[2 * node];
+    }
+    timers->first_vacant = 0;
+    timers->count = 0;
+}
+
+// The nodes and the workers share one block.
+static size_t bytes_for(size_t seats) {
+    return seats * (2 * sizeof(TaskTimer) + sizeof(Worker *));
+}
+
+void timers_destroy(TaskTimers *timers, Allocator *allocator) {
+    deallocate(allocator, timers->nodes, bytes_for(timers->seats));
+}
+
+// Moves the timers to the smallest tree that seats `count`.
+static bool reseat(TaskTimers *timers, Allocator *allocator, size_t count) {
+    size_t seats = 1;
+    while (seats < count) {
+        seats *= 2;
+    }
+    TaskTimer *nodes = seats <= MAX_SEATS ? allocate(allocator, bytes_for(seats)) : NULL;
+    if (!nodes) {
+        return false;
+    }
+    TaskTimers moved = {nodes, (Worker **)(nodes + 2 * seats), .seats = (uint32_t)seats};
+    timers_clear(&moved);
+    for (size_t seat = 0; seat < timers->seats; seat++) {
+        if (timers->workers[seat]) {
+            timers_add(&moved, timers->workers[seat]);
+        }
+    }
+    timers_destroy(timers, allocator);
+    *timers = moved;
+    return true;
+}
+
+bool timers_reserve(TaskTimers *timers, Allocator *allocator, size_t count) {
+    return count <= timers->seats || reseat(timers, allocator, count);
+}
+
+void timers_trim(TaskTimers *timers, Allocator *allocator, size_t count) {
+    if (count < timers->seats / 2) {
+        reseat(timers, allocator, count);
+    }
 }

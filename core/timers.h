@@ -1,5 +1,8 @@
-// When each busy worker's task ends: a binary heap, soonest first, with ties in thread order.
-// The owner reserves its room; nothing here allocates.
+// When each busy worker's task ends: soonest first, with ties in thread order. Empty when zeroed.
+//
+// It is a knockout tournament. Each timer has a seat, which is a leaf of a complete binary tree,
+// and each node above holds the sooner of its two children. A change replays the matches on one
+// path to the root. Unlike a heap's, that path is known beforehand, so no branch is mispredicted.
 #ifndef STEPPOOL_CORE_TIMERS_H
 #define STEPPOOL_CORE_TIMERS_H
 
@@ -13,17 +16,34 @@ typedef struct Worker Worker;
 
 typedef struct {
     int64_t due;
-    Worker *worker;
+    size_t seat;
 } TaskTimer;
 
-typedef ARRAY(TaskTimer) TaskTimers;
+typedef struct {
+    TaskTimer *nodes; // the root is at 1, the children of n at 2n and 2n + 1, and the seats last
+    Worker **workers; // by seat; NULL where it is vacant
+    uint32_t seats;   // 0 or a power of two
+    uint32_t first_vacant;
+    size_t count;
+} TaskTimers;
+
+// Makes room for `count` timers in all, so that adding them cannot fail.
+bool timers_reserve(TaskTimers *timers, Allocator *allocator, size_t count);
+// Gives back the room beyond that for `count` timers, if that is most of it.
+void timers_trim(TaskTimers *timers, Allocator *allocator, size_t count);
+void timers_clear(TaskTimers *timers);
+void timers_destroy(TaskTimers *timers, Allocator *allocator);
 
 // Adds a timer at the worker's `ends_at`.
 void timers_add(TaskTimers *timers, Worker *worker);
+// Removes the soonest timer, which must exist.
 Worker *timers_pop(TaskTimers *timers);
 
+// Moves every timer to its worker's `ends_at`, after some of those have changed.
+void timers_refresh(TaskTimers *timers);
+
 static inline int64_t timers_next_due(const TaskTimers *timers) {
-    return timers->count > 0 ? timers->items[0].due : NEVER;
+    return timers->count > 0 ? timers->nodes[1].due : NEVER;
 }
 
 #endif

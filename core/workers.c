@@ -21,14 +21,14 @@ void workers_clear(Workers *workers) {
     while (workers->size > 0) {
         workers_remove(workers, workers_first(workers, SET_ALL));
     }
-    workers->busy.count = 0;
+    timers_clear(&workers->busy);
     TAILQ_INIT(&workers->parked);
     TAILQ_INIT(&workers->timed);
     RB_INIT(&workers->sets[SET_IDLE]);
     RB_INIT(&workers->sets[SET_EXPIRED]);
 }
 
-void workers_trim(Workers *workers, Allocator *allocator, int64_t most) {
+static void free_spares(Workers *workers, Allocator *allocator, int64_t most) {
     for (Worker *worker = TAILQ_FIRST(&workers->spare), *next; worker && workers->allocated > most;
          worker = next) {
         next = TAILQ_NEXT(worker, parked_link);
@@ -36,17 +36,21 @@ void workers_trim(Workers *workers, Allocator *allocator, int64_t most) {
         deallocate(allocator, worker, sizeof *worker);
         workers->allocated--;
     }
-    ARRAY_TRIM(allocator, workers->busy, (size_t)most);
+}
+
+void workers_trim(Workers *workers, Allocator *allocator, int64_t most) {
+    free_spares(workers, allocator, most);
+    timers_trim(&workers->busy, allocator, (size_t)workers->allocated);
 }
 
 void workers_destroy(Workers *workers, Allocator *allocator) {
     workers_clear(workers);
-    workers_trim(workers, allocator, 0);
-    ARRAY_FREE(allocator, workers->busy);
+    free_spares(workers, allocator, 0);
+    timers_destroy(&workers->busy, allocator);
 }
 
 bool workers_reserve(Workers *workers, Allocator *allocator, int64_t extra) {
-    if (!ARRAY_RESERVE(allocator, workers->busy, (size_t)(workers_idle_count(workers) + extra))) {
+    if (!timers_reserve(&workers->busy, allocator, (size_t)(workers->size + extra))) {
         return false;
     }
     for (; workers->allocated < workers->size + extra; workers->allocated++) {
@@ -96,16 +100,13 @@ void workers_cancel_timeout(Workers *workers, Worker *worker) {
 }
 
 void workers_interrupt(Workers *workers, int64_t ends_at) {
-    size_t count = workers->busy.count;
-    workers->busy.count = 0;
-    for (size_t i = 0; i < count; i++) { // the new heap grows over the part already read
-        Worker *worker = workers->busy.items[i].worker;
-        if (worker->task.interruptible) {
+    for (Worker *worker = workers_first(workers, SET_ALL); worker; worker = workers_next(worker)) {
+        if (worker->state != WORKER_IDLE && worker->task.interruptible) {
             worker->interrupted = true;
             worker->ends_at = ends_at;
         }
-        timers_add(&workers->busy, worker);
     }
+    timers_refresh(&workers->busy);
 }
 
 void workers_join(Workers *workers, WorkerSet set, Worker *worker) {

@@ -44,11 +44,16 @@ static int64_t pop_soonest(DemandMeter *meter) {
     return soonest;
 }
 
-// There must be such a task. Unlike bsearch, this has no branch to mispredict.
-static size_t first_arrival_from(const TimedTask *tasks, size_t count, int64_t micros) {
+// A batch's arrival times, padded to a fixed length with times that never come.
+typedef struct {
+    int64_t at_micros[BATCH_TASKS];
+} Timetable;
+
+// There must be such a task. Unlike bsearch, this unrolls, and has no branch to mispredict.
+static size_t first_arrival_from(const Timetable *arrivals, int64_t micros) {
     size_t first = 0;
-    for (; count > 1; count -= count / 2) {
-        first += tasks[first + count / 2 - 1].at_micros < micros ? count / 2 : 0;
+    for (size_t half = BATCH_TASKS / 2; half > 0; half /= 2) {
+        first += half * (arrivals->at_micros[first + half - 1] < micros);
     }
     return first;
 }
@@ -58,16 +63,20 @@ static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t
     if (!ARRAY_RESERVE(meter->allocator, meter->ends, count)) {
         return false;
     }
+    Timetable arrivals;
+    for (size_t i = 0; i < BATCH_TASKS; i++) {
+        arrivals.at_micros[i] = i < count ? tasks[i].at_micros : INT64_MAX;
+    }
     int64_t last_arrival = tasks[count - 1].at_micros;
     int64_t running = (int64_t)meter->ends.count;
     int32_t ends_before[BATCH_TASKS] = {0};
     while (meter->ends.count > 0 && meter->ends.items[0] <= last_arrival) {
-        ends_before[first_arrival_from(tasks, count, pop_soonest(meter))]++;
+        ends_before[first_arrival_from(&arrivals, pop_soonest(meter))]++;
     }
     for (size_t i = 0; i < count; i++) {
         int64_t end = tasks[i].at_micros + tasks[i].duration_micros;
         if (end <= last_arrival) {
-            ends_before[first_arrival_from(tasks, count, end)]++;
+            ends_before[first_arrival_from(&arrivals, end)]++;
         } else {
             sift_up(meter->ends.items, meter->ends.count++, end);
         }

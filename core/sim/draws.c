@@ -17,15 +17,18 @@ void ziggurat_init(Ziggurat *ziggurat) {
         widths[layer + 1] = -log(height);
     }
     widths[ZIGGURAT_LAYERS] = 0;
+    for (int layer = 0; layer <= ZIGGURAT_LAYERS; layer++) {
+        ziggurat->heights[layer] = exp(-widths[layer]);
+    }
 }
 
-double ziggurat_settle(const Ziggurat *ziggurat, Draws *draws, uint64_t layer, double x) {
+double ziggurat_settle(const Ziggurat *ziggurat, uint64_t layer, double x, double uniform) {
     if (layer == 0) {
-        return TAIL_START - log(draw_uniform(draws));
+        return TAIL_START - log(uniform);
     }
-    double bottom = exp(-ziggurat->widths[layer]);
-    double top = exp(-ziggurat->widths[layer + 1]);
-    return bottom + (top - bottom) * draw_uniform(draws) < exp(-x) ? x : 0;
+    double bottom = ziggurat->heights[layer];
+    double top = ziggurat->heights[layer + 1];
+    return bottom + (top - bottom) * uniform < exp(-x) ? x : 0;
 }
 
 // The Box-Muller transform.

@@ -34,13 +34,14 @@ static inline double draw_uniform(Draws *draws) {
 enum { ZIGGURAT_LAYERS = 256 };
 
 typedef struct {
-    double widths[ZIGGURAT_LAYERS + 1]; // from the bottom up
+    double widths[ZIGGURAT_LAYERS + 1];  // from the bottom up
+    double heights[ZIGGURAT_LAYERS + 1]; // of the curve at those widths
 } Ziggurat;
 
 void ziggurat_init(Ziggurat *ziggurat);
 
 // For draw_exponential: the draw for a point that the layer above does not cover, or 0 for none.
-double ziggurat_settle(const Ziggurat *ziggurat, Draws *draws, uint64_t layer, double x);
+double ziggurat_settle(const Ziggurat *ziggurat, uint64_t layer, double x, double uniform);
 
 // With a mean of 1.
 static inline double draw_exponential(Draws *draws, const Ziggurat *ziggurat) {
@@ -48,10 +49,10 @@ static inline double draw_exponential(Draws *draws, const Ziggurat *ziggurat) {
         uint64_t bits = draw_bits(draws);
         uint64_t layer = bits % ZIGGURAT_LAYERS;
         double x = uniform_from(bits) * ziggurat->widths[layer];
-        if (x < ziggurat->widths[layer + 1]) {
+        if (__builtin_expect(x < ziggurat->widths[layer + 1], 1)) {
             return x;
         }
-        x = ziggurat_settle(ziggurat, draws, layer, x);
+        x = ziggurat_settle(ziggurat, layer, x, draw_uniform(draws));
         if (x > 0) {
             return x;
         }

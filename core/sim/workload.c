@@ -89,6 +89,7 @@ static void draw_within_phase(TaskSource *source, Draft *draft, size_t room) {
     const double end = source->phase_tasks - 1e-9;
     bool is_even = source->workload->arrivals.kind == ARRIVALS_EVEN;
     double position = source->position;
+    Draws timing = source->timing;
     size_t count = draft->count;
     for (; count < room && position < end; count++) {
         double at_micros = source->phase_start_micros + position * source->micros_per_task;
@@ -97,9 +98,10 @@ static void draw_within_phase(TaskSource *source, Draft *draft, size_t room) {
             break;
         }
         draft->at_micros[count] = nearest(at_micros);
-        position += is_even ? 1 : draw_exponential(&source->timing, &source->ziggurat);
+        position += is_even ? 1 : draw_exponential(&timing, &source->ziggurat);
     }
     source->position = position;
+    source->timing = timing;
     draft->count = count;
 }
 
@@ -119,17 +121,19 @@ static void draw_arrivals(TaskSource *source, Draft *draft) {
 static void draw_durations(TaskSource *source, Draft *draft) {
     const Durations durations = source->workload->durations;
     double low = durations.low_micros;
+    Draws sizes = source->sizes;
     for (size_t i = 0; i < draft->count; i++) {
         double micros = low;
         if (durations.kind == DURATIONS_EXPONENTIAL) {
-            micros *= draw_exponential(&source->sizes, &source->ziggurat);
+            micros *= draw_exponential(&sizes, &source->ziggurat);
         } else if (durations.kind == DURATIONS_UNIFORM) {
-            micros += (durations.high_micros - low) * draw_uniform(&source->sizes);
+            micros += (durations.high_micros - low) * draw_uniform(&sizes);
         } else if (durations.kind == DURATIONS_LOGNORMAL) {
-            micros *= exp(source->log_spread * draw_normal(&source->sizes));
+            micros *= exp(source->log_spread * draw_normal(&sizes));
         }
         draft->duration_micros[i] = micros;
     }
+    source->sizes = sizes;
 }
 
 static void draft_recorded(Draft *draft, const TimedTask *task, int64_t delay_micros) {

@@ -48,9 +48,18 @@ static void check_idle_lists(const Workers *workers) {
 }
 
 static void check_timers(const TaskTimers *timers) {
-    for (size_t i = 0; i < timers->count; i++) {
-        REQUIRE(timers->items[i].due == timers->items[i].worker->ends_at);
-        REQUIRE(i == 0 || timers->items[(i - 1) / 2].due <= timers->items[i].due);
+    size_t seated = 0;
+    for (size_t seat = 0; seat < timers->seats; seat++) {
+        const Worker *worker = timers->workers[seat];
+        REQUIRE(!worker || timers->nodes[timers->seats + seat].due == worker->ends_at);
+        seated += worker != NULL;
+    }
+    REQUIRE(seated == timers->count);
+    for (size_t node = 1; node < timers->seats; node++) {
+        const TaskTimer *timer = &timers->nodes[node];
+        const TaskTimer *children = &timers->nodes[2 * node];
+        REQUIRE(timer->due <= children[0].due && timer->due <= children[1].due);
+        REQUIRE(timer->due == timers->nodes[timers->seats + timer->seat].due);
     }
 }
 
