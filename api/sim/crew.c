@@ -2,6 +2,10 @@
 
 enum { WHOLE_PART = 1000000 };
 
+// About two milliseconds. Going back on the lane wakes an idle thread, which may take the job to a
+// core whose cache is cold, so that is not done after every slice.
+enum { TURN_SLICES = 24 };
+
 // A failure is its part's index and its status in one number, so the least can be kept atomically.
 enum { STATUS_RANGE = 256 };
 #define NO_FAILURE INT64_MAX
@@ -51,27 +55,36 @@ static void leave(Hand *hand) {
     }
 }
 
-static void work(Job *job) {
-    Hand *hand = CONTAINER_OF(job, Hand, job);
+// Returns false when the hand has no more to do.
+static bool do_slice(Hand *hand) {
     Crew *crew = hand->crew;
     if (!hand->has_part) {
         part_begin(&hand->part, crew->study, crew->next_part++, &hand->memory.allocator);
         hand->progress = 0;
     }
     if (!is_wanted(crew, hand->part.index)) {
-        leave(hand);
-        return;
+        return false;
     }
     SimStatus status = part_advance(&hand->part);
     hand->has_part = status == SIM_UNFINISHED;
     if (status != SIM_UNFINISHED && status != SIM_FINISHED) {
         note_failure(crew, hand->part.index, status);
-        leave(hand);
-        return;
+        return false;
     }
-    note_progress(hand, hand->has_part ? part_progress(&hand->part) : 1);
-    crew->on_slice(crew);
-    give_way();
+    return true;
+}
+
+static void take_turn(Job *job) {
+    Hand *hand = CONTAINER_OF(job, Hand, job);
+    for (int i = 0; i < TURN_SLICES; i++) {
+        if (!do_slice(hand)) {
+            leave(hand);
+            return;
+        }
+        note_progress(hand, hand->has_part ? part_progress(&hand->part) : 1);
+        give_way();
+    }
+    hand->crew->on_turn(hand->crew);
     schedule(hand);
 }
 
@@ -89,7 +102,7 @@ bool crew_start(Crew *crew) {
     crew->hands_at_work = crew->hand_count = count;
     crew->failure = NO_FAILURE;
     for (size_t i = 0; i < count; i++) {
-        hands[i].job.run = work;
+        hands[i].job.run = take_turn;
         hands[i].crew = crew;
         hands[i].memory = account_open(&crew->service->budget, SPEND_ON_GROWTH, SIZE_MAX);
         schedule(&hands[i]);

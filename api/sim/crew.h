@@ -1,5 +1,5 @@
-// Works through a study on the simulation lane, on every core. A job goes to the back
-// of the lane after every slice, so a huge study delays a small one by milliseconds.
+// Works through a study on the simulation lane, on every core. A job goes to the back of the lane
+// after a short turn, so a huge study delays a small one by milliseconds.
 #ifndef STEPPOOL_API_SIM_CREW_H
 #define STEPPOOL_API_SIM_CREW_H
 
@@ -15,8 +15,8 @@ struct Crew {
     Service *service;
     Study *study;
     Allocator *allocator;
-    void (*on_slice)(Crew *crew); // called from several threads at once
-    void (*on_end)(Crew *crew);   // called once, and last
+    void (*on_turn)(Crew *crew); // called from several threads at once
+    void (*on_end)(Crew *crew);  // called once, and last
 
     Hand *hands;
     size_t hand_count;

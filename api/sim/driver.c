@@ -105,7 +105,7 @@ static void conclude(Job *job) {
     request_answer(request);
 }
 
-static void on_slice(Crew *crew) {
+static void on_turn(Crew *crew) {
     Simulation *simulation = CONTAINER_OF(crew, Simulation, crew);
     if (simulation->form != REPLY_STREAM) {
         return;
@@ -257,7 +257,7 @@ static bool open_request(Request *request, StudyKind kind) {
         .service = service,
         .study = &simulation->plan.study,
         .allocator = &simulation->memory.allocator,
-        .on_slice = on_slice,
+        .on_turn = on_turn,
         .on_end = on_end,
     };
     request->state = simulation;
