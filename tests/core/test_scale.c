@@ -145,6 +145,21 @@ START_TEST(a_million_tasks_queued_and_then_drained_stay_light) {
 }
 END_TEST
 
+START_TEST(a_million_tasks_with_the_longest_ids_stay_light) {
+    create("model=JDK core=1");
+    for (int i = 0; i < MILLION; i++) {
+        char id[NAME_SIZE];
+        snprintf(id, sizeof id, "%0*d", NAME_MAX_LENGTH, i);
+        run((Command){.op = OP_SUBMIT_TASK, .name = id, .duration_steps = 1});
+        if (i > 0) { // one task ahead, so that every other is queued as well
+            step(1, UNTIL_NONE);
+        }
+    }
+    step(1, UNTIL_NONE);
+    expect_a_million_light_tasks("the longest ids");
+}
+END_TEST
+
 START_TEST(a_million_tasks_each_followed_by_a_step_stay_light) {
     create("core=1");
     add_threads(1);
@@ -172,6 +187,7 @@ Suite *test_suite(void) {
     const char *sanitizer = getenv("SANITIZER");
     if (!sanitizer || strcmp(sanitizer, "tsan") != 0) {
         tcase_add_test(tests, a_million_tasks_queued_and_then_drained_stay_light);
+        tcase_add_test(tests, a_million_tasks_with_the_longest_ids_stay_light);
         tcase_add_test(tests, a_million_tasks_each_followed_by_a_step_stay_light);
     }
     return suite;
