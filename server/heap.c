@@ -56,6 +56,7 @@ static void *resize(Allocator *allocator, void *block, size_t old_size, size_t n
 void heap_init(Heap *heap, const Budget *budget) {
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    mallopt(M_MXFAST, 0); // with fast bins, most requests would pay for merging them
     mallopt(M_ARENA_MAX, 2);
     *heap = (Heap){.allocator = {resize}, .budget = budget};
 }

@@ -9,8 +9,8 @@
 enum { EVENTS_AT_ONCE = 64 };
 
 static int compare_timers(const Timer *a, const Timer *b) {
-    if (a->due_micros != b->due_micros) {
-        return a->due_micros < b->due_micros ? -1 : 1;
+    if (a->filed_micros != b->filed_micros) {
+        return a->filed_micros < b->filed_micros ? -1 : 1;
     }
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
@@ -53,9 +53,14 @@ bool loop_open(Loop *loop) {
 }
 
 static void fire_timers(Loop *loop, int64_t now) {
-    for (Timer *timer; (timer = RB_MIN(TimerTree, &loop->timers)) && timer->due_micros <= now;) {
+    for (Timer *timer; (timer = RB_MIN(TimerTree, &loop->timers)) && timer->filed_micros <= now;) {
+        int64_t due_micros = timer->due_micros;
         loop_cancel_timer(loop, timer);
-        timer->fire(timer);
+        if (due_micros <= now) {
+            timer->fire(timer);
+        } else {
+            loop_set_timer(loop, timer, due_micros);
+        }
     }
 }
 
@@ -75,10 +80,14 @@ void loop_unwatch(Loop *loop, int fd) {
     epoll_ctl(loop->epoll_fd, EPOLL_CTL_DEL, fd, NULL);
 }
 
+// Each request puts its connection's timer off several times, which leaves the tree alone.
 void loop_set_timer(Loop *loop, Timer *timer, int64_t due_micros) {
-    loop_cancel_timer(loop, timer);
+    if (timer->due_micros == 0 || due_micros < timer->filed_micros) {
+        loop_cancel_timer(loop, timer);
+        timer->filed_micros = due_micros;
+        RB_INSERT(TimerTree, &loop->timers, timer);
+    }
     timer->due_micros = due_micros;
-    RB_INSERT(TimerTree, &loop->timers, timer);
 }
 
 void loop_cancel_timer(Loop *loop, Timer *timer) {
@@ -91,7 +100,7 @@ void loop_cancel_timer(Loop *loop, Timer *timer) {
 static int wait_millis(Loop *loop, int64_t limit) {
     const Timer *first = RB_MIN(TimerTree, &loop->timers);
     if (first) {
-        int64_t micros = first->due_micros - monotonic_micros();
+        int64_t micros = first->filed_micros - monotonic_micros();
         int64_t millis = micros > 0 ? (micros + MICROS_PER_MILLI - 1) / MICROS_PER_MILLI : 0;
         limit = limit < 0 || millis < limit ? millis : limit;
     }

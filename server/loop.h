@@ -17,7 +17,8 @@ typedef struct Watch {
 
 typedef struct Timer {
     void (*fire)(struct Timer *timer);
-    int64_t due_micros; // 0 when it is not set
+    int64_t due_micros;   // 0 when it is not set
+    int64_t filed_micros; // its place in the tree, which lags behind when it is put off
     RB_ENTRY(Timer) tree;
 } Timer;
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FIRST_CAPACITY = 1000, INT64_DIGITS = 20 };
+enum { FIRST_CAPACITY = 1000, INT64_LENGTH = 20 };
 
 bool text_reserve(Text *text, size_t extra) {
     size_t needed = text->length + extra;
@@ -16,17 +16,21 @@ bool text_reserve(Text *text, size_t extra) {
 
 // Replies are mostly numbers, and snprintf would be the largest cost of a request.
 void text_add_int(Text *text, int64_t value) {
-    char digits[INT64_DIGITS];
-    char *first = digits + sizeof digits;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do {
-        *--first = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (value < 0) {
-        *--first = '-';
+    char *room = text_room(text, INT64_LENGTH);
+    if (!room) {
+        return;
     }
-    text_add_bytes(text, first, (size_t)(digits + sizeof digits - first));
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = value < 0 ? 2 : 1;
+    for (uint64_t power = 10; power <= magnitude; power *= 10) {
+        length++;
+    }
+    text->length += length;
+    room[0] = '-'; // or else a digit will replace it
+    do {
+        room[--length] = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude > 0);
 }
 
 void text_printf(Text *text, const char *format, ...) {

@@ -31,10 +31,17 @@ static inline size_t byte_order_mark_length(const char *bytes, size_t length) {
 // Makes room for `extra` more bytes.
 bool text_reserve(Text *text, size_t extra);
 
+// Where up to `most` more bytes can be written, or NULL. The caller then moves `length`.
+static inline char *text_room(Text *text, size_t most) {
+    bool has_room = most < text->capacity - text->length || text_reserve(text, most + 1);
+    return has_room ? text->bytes + text->length : NULL;
+}
+
 static inline void text_add_bytes(Text *text, const char *bytes, size_t length) {
-    if (length < text->capacity - text->length || text_reserve(text, length + 1)) {
-        memcpy(text->bytes + text->length, bytes, length);
+    char *room = text_room(text, length);
+    if (room) {
         text->length += length;
+        memcpy(room, bytes, length);
     }
 }
 

@@ -2,42 +2,6 @@
 
 #include <math.h>
 
-void begin_object(Text *out, const char *key) {
-    begin_value(out, key);
-    text_add(out, "{");
-}
-
-void end_object(Text *out) {
-    text_add(out, "}");
-}
-
-void begin_array(Text *out, const char *key) {
-    begin_value(out, key);
-    text_add(out, "[");
-}
-
-void end_array(Text *out) {
-    text_add(out, "]");
-}
-
-void put_json(Text *out, const char *key, const char *json) {
-    begin_value(out, key);
-    text_add(out, json);
-}
-
-void put_null(Text *out, const char *key) {
-    put_json(out, key, "null");
-}
-
-void put_bool(Text *out, const char *key, bool value) {
-    put_json(out, key, value ? "true" : "false");
-}
-
-void put_int(Text *out, const char *key, int64_t value) {
-    begin_value(out, key);
-    text_add_int(out, value);
-}
-
 void put_real(Text *out, const char *key, double value) {
     if (!isfinite(value)) {
         put_null(out, key);
@@ -45,17 +9,6 @@ void put_real(Text *out, const char *key, double value) {
     }
     begin_value(out, key);
     text_printf(out, "%.15g", value);
-}
-
-void put_name(Text *out, const char *key, const char *value) {
-    if (!value) {
-        put_null(out, key);
-        return;
-    }
-    begin_value(out, key);
-    text_add(out, "\"");
-    text_add(out, value);
-    text_add(out, "\"");
 }
 
 // The length of the well-formed UTF-8 sequence at `s` (RFC 3629), or 0.
