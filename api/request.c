@@ -1,6 +1,7 @@
 #include "api/request.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "api/base/clock.h"
 #include "api/json/writer.h"
@@ -123,8 +124,20 @@ void request_close(Request *request) {
     document_clear(&request->document);
 }
 
-bool request_accepts(const Request *request, const char *media_type) {
-    return request->head.accept && strcasestr(request->head.accept, media_type);
+// The weight that an Accept header gives to a media type by name; 0 if it does not name it.
+static double weight_of(const char *accept, const char *media_type) {
+    const char *named = strcasestr(accept, media_type);
+    if (!named) {
+        return 0;
+    }
+    const char *weight = strcasestr(named, "q=");
+    return weight && weight < strchrnul(named, ',') ? strtod(weight + strlen("q="), NULL) : 1;
+}
+
+bool request_prefers(const Request *request, const char *media_type) {
+    const char *accept = request->head.accept;
+    double weight = accept ? weight_of(accept, media_type) : 0;
+    return weight > 0 && weight >= weight_of(accept, MEDIA_JSON);
 }
 
 bool request_is_head(const Request *request) {

@@ -148,8 +148,8 @@ void request_gather(Request *request, const char *bytes, size_t length);
 // Parses `body` into `document`, and frees it.
 bool request_parse_body(Request *request);
 
-// Whether the Accept header names this media type.
-bool request_accepts(const Request *request, const char *media_type);
+// Whether the Accept header names this media type, and weighs JSON no higher.
+bool request_prefers(const Request *request, const char *media_type);
 bool request_is_head(const Request *request);
 
 // Forgets the reply and the problem, so that the request can be served again.

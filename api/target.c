@@ -97,45 +97,50 @@ static bool find_route(Request *request, const Path *path) {
     return explain_no_route(request, path);
 }
 
+static char *unescape_query(char *text) {
+    for (char *plus = text; (plus = strchr(plus, '+'));) {
+        *plus = ' ';
+    }
+    return unescape(text);
+}
+
 // The first two kinds of parameter belong to no endpoint.
-static bool take_parameter(Request *request, const char *name, const char *value) {
+static void take_parameter(Request *request, const char *name, char *value, Problem *problem) {
     static const Field PRETTY = {.name = "pretty", .type = FIELD_BOOLEAN};
     if (strcmp(name, PRETTY.name) == 0) {
         Value pretty;
-        bool valid = read_text_value(value, &PRETTY, &pretty, &request->problem);
+        read_text_value(unescape_query(value), &PRETTY, &pretty, problem);
         request->pretty = pretty.boolean;
-        return valid;
+    } else if (strcmp(name, "access_token") == 0 && request->route &&
+               request->route->access == ACCESS_TOKEN_IN_QUERY) {
+        request->access_token = unescape(value); // a token has no spaces, and may well have a +
+    } else if (request->parameter_count == MAX_QUERY_PARAMETERS) {
+        fail(problem, PROBLEM_INVALID, NULL, "The query has more than %d parameters.",
+             MAX_QUERY_PARAMETERS);
+    } else {
+        request->parameters[request->parameter_count++] = (Parameter){name, unescape_query(value)};
     }
-    if (strcmp(name, "access_token") == 0 && request->route->access == ACCESS_TOKEN_IN_QUERY) {
-        request->access_token = value;
-        return true;
-    }
-    if (request->parameter_count == MAX_QUERY_PARAMETERS) {
-        return fail(&request->problem, PROBLEM_INVALID, NULL,
-                    "The query has more than %d parameters.", MAX_QUERY_PARAMETERS);
-    }
-    request->parameters[request->parameter_count++] = (Parameter){name, value};
-    return true;
 }
 
+// The first problem stands, but the rest is still read: it may say who asks, and how to reply.
 static bool split_query(Request *request, char *query) {
-    for (char *plus = query; plus && (plus = strchr(plus, '+'));) {
-        *plus = ' ';
-    }
     for (char *value; (value = strsep(&query, "&"));) {
         char *name = strsep(&value, "=");
-        bool is_empty = name[0] == '\0' && !value;
-        if (!is_empty && !take_parameter(request, unescape(name), value ? unescape(value) : "")) {
-            return false;
+        Problem later;
+        if (value || name[0] != '\0') {
+            value = value ? value : strchr(name, '\0');
+            take_parameter(request, unescape_query(name), value,
+                           request->problem.code ? &later : &request->problem);
         }
     }
-    return true;
+    return !request->problem.code;
 }
 
 bool target_resolve(Request *request) {
     char *query = request->head.target;
     Path path = split_path(skip_authority(strsep(&query, "?")));
-    if (!find_route(request, &path) || !split_query(request, query)) {
+    bool has_route = find_route(request, &path);
+    if (!split_query(request, query) || !has_route) {
         return false;
     }
     const Endpoint *endpoint = request->route->endpoint;

@@ -9,7 +9,7 @@
 
 #include "server/log.h"
 
-enum { MAX_TOKEN_LENGTH = 1000, HOST_SIZE = 256, LOOPBACK_NET = 127 };
+enum { MAX_TOKEN_LENGTH = 1000, HOST_SIZE = 256 };
 
 static const char *trim_end(const char *text, const char *end) {
     while (text < end && isspace((unsigned char)end[-1])) {
@@ -107,7 +107,7 @@ static bool is_loopback_host(const char *header) {
         return inet_pton(AF_INET6, name, &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6);
     }
     if (inet_pton(AF_INET, name, &v4) == 1) {
-        return ntohl(v4.s_addr) >> 24 == LOOPBACK_NET;
+        return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
     }
     const char *dot = strrchr(name, '.');
     return strcasecmp(dot ? dot + 1 : name, "localhost") == 0;

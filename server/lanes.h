@@ -15,12 +15,12 @@ typedef struct {
     int niceness;
     int thread_count;
     pthread_t *threads;
-} Crew;
+} LaneThreads;
 
 // Must not move.
 typedef struct {
     Scheduler scheduler;
-    Crew crews[LANE_COUNT];
+    LaneThreads by_lane[LANE_COUNT];
 } Lanes;
 
 // Call lanes_stop even if this fails.

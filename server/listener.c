@@ -10,7 +10,7 @@
 
 #include "server/log.h"
 
-enum { PORT_TEXT_SIZE = 8, HOST_TEXT_SIZE = 64, LOOPBACK_NET = 127 };
+enum { PORT_TEXT_SIZE = 8, HOST_TEXT_SIZE = 64 };
 
 // Accepted sockets inherit this. Without it the kernel queues megabytes for a slow reader, outside
 // --max-memory, and reports progress so seldom that the reader seems to have stopped.
@@ -30,7 +30,7 @@ static bool is_loopback(const struct addrinfo *candidate) {
     if (candidate->ai_family == AF_INET6) {
         return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
     }
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == LOOPBACK_NET;
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
 // For a name such as localhost, IPv4 is what more clients try first.

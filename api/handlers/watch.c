@@ -191,7 +191,7 @@ static bool stream_events(Request *request) {
 }
 
 static bool is_stream(const Request *request) {
-    return request_accepts(request, MEDIA_EVENT_STREAM);
+    return request_prefers(request, MEDIA_EVENT_STREAM);
 }
 
 static bool open_events(Request *request) {

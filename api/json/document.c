@@ -83,6 +83,14 @@ static bool explain_exhaustion(const Document *document, Problem *problem) {
                 "The body holds more JSON values than any request can use.");
 }
 
+static bool is_blank(const char *bytes, size_t length) {
+    while (length > 0 && isspace((unsigned char)bytes[length - 1])) {
+        length--;
+    }
+    return length == 0;
+}
+
+// Many clients send null where they mean no body.
 static bool load(Parse *parse, const char *bytes, size_t length, Problem *problem) {
     if (setjmp(parse->escape) != 0) {
         return explain_exhaustion(parse->document, problem);
@@ -91,20 +99,14 @@ static bool load(Parse *parse, const char *bytes, size_t length, Problem *proble
     size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t error;
-    parse->document->root = json_loadb(bytes, length, flags, &error);
-    return parse->document->root || explain_syntax(&error, bytes, problem);
-}
-
-static bool is_blank(const char *bytes, size_t length) {
-    while (length > 0 && isspace((unsigned char)bytes[length - 1])) {
-        length--;
-    }
-    return length == 0;
+    json_t *root = is_blank(bytes, length) ? json_null() : json_loadb(bytes, length, flags, &error);
+    parse->document->root = json_is_null(root) ? json_object() : root;
+    return root || explain_syntax(&error, bytes, problem);
 }
 
 // jansson would accept a NUL after a number.
 static bool check_no_nul(const char *bytes, size_t length, Problem *problem) {
-    const char *nul = memchr(bytes, '\0', length);
+    const char *nul = length > 0 ? memchr(bytes, '\0', length) : NULL;
     if (!nul) {
         return true;
     }
@@ -125,10 +127,6 @@ bool document_parse(Document *document, const char *bytes, size_t length, Proble
     if (mark_length > 0) {
         bytes += mark_length;
         length -= mark_length;
-    }
-    if (is_blank(bytes, length)) {
-        bytes = "{}";
-        length = strlen(bytes);
     }
     Parse parse = {.document = document};
     current_parse = &parse;

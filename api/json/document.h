@@ -21,7 +21,7 @@ typedef struct {
 // Call once, before any thread starts.
 void documents_init(void);
 
-// Takes any JSON value, after an optional byte-order mark. Blank text is an empty object.
+// Takes any JSON value, after an optional byte-order mark. Blank text and null are both {}.
 bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem);
 
 // Frees the tree. The document can be used again.

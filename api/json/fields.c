@@ -41,8 +41,9 @@ static bool explain(const Field *field, const char *got, Problem *problem) {
         return invalid(problem, field->name, "must be %s from %.16g to %.16g; got %s.",
                        WANTED[field->type], field->min, field->max, got);
     }
+    bool is_vast = is_numeric && fabs(strtod(got + (*got == '"'), NULL)) > MAX_EXACT_INTEGER;
     return invalid(problem, field->name, "must be %s%s; got %s.", WANTED[field->type],
-                   is_numeric ? " within its limits" : "", got);
+                   is_vast ? " no further from 0 than 2^53 - 1" : "", got);
 }
 
 static const char *quote_text(const char *text, char quote[QUOTE_SIZE]) {
@@ -56,7 +57,10 @@ static bool is_c_string(const json_t *json) {
 }
 
 static const char *describe(const json_t *json, char quote[QUOTE_SIZE]) {
-    switch (json ? json_typeof(json) : JSON_NULL) {
+    if (!json) {
+        return "nothing";
+    }
+    switch (json_typeof(json)) {
     case JSON_OBJECT:
         return "an object";
     case JSON_ARRAY:
@@ -68,7 +72,7 @@ static const char *describe(const json_t *json, char quote[QUOTE_SIZE]) {
     case JSON_FALSE:
         return "false";
     case JSON_NULL:
-        return "nothing";
+        return "null";
     default:
         snprintf(quote, QUOTE_SIZE, "%.15g", json_number_value(json));
         return quote;

@@ -228,10 +228,10 @@ static void close_request(Request *request) {
 }
 
 static ReplyForm form_for(const Request *request, StudyKind kind) {
-    if (request_accepts(request, MEDIA_EVENT_STREAM)) {
+    if (request_prefers(request, MEDIA_EVENT_STREAM)) {
         return REPLY_STREAM;
     }
-    return kind == STUDY_SWEEP && request_accepts(request, "text/csv") ? REPLY_CSV : REPLY_JSON;
+    return kind == STUDY_SWEEP && request_prefers(request, "text/csv") ? REPLY_CSV : REPLY_JSON;
 }
 
 static bool open_request(Request *request, StudyKind kind) {

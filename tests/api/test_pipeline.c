@@ -80,6 +80,40 @@ START_TEST(a_turn_commits_once_and_only_then_replies) {
 }
 END_TEST
 
+START_TEST(a_quiet_stream_sends_heartbeats) {
+    Call *stream = call_send(&node, STREAM);
+    ck_assert_int_eq(stream->request.wait_millis, 15000);
+    size_t backlog_length = stream->received.length;
+    for (int beat = 0; beat < 2; beat++) {
+        request_interrupt(&stream->request, INTERRUPT_TIME_UP);
+        ck_assert(!call_poll(stream));
+    }
+    ck_assert_str_eq(call_text(stream) + backlog_length, ": heartbeat\n\n: heartbeat\n\n");
+    call_end(stream);
+}
+END_TEST
+
+START_TEST(a_change_that_wakes_many_watchers_leaves_most_to_another_thread) {
+    Call *polls[300];
+    store.store.is_shared = false;
+    node.service.limits.max_waiters = COUNT_OF(polls);
+    fake_store_defer_writes(&store);
+    for (size_t i = 0; i < COUNT_OF(polls); i++) {
+        polls[i] = call_send(&node, POLL);
+    }
+    Call *submit = call_send(&node, SUBMIT("a"));
+    node.is_paused = true;
+    fake_store_finish_write(&store);
+    ck_assert(!submit->is_held && !polls[0]->is_held && polls[COUNT_OF(polls) / 2]->is_held);
+    node_resume(&node);
+    for (size_t i = 0; i < COUNT_OF(polls); i++) {
+        ck_assert(!polls[i]->is_held);
+        expect(polls[i], 200, "\"next\":1");
+    }
+    call_end(submit);
+}
+END_TEST
+
 START_TEST(after_a_failed_commit_nobody_has_seen_its_changes) {
     store.store.is_shared = _i;
     Call *poll = call_send(&node, POLL);
@@ -310,6 +344,8 @@ Suite *test_suite(void) {
     Suite *suite = suite_with_case("pipeline", &tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, a_turn_commits_once_and_only_then_replies, 0, 2);
+    tcase_add_test(tests, a_quiet_stream_sends_heartbeats);
+    tcase_add_test(tests, a_change_that_wakes_many_watchers_leaves_most_to_another_thread);
     tcase_add_loop_test(tests, after_a_failed_commit_nobody_has_seen_its_changes, 0, 2);
     tcase_add_loop_test(tests, an_unknown_outcome_is_settled_by_the_store, 0, 4);
     tcase_add_loop_test(tests, after_an_unknown_outcome_reads_agree_with_the_store, 0, 3);

@@ -83,6 +83,14 @@ def test_only_events_take_a_token_in_the_query_and_only_the_read_token(guarded):
     assert "GET /executors/pool/events 200" in guarded.log
 
 
+def test_a_token_in_the_query_is_read_as_pasted(start_server):
+    client = start_server(env={"STEPPOOL_READ_TOKEN": "a+b/c="}).client()
+    for token in ("a+b/c=", "a%2Bb%2Fc%3D"):
+        client.get(f"/executors/none/events?access_token={token}").problem(404, "NOT_FOUND")
+    after_a_fault = client.get("/executors/none/events?pretty=x&access_token=a+b/c=")
+    after_a_fault.problem(422, "INVALID", "pretty")
+
+
 def test_a_stranger_is_refused_before_sending_a_large_body(guarded):
     wire = Wire(guarded).send(message("POST", "/executors", headers={"Content-Length": 1 << 20}))
     wire.reply().problem(401, "UNAUTHORIZED")

@@ -20,7 +20,7 @@ def test_a_body_is_json_whatever_its_content_type(demo, content_type):
     assert demo.post("/step", '{"steps":5}', headers).ok()["step"] == 6
 
 
-@pytest.mark.parametrize("body", [None, "", "{}", '{"steps":null,"until":null}'])
+@pytest.mark.parametrize("body", ["null", None, "", "{}", '{"steps":null,"until":null}'])
 def test_no_body_and_nulls_mean_the_defaults(demo, body):
     assert demo.post("/step", body).ok()["step"] == 2
 
@@ -31,6 +31,22 @@ def test_no_body_and_nulls_mean_the_defaults(demo, body):
 )
 def test_a_body_as_people_save_it_reads_as_the_clean_one(demo, body):
     assert demo.post("/step", body).ok()["step"] == 31
+
+
+@pytest.mark.parametrize(
+    "value, wanted",
+    [
+        ('"2"', 'must be a whole number; got "2".'),
+        ("1e30", "must be a whole number no further from 0 than 2^53 - 1; got 1e+30."),
+    ],
+)
+def test_a_wrong_number_is_told_what_would_be_right(api, value, wanted):
+    reply = api.post("/executors", '{"corePoolSize":%s}' % value)
+    assert reply.problem(422, "INVALID", "corePoolSize").endswith(wanted)
+
+
+def test_a_missing_route_is_answered_prettily_too(api):
+    assert api.get("/nowhere?pretty").text.startswith('{\n  "')
 
 
 def test_a_chunked_body_is_read_whole(demo):

@@ -36,7 +36,7 @@ def durations(distribution, **fields):
         (pool(keepAliveSteps=5), "pool.keepAliveSteps", "keepAliveMillis"),
         (pool(keepAliveMillis=-1), "pool.keepAliveMillis", "from 0"),
         (pool(corePoolSize=[]), "pool.corePoolSize", "empty"),
-        (pool(corePoolSize=[1, None]), "pool.corePoolSize", "nothing"),
+        (pool(corePoolSize=[1, None]), "pool.corePoolSize", "null"),
         (pool(corePoolSize=[[1]]), "pool.corePoolSize", "an array"),
         (pool(corePoolSize=10001), "pool.corePoolSize", "10000"),
         (pool(corePoolSize=[3, 4], maximumPoolSize=2), "pool.maximumPoolSize", "No other"),

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from building import event, step, submit
 from probe import STREAM
 
@@ -32,9 +34,19 @@ def test_after_skips_the_start_of_the_backlog(demo):
         assert events_in(stream.through("version")) == demo.events(after=2)
 
 
-def test_a_stream_is_chosen_among_other_accepted_types(demo):
-    with demo.stream({"Accept": "text/event-stream, */*;q=0.1"}, after=3) as stream:
+@pytest.mark.parametrize(
+    "accept", ["text/event-stream, */*;q=0.1", "application/json;q=0.4, TEXT/Event-Stream; Q=0.5"]
+)
+def test_a_stream_is_chosen_among_other_accepted_types(demo, accept):
+    with demo.stream({"Accept": accept}, after=3) as stream:
         assert next(stream).event == "version"
+
+
+@pytest.mark.parametrize(
+    "accept", ["*/*", "text/event-stream;q=0", "application/json, text/event-stream;q=0.9"]
+)
+def test_json_is_sent_unless_a_stream_is_preferred(demo, accept):
+    assert demo.get("/events", headers={"Accept": accept}).ok()["next"] == 3
 
 
 def test_each_change_sends_its_events_and_then_the_summary(demo):
