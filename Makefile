@@ -28,7 +28,7 @@ SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -DVERSION='"$(VERSION)"' -Wall -Wextra
                $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 CODE_FLAGS = -pthread -fstack-protector-strong $(CFLAGS) $(VARIANT_FLAGS_$(VARIANT))
 COMPILE = $(CC) $(SOURCE_FLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CODE_FLAGS) -MMD -MP -c
-LINK    = $(CC) $(CODE_FLAGS) -fno-lto $(LDFLAGS)
+LINK    = $(CC) $(CODE_FLAGS) $(LDFLAGS)
 LDLIBS  = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
 
 # Recipes that first install packages build in a second make, which sees them.

@@ -46,7 +46,7 @@ $(TEST_LIBRARY): $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(CHECK_SUITES),$(
 
 $(CHECK_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $^ $(TEST_LDLIBS) -o $@
+	@$(LINK) -fno-lto $^ $(TEST_LDLIBS) -o $@
 
 node-tools:
 	@command -v npm >/dev/null || $(NEED) nodejs npm
