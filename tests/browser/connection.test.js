@@ -85,6 +85,19 @@ test("a refused stream is reported once, however often it is tried", async (t) =
   await hasText(page.locator(".connection"), "Live");
 });
 
+test("leaving a view closes its stream and destroys its charts", async (t) => {
+  const { page } = await watch(t);
+  const charts = () => page.evaluate(() => Object.keys(window.Chart.instances).length);
+  const goTo = (name) => page.getByRole("link", { name, exact: true }).click();
+  await eventually(charts, 1);
+  await Promise.all([page.waitForEvent("requestfailed", isStream), goTo("Sizing")]);
+  await fillIn(page, { "For how many minutes": 1 });
+  await press(page, "Find the size");
+  await eventually(charts, 6);
+  await goTo("API");
+  await eventually(charts, 0);
+});
+
 test("a hidden tab drops its stream, and catches up when it is shown", async (t) => {
   const { server, page, clock } = await watch(t);
   const dropped = page.waitForEvent("requestfailed", isStream);
