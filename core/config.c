@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "core/extremes.h"
+
 enum { DEFAULT_KEEP_ALIVE_STEPS = 60 };
 
 const char *const MODEL_NAMES[] = {"MANUAL", "JDK", "TOMCAT", NULL};
@@ -14,7 +16,7 @@ static bool within(int64_t value, int64_t low, int64_t high) {
 }
 
 static int64_t least_max_size(const Config *config) {
-    return config->core_size > 1 ? config->core_size : 1;
+    return max_of(config->core_size, 1);
 }
 
 bool patch_has(const ConfigPatch *patch, Setting setting) {

@@ -4,15 +4,15 @@
 #include "core/rules.h"
 
 void send_event(Pool *pool, EventType type, const Worker *worker, const Task *task) {
-    assert(!pool->stepping || pool->held.count < pool->held.capacity);
+    assert(!pool->holds_events || pool->held.count < pool->held.capacity);
     Event unheld;
-    Event *event = pool->stepping ? &pool->held.items[pool->held.count++] : &unheld;
+    Event *event = pool->holds_events ? &pool->held.items[pool->held.count++] : &unheld;
     event->type = type;
     event->run_state = pool->run_state;
     event->step = pool->now;
     event->thread = worker ? worker->id : (ThreadId){0};
     event->task = task ? *task : (Task){0};
-    if (!pool->stepping) {
+    if (!pool->holds_events) {
         pool->sink.receive(pool->sink.context, event);
     }
 }
@@ -45,9 +45,7 @@ void send_held_events(Pool *pool) {
 
 Worker *add_worker(Pool *pool, ThreadId id) {
     Worker *worker = workers_add(&pool->workers, id, pool->now);
-    if (pool->workers.size > pool->tally.largest_pool_size) {
-        pool->tally.largest_pool_size = pool->workers.size;
-    }
+    pool->tally.largest_pool_size = max_of(pool->tally.largest_pool_size, pool->workers.size);
     report(pool, EVENT_THREAD_ADDED, worker, NULL);
     return worker;
 }
@@ -82,9 +80,8 @@ bool queue_has_room(const Pool *pool) {
 
 void enqueue(Pool *pool, const Task *task) {
     queue_push(&pool->queue, task);
-    if ((int64_t)pool->queue.size > pool->tally.largest_queue_size) {
-        pool->tally.largest_queue_size = (int64_t)pool->queue.size;
-    }
+    Tally *tally = &pool->tally;
+    tally->largest_queue_size = max_of(tally->largest_queue_size, (int64_t)pool->queue.size);
     report(pool, EVENT_QUEUED, NULL, task);
 }
 

@@ -45,7 +45,7 @@ void pool_reset(Pool *pool, const Config *config) {
 }
 
 static int64_t threads_missing(const Pool *pool, int64_t wanted) {
-    return wanted > pool->workers.size ? wanted - pool->workers.size : 0;
+    return max_of(wanted - pool->workers.size, 0);
 }
 
 // The most threads that the command could create.
@@ -139,9 +139,9 @@ static Refusal cancel(Pool *pool, int64_t key) {
 }
 
 static void run_due_step(Pool *pool) {
-    pool->stepping = true;
+    pool->holds_events = true;
     pool->rules->tick(pool);
-    pool->stepping = false;
+    pool->holds_events = false;
     if (pool->held.count > 0) {
         send_held_events(pool);
     }

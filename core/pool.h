@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Config config;
     RunState run_state;
+    bool holds_events; // during a step
     int64_t now;
     Tally tally;
     Workers workers;
@@ -35,7 +36,6 @@ typedef struct {
     const Rules *rules;
     Allocator *allocator;
     EventSink sink;
-    bool stepping;
     ARRAY(Event) held; // a step's events, until they can be put in thread order
 } Pool;
 

@@ -3,6 +3,7 @@
 #ifndef STEPPOOL_CORE_RULES_H
 #define STEPPOOL_CORE_RULES_H
 
+#include "core/extremes.h"
 #include "core/pool.h"
 
 struct Rules {
@@ -57,9 +58,5 @@ Worker *end_due_task(Pool *pool);
 bool queue_has_room(const Pool *pool);
 void enqueue(Pool *pool, const Task *task);
 void apply_policy(Pool *pool, const Task *task);
-
-static inline int64_t min_of(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 #endif

@@ -1,5 +1,7 @@
 #include "core/sim/demand.h"
 
+#include "core/extremes.h"
+
 double demand_offered_load(const Demand *demand) {
     return demand->span_micros > 0 ? (double)demand->duration_micros / (double)demand->span_micros
                                    : NAN;
@@ -84,7 +86,7 @@ static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t
     int64_t peak = meter->demand.peak_concurrency;
     for (size_t i = 0; i < count; i++) {
         running += 1 - ends_before[i];
-        peak = running > peak ? running : peak;
+        peak = max_of(peak, running);
     }
     meter->demand.peak_concurrency = peak;
     return true;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/extremes.h"
+
 int64_t result_lost(const RunResult *result) {
     const int64_t *events = result->tally.events;
     return events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED];
@@ -45,14 +47,6 @@ static Bucket *bucket_at(const Run *run, int64_t micros) {
     return &run->setup.timeline.buckets[micros / run->setup.timeline.bucket_micros];
 }
 
-static void raise_to(int64_t *peak, int64_t value) {
-    *peak = value > *peak ? value : *peak;
-}
-
-static void lower_to(int64_t *bound, int64_t value) {
-    *bound = value < *bound ? value : *bound;
-}
-
 static void count_starts(Run *run) {
     for (const Start *start = run->starts; start < run->starts + run->start_count; start++) {
         int64_t wait = start->start_micros - start->arrival_micros;
@@ -61,9 +55,10 @@ static void count_starts(Run *run) {
         Minute *minute = minutes_find(&run->minutes, start->arrival_micros);
         minute->started++;
         minute->wait_micros += wait;
-        raise_to(&minute->max_wait_micros, wait);
+        minute->max_wait_micros = max_of(minute->max_wait_micros, wait);
         if (run->setup.timeline.count > 0) {
-            raise_to(&bucket_at(run, start->arrival_micros)->max_wait_micros, wait);
+            Bucket *bucket = bucket_at(run, start->arrival_micros);
+            bucket->max_wait_micros = max_of(bucket->max_wait_micros, wait);
         }
     }
     run->start_count = 0;
@@ -131,16 +126,12 @@ void run_destroy(Run *run) {
     minutes_destroy(&run->minutes);
 }
 
-static int32_t larger(int32_t peak, int64_t level) {
-    return level > peak ? (int32_t)level : peak;
-}
-
 // Only a submit raises these, so looking after each one and at each bucket's start misses no peak.
 static void note_levels(const Pool *pool, Bucket *bucket) {
-    bucket->peak_threads = larger(bucket->peak_threads, pool->workers.size);
+    bucket->peak_threads = (int32_t)max_of(bucket->peak_threads, pool->workers.size);
     bucket->peak_busy_threads =
-        larger(bucket->peak_busy_threads, (int64_t)pool->workers.busy.count);
-    bucket->peak_queue = larger(bucket->peak_queue, (int64_t)pool->queue.size);
+        (int32_t)max_of(bucket->peak_busy_threads, (int64_t)pool->workers.busy.count);
+    bucket->peak_queue = (int32_t)max_of(bucket->peak_queue, (int64_t)pool->queue.size);
 }
 
 static inline void step_to(Run *run, int64_t micros) {
@@ -204,10 +195,10 @@ static SimStatus drain_slice(Run *run) {
 
 // Both are upper bounds, and no wait is longer than its response, so this only gets closer.
 static Spread at_most(Spread wait, const Spread *response) {
-    lower_to(&wait.p50_micros, response->p50_micros);
-    lower_to(&wait.p90_micros, response->p90_micros);
-    lower_to(&wait.p99_micros, response->p99_micros);
-    lower_to(&wait.p999_micros, response->p999_micros);
+    wait.p50_micros = min_of(wait.p50_micros, response->p50_micros);
+    wait.p90_micros = min_of(wait.p90_micros, response->p90_micros);
+    wait.p99_micros = min_of(wait.p99_micros, response->p99_micros);
+    wait.p999_micros = min_of(wait.p999_micros, response->p999_micros);
     return wait;
 }
 

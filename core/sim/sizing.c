@@ -1,5 +1,7 @@
 #include "core/sim/sizing.h"
 
+#include "core/extremes.h"
+
 static bool is_unbounded(const Config *config) {
     return config->queue_capacity == QUEUE_UNBOUNDED;
 }
@@ -51,7 +53,7 @@ void search_init(Search *search, const Objective *objective, const Scenario *sce
     *search = (Search){
         .objective = *objective,
         .scenario = *scenario,
-        .most_threads = peak < MAX_CORE_THREADS ? peak : MAX_CORE_THREADS,
+        .most_threads = min_of(peak, MAX_CORE_THREADS),
     };
     if (is_unbounded(&scenario->config) && demand->span_micros > 0) {
         Total below_load = (demand->duration_micros - 1) / demand->span_micros;
@@ -60,8 +62,7 @@ void search_init(Search *search, const Objective *objective, const Scenario *sce
 }
 
 static int64_t lower_end(const Search *search) {
-    return search->missing_threads > search->overloaded_threads ? search->missing_threads
-                                                                : search->overloaded_threads;
+    return max_of(search->missing_threads, search->overloaded_threads);
 }
 
 static bool is_over(const Search *search) {

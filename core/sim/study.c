@@ -1,6 +1,7 @@
-// Part 0 measures the unscaled workload. Each further part is one run of a sweep, or one search.
 #include "core/sim/study.h"
 
+// The first part measures the unscaled workload. Each further one is a run of a sweep, or a search.
+enum { MEASURING_PART, FIRST_SIMULATING_PART };
 enum { SIZING_TIMELINES = 2 };
 
 static size_t run_count(const Study *study) {
@@ -34,7 +35,8 @@ void study_destroy(Study *study, Allocator *allocator) {
 }
 
 size_t study_part_count(const Study *study) {
-    return 1 + (study->kind == STUDY_SWEEP ? study->scenario_count : SEARCH_COUNT);
+    return FIRST_SIMULATING_PART +
+           (study->kind == STUDY_SWEEP ? study->scenario_count : SEARCH_COUNT);
 }
 
 void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator) {
@@ -54,13 +56,18 @@ void part_end(StudyPart *part) {
     part->pass = PASS_NONE;
 }
 
+// Which of the study's runs or searches the part is.
+static size_t place_of(const StudyPart *part) {
+    return part->index - FIRST_SIMULATING_PART;
+}
+
 static Search *search_of(const StudyPart *part) {
-    return &part->study->searches[part->index - 1];
+    return &part->study->searches[place_of(part)];
 }
 
 static Scenario searched_scenario(const StudyPart *part) {
     Scenario scenario = part->study->scenarios[0];
-    scenario.scale.slower = part->index - 1 == SEARCH_IF_SLOWER;
+    scenario.scale.slower = place_of(part) == SEARCH_IF_SLOWER;
     return scenario;
 }
 
@@ -96,7 +103,7 @@ static SimStatus begin_timeline(StudyPart *part, RunResult *result, size_t place
 }
 
 static SimStatus continue_sweep(StudyPart *part) {
-    size_t place = part->index - 1;
+    size_t place = place_of(part);
     RunResult *result = &part->study->runs[place];
     if (part->passes_done == 0) {
         return begin_run(part, &(RunSetup){.scenario = part->study->scenarios[place]}, result);
@@ -124,7 +131,7 @@ static SimStatus continue_search(StudyPart *part) {
 }
 
 static SimStatus begin_next_pass(StudyPart *part) {
-    if (part->index == 0) {
+    if (part->index == MEASURING_PART) {
         return part->passes_done == 0 ? begin_measuring(part, UNSCALED, INT64_MAX) : SIM_FINISHED;
     }
     return part->study->kind == STUDY_SWEEP ? continue_sweep(part) : continue_search(part);
@@ -132,7 +139,7 @@ static SimStatus begin_next_pass(StudyPart *part) {
 
 static SimStatus advance_measuring(StudyPart *part) {
     SimStatus status = meter_advance(&part->meter, &part->source);
-    if (status == SIM_FINISHED && part->index == 0) {
+    if (status == SIM_FINISHED && part->index == MEASURING_PART) {
         part->study->demand = part->meter.demand;
     } else if (status == SIM_FINISHED) {
         Scenario scenario = searched_scenario(part);
@@ -166,7 +173,9 @@ SimStatus part_advance(StudyPart *part) {
 
 double part_progress(const StudyPart *part) {
     if (part->pass != PASS_RUN) {
-        return part->index == 0 && part->pass == PASS_MEASURE ? source_progress(&part->source) : 0;
+        return part->index == MEASURING_PART && part->pass == PASS_MEASURE
+                   ? source_progress(&part->source)
+                   : 0;
     }
     double passes = part->study->bucket_count > 0 ? 2 : 1;
     if (part->study->kind == STUDY_SIZING) {

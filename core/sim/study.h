@@ -48,7 +48,7 @@ typedef struct {
 
 void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator);
 
-// Does a few milliseconds of the work.
+// Does one slice of the work, which is about a tenth of a millisecond.
 SimStatus part_advance(StudyPart *part);
 
 // Roughly how much of the part is done, from 0 to 1.

@@ -1,5 +1,7 @@
 #include "core/sim/workload.h"
 
+#include "core/extremes.h"
+
 enum { SECOND_MICROS = 1000000 };
 
 // The standard normal's 99th percentile.
@@ -89,7 +91,7 @@ static void draw_within_phase(TaskSource *source, Draft *draft, size_t room) {
     const double end = source->phase_tasks - 1e-9;
     bool is_even = source->workload->arrivals.kind == ARRIVALS_EVEN;
     double position = source->position;
-    Draws timing = source->timing;
+    Draws timing = source->timing; // a copy can stay in a register
     size_t count = draft->count;
     for (; count < room && position < end; count++) {
         double at_micros = source->phase_start_micros + position * source->micros_per_task;
@@ -136,7 +138,7 @@ static void draw_durations(TaskSource *source, Draft *draft) {
     source->sizes = sizes;
 }
 
-static void draft_recorded(Draft *draft, const TimedTask *task, int64_t delay_micros) {
+static void draft_task(Draft *draft, const TimedTask *task, int64_t delay_micros) {
     draft->at_micros[draft->count] = task->at_micros + delay_micros;
     draft->duration_micros[draft->count++] = (double)task->duration_micros;
 }
@@ -148,10 +150,10 @@ static void draft_copy(TaskSource *source, Draft *draft) {
     const TimedTask *original = &recording->tasks[source->next_task - 1];
     int64_t gap =
         source->next_task < recording->count ? original[1].at_micros - original->at_micros : 0;
-    int64_t room = gap < SECOND_MICROS ? gap : SECOND_MICROS;
+    int64_t room = min_of(gap, SECOND_MICROS);
     double rest = pow(draw_uniform(&source->timing), 1 / (double)source->copies_left--);
     source->copy_position = 1 - (1 - source->copy_position) * rest;
-    draft_recorded(draft, original, (int64_t)(source->copy_position * (double)room));
+    draft_task(draft, original, (int64_t)(source->copy_position * (double)room));
 }
 
 static void draft_original(TaskSource *source, Draft *draft) {
@@ -161,11 +163,11 @@ static void draft_original(TaskSource *source, Draft *draft) {
     if (times > 0) {
         source->copies_left = times - 1;
         source->copy_position = 0;
-        draft_recorded(draft, original, 0);
+        draft_task(draft, original, 0);
     }
 }
 
-static void replay(TaskSource *source, Draft *draft) {
+static void draft_recording(TaskSource *source, Draft *draft) {
     while (draft->count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
         if (source->copies_left > 0) {
             draft_copy(source, draft);
@@ -201,7 +203,7 @@ size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
     Draft draft;
     draft.count = 0;
     if (source->workload->recording.count > 0) {
-        replay(source, &draft);
+        draft_recording(source, &draft);
     } else {
         draw_arrivals(source, &draft);
         draw_durations(source, &draft);
