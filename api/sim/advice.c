@@ -91,13 +91,14 @@ void put_sizing_warnings(Text *out, const Study *study) {
 static void describe_miss(char detail[SIM_DETAIL_SIZE], const Search *search) {
     const RunResult *run = &search->missing;
     const Objective *objective = &search->objective;
+    // Rounded up, so that it still reads as above its limit.
+    double shown_load = ceil(100 * demand_offered_load(&run->demand)) / 100;
     const struct {
         const char *name;
         double found;
         double limit;
     } misses[] = {
-        [MISS_OVERLOADED] = {"the offered load", demand_offered_load(&run->demand),
-                             (double)search->missing_threads},
+        [MISS_OVERLOADED] = {"the offered load", shown_load, (double)search->missing_threads},
         [MISS_LOST_FRACTION] = {"lostFraction", result_unserved_fraction(run),
                                 objective->lost_fraction},
         [MISS_P99_WAIT] = {"p99WaitMillis", to_millis(run->wait.p99_micros),

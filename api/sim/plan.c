@@ -26,9 +26,10 @@ static bool check_objective(const Plan *plan, Problem *problem) {
     return fail(
         problem, PROBLEM_INVALID, plan->settings.are_in_query ? NULL : "objective",
         "Any pool would meet this objective, because %s. Give p99WaitMillis, "
-        "p99ResponseMillis or meanWaitMillis, or a queueCapacity and a lostFraction below 1.",
+        "p99ResponseMillis or meanWaitMillis, or a queueCapacity and a lostFraction below 1.%s",
         config->queue_capacity == QUEUE_UNBOUNDED ? "an unbounded queue loses nothing"
-                                                  : "it allows every task to be lost");
+                                                  : "it allows every task to be lost",
+        plan->settings.are_in_query ? " " TAKEN_AS_TRACE : "");
 }
 
 static bool apply_settings(Plan *plan, Problem *problem) {

@@ -74,8 +74,10 @@ static bool allow_list(const Settings *settings, size_t axis, Problem *problem) 
                    "must be one value when sizing. /simulations takes lists.");
 }
 
-static bool add_json_item(Settings *settings, size_t axis, json_t *item, Problem *problem) {
+static bool add_json_item(Settings *settings, size_t axis, const char *name, json_t *item,
+                          Problem *problem) {
     Field field = SETTINGS[axis];
+    field.name = name;
     field.required = true;
     Value value;
     return read_json_value(item, &field, &value, problem) &&
@@ -84,14 +86,16 @@ static bool add_json_item(Settings *settings, size_t axis, json_t *item, Problem
 
 static bool read_json_axis(Settings *settings, size_t axis, Value given, Problem *problem) {
     if (!given.given || !json_is_array(given.json)) {
-        return !given.given || add_json_item(settings, axis, given.json, problem);
+        return !given.given || add_json_item(settings, axis, axis_name(axis), given.json, problem);
     }
     if (json_array_size(given.json) == 0) {
         return invalid(problem, axis_name(axis), "is an empty list; give at least one value.");
     }
     bool read = allow_list(settings, axis, problem);
     for (size_t i = 0; read && i < json_array_size(given.json); i++) {
-        read = add_json_item(settings, axis, json_array_get(given.json, i), problem);
+        char name[PROBLEM_FIELD_SIZE];
+        snprintf(name, sizeof name, "%s[%zu]", axis_name(axis), i);
+        read = add_json_item(settings, axis, name, json_array_get(given.json, i), problem);
     }
     return read;
 }

@@ -45,4 +45,8 @@ bool settings_blame(const Settings *settings, const char *parent, Problem *probl
 
 void settings_clear(Settings *settings);
 
+// For when the query lacks a setting, which is also how JSON that a shell has mangled first shows.
+#define TAKEN_AS_TRACE                                                                             \
+    "The body does not begin with {, so it was taken as a trace, whose settings go in the query."
+
 #endif

@@ -83,11 +83,16 @@ static bool refuse_illegal(const Sweep *sweep, const Settings *settings, Problem
     return settings_blame(settings, "pool", problem);
 }
 
+static bool refuse_missing_size(const Settings *settings, Problem *problem) {
+    invalid(problem, axis_name(SETTING_CORE_SIZE), "is required, %s /sizing finds one for you.",
+            settings->are_in_query ? "as in ?corePoolSize=8,16. " TAKEN_AS_TRACE
+                                   : "as a number or a list.");
+    return settings_blame(settings, "pool", problem);
+}
+
 bool sweep_expand(Sweep *sweep, const Settings *settings, Problem *problem) {
     if (settings->kind == STUDY_SWEEP && settings->axes[SETTING_CORE_SIZE].count == 0) {
-        invalid(problem, axis_name(SETTING_CORE_SIZE), "is required%s. /sizing finds one for you.",
-                settings->are_in_query ? ", as in ?corePoolSize=8,16" : ", as a number or a list");
-        return settings_blame(settings, "pool", problem);
+        return refuse_missing_size(settings, problem);
     }
     if (combination_count(settings, 0, AXIS_COUNT) > MAX_COMBINATIONS) {
         return refuse_run_count(settings, problem);

@@ -36,13 +36,14 @@ def durations(distribution, **fields):
         (pool(keepAliveSteps=5), "pool.keepAliveSteps", "keepAliveMillis"),
         (pool(keepAliveMillis=-1), "pool.keepAliveMillis", "from 0"),
         (pool(corePoolSize=[]), "pool.corePoolSize", "empty"),
-        (pool(corePoolSize=[1, None]), "pool.corePoolSize", "null"),
-        (pool(corePoolSize=[[1]]), "pool.corePoolSize", "an array"),
+        (pool(corePoolSize=[1, None]), "pool.corePoolSize[1]", "null"),
+        (pool(corePoolSize=[[1]]), "pool.corePoolSize[0]", "an array"),
         (pool(corePoolSize=10001), "pool.corePoolSize", "10000"),
         (pool(corePoolSize=[3, 4], maximumPoolSize=2), "pool.maximumPoolSize", "No other"),
         (pool(model="TOMCAT", queueCapacity=0), "pool.queueCapacity", "hand-off"),
         ({"loadFactor": 0}, "loadFactor", "0.001"),
-        ({"durationFactor": [1, "2"]}, "durationFactor", '"2"'),
+        ({"loadFactor": [1, 2, 0]}, "loadFactor[2]", "0.001"),
+        ({"durationFactor": [1, "2"]}, "durationFactor[1]", '"2"'),
         (workload(count=None), "workload.count", "required"),
         (workload(count=0), "workload.count", "from 1"),
         (workload(arrivals=None), "workload.arrivals", "or else tasks"),
@@ -116,6 +117,13 @@ def test_a_thousand_runs_may_come_from_more_combinations(api):
 def test_an_empty_body_says_so(api, body):
     detail = api.post("/simulations", body, corePoolSize=1).problem(422, "INVALID", "workload")
     assert "empty" in detail
+
+
+@pytest.mark.parametrize("path, field", [("/simulations", "corePoolSize"), ("/sizing", None)])
+@pytest.mark.parametrize("body", ["'{pool:1}'", "@request.json", "[{}]"])
+def test_mangled_json_is_told_that_it_was_taken_as_a_trace(api, path, field, body):
+    detail = api.post(path, body).problem(422, "INVALID", field)
+    assert "does not begin with {" in detail and detail.endswith(".")
 
 
 def test_the_first_byte_that_is_not_blank_decides_however_the_body_is_cut(api):

@@ -91,6 +91,12 @@ def test_ten_thousand_threads_may_be_too_few(api, pool, cause):
     assert reply["threads"] is None and "10000" in reply["reason"] and cause in reply["reason"]
 
 
+def test_an_offered_load_that_is_too_high_is_rounded_up_to_two_decimals(api):
+    reply = size(api, even(1000, (11000, 2)), p99WaitMillis=1)
+    assert 11000.50 < reply["workload"]["offeredLoad"] < 11000.51
+    assert "the offered load is 11000.51, which is above 10000." in reply["reason"]
+
+
 @pytest.mark.parametrize(
     "change, field, mentions",
     [
