@@ -165,8 +165,8 @@ bool is_year_last(Slice text) {
 
 #define HOUR_MICROS (3600 * MICROS_PER_SECOND)
 
-// The first that a format has a conversion of is its cycle. A missing year is a leap year, and a
-// missing month is January.
+// The first that a format has a conversion of is its cycle, or else the last. A missing year is a
+// leap year, and a missing month is January.
 static const struct {
     const char *conversions;
     Cycle cycle;
@@ -174,28 +174,41 @@ static const struct {
     {"YyDFcx", {0}},
     {"mbBh", {HOUR_MICROS * 24 * 366, "year"}},
     {"de", {HOUR_MICROS * 24 * 31, "month"}},
-    {"HkTRXrp", {HOUR_MICROS * 24, "day"}},
-    {"Il", {HOUR_MICROS * 12, "half day"}},
+    {"HIklTRXr", {HOUR_MICROS * 24, "day"}},
     {"M", {HOUR_MICROS, "hour"}},
-    {"S", {HOUR_MICROS / 60, "minute"}},
+    {"", {HOUR_MICROS / 60, "minute"}},
 };
 
-// strptime reads %s in the local zone, and skips the zone that %Z names.
-static bool read_conversions(const char *text, Cycle *cycle, Problem *problem) {
-    size_t longest = COUNT_OF(CYCLES) - 1;
-    for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
+static Cycle cycle_of(const char *conversions) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(CYCLES) && !strpbrk(conversions, CYCLES[i].conversions)) {
+        i++;
+    }
+    return CYCLES[i].cycle;
+}
+
+// The letter of each conversion, with a % for one that is cut short.
+static void list_conversions(const char *text, char conversions[MAX_DATE_BYTES + 1]) {
+    for (const char *at = strchr(text, '%'); at; at = *at ? strchr(at + 1, '%') : NULL) {
         at += 1 + strspn(at + 1, "_-0123456789^#EO");
-        if (*at == '\0' || *at == 's' || *at == 'Z') {
-            return invalid(problem, "timeFormat",
-                           "cannot hold %%s, %%Z or a last %%. Give timeUnit for Unix times, %%z "
-                           "for an offset, and a zone's name as plain text.");
-        }
-        for (size_t i = 0; i < longest; i++) {
-            longest = strchr(CYCLES[i].conversions, *at) ? i : longest;
+        if (*at != '%') {
+            *conversions++ = (char)(*at ? *at : '%');
         }
     }
-    *cycle = CYCLES[longest].cycle;
-    return true;
+    *conversions = '\0';
+}
+
+// strptime reads %s in the local zone, and skips the zone that %Z names.
+static bool check_conversions(const char *conversions, Problem *problem) {
+    if (strpbrk(conversions, "sZ%")) {
+        return invalid(problem, "timeFormat",
+                       "cannot hold %%s, %%Z or a last %%. Give timeUnit for Unix times, %%z for "
+                       "an offset, and a zone's name as plain text.");
+    }
+    return !strpbrk(conversions, "Il") || strchr(conversions, 'p') ||
+           invalid(problem, "timeFormat",
+                   "has a 12-hour clock without %%p, which would lay afternoons over mornings. Add "
+                   "%%p, or use %%H for a 24-hour clock.");
 }
 
 bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
@@ -214,9 +227,11 @@ bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
     memcpy(format->whole, text, head);
     memcpy(format->whole + head, tail, strlen(tail) + 1);
     snprintf(format->to_seconds, names_fraction || !has_mark ? head + 1 : 1, "%s", text);
+    char conversions[MAX_DATE_BYTES + 1];
+    list_conversions(text, conversions);
+    format->cycle = cycle_of(conversions);
     format->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return format->locale ? read_conversions(text, &format->cycle, problem)
-                          : out_of_memory(problem);
+    return format->locale ? check_conversions(conversions, problem) : out_of_memory(problem);
 }
 
 void date_format_free(DateFormat *format) {

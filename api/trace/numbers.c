@@ -7,11 +7,14 @@
 // Seventeen digits hold any time to a tenth of a microsecond.
 enum { KEPT_DIGITS = 17 };
 
-enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8, MAX_POWER = 19 };
+enum { MAX_EXPONENT = 1000, MAX_UNIT_WORDS = 8, MAX_POWER = 18 };
 
-static const uint64_t POWERS_OF_TEN[MAX_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
-                                                      1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
-                                                      1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+// clang-format off
+static const uint64_t POWERS_OF_TEN[MAX_POWER + 1] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000,
+    100000000000, 1000000000000, 10000000000000, 100000000000000, 1000000000000000,
+    10000000000000000, 100000000000000000, 1000000000000000000};
+// clang-format on
 
 // A unit is factor * 10^exponent microseconds.
 static const struct {

@@ -122,6 +122,8 @@ static const BadTrace REFUSALS[] = {
      "the given timeFormat"},
     {DATED "1,1\n", "timeFormat=dd/MM/yyyy", "timeFormat", "strptime"},
     {DATED "1,1\n", "timeFormat=%s", "timeFormat", "cannot hold"},
+    {DATED "1,1\n", "timeFormat=%T%", "timeFormat", "cannot hold"},
+    {DATED "1,1\n", "timeFormat=%F %I:%M", "timeFormat", "12-hour clock without %p"},
     {DATED "1,1\n", "timeFormat=%T %Z", "timeFormat", "cannot hold"},
     {DATED "0001-01-01T00:00:00Z,1\n", NULL, "skipBadRows", "285 years"},
     {DATED "1709287200000,1\n0,1\n", NULL, "skipBadRows", "ten years"},

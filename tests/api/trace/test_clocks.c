@@ -30,7 +30,6 @@ static const struct {
      FOLLOWED},
     {{"start,end\n23:59:59,00:00:02\n23:59:58,23:59:59\n", TIME_OF_DAY, "0+1000 1000+3000"}, NULL},
     {{DATED "11:59:59 PM,1\n12:00:01 AM,2\n", "timeFormat=%I:%M:%S %p", "0+1 2000+2"}, "which day"},
-    {{DATED "12:59:59,1\n11:59:59,2\n", "timeFormat=%I:%M:%S", "0+2 3600000+1"}, "which half day"},
     {{DATED "59:59.5,1\n00:00.5,2\n", "timeFormat=%M:%S", "0+1 1000+2"}, "which hour"},
     {{DATED "Dec 31 23:59:59,1\nJan 1 00:00:01,2\n", "timeFormat=%b %d %T", "0+1 2000+2"},
      "which year"},
