@@ -34,8 +34,10 @@ Arrears *backlog_beyond(Backlog *backlog, Revision recorded) {
     return arrears && arrears->reached.version > recorded.version ? arrears : NULL;
 }
 
+// One from the future was written before the clock was set back.
 bool backlog_is_due(const Backlog *backlog, int64_t now_millis) {
-    bool is_old = now_millis - backlog->first_touched_at_millis >= BACKLOG_MOST_MILLIS;
+    int64_t since_millis = backlog->first_touched_at_millis;
+    bool is_old = since_millis <= now_millis - BACKLOG_MOST_MILLIS || since_millis > now_millis;
     return backlog->first_seq != 0 && (is_old || backlog->bytes >= BACKLOG_MOST_BYTES);
 }
 

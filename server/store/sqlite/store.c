@@ -90,12 +90,7 @@ static StoreStatus remove_idle(Store *store, int64_t idle_millis, StoreVisitor *
 }
 
 static void probe(Store *store) {
-    SqliteStore *self = sqlite_of(store);
-    if (self->health.has_failed) {
-        file_writer_try_to_recover(&self->writer);
-    } else {
-        file_writer_fold_if_due(&self->writer);
-    }
+    file_writer_probe(&sqlite_of(store)->writer);
 }
 
 static bool is_healthy(Store *store) {

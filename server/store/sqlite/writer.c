@@ -23,7 +23,7 @@ static int start_log(SqlConnection *connection, bool is_blank) {
 static int upgrade(SqlConnection *connection, int format_version) {
     char *statements = format_statements(format_version, FORMAT_VERSION);
     char *script = sqlite3_mprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d;"
-                                   "%s COMMIT; PRAGMA wal_checkpoint",
+                                   "%s COMMIT",
                                    FORMAT_APPLICATION_ID, FORMAT_VERSION, statements);
     int code = statements && script ? sql_script(connection, script) : SQLITE_NOMEM;
     sqlite3_free(script);
@@ -53,16 +53,20 @@ static int set_up(FileWriter *writer, int format_version) {
 
 // From here to `file_writer_open`, the caller holds the mutex.
 
+static void fail_store(FileWriter *writer, int code) {
+    char reason[MESSAGE_SIZE];
+    snprintf(reason, sizeof reason, "%s (SQLite code %d)", sqlite3_errstr(code), code);
+    health_fail(writer->health, reason);
+}
+
 static void report(FileWriter *writer, int code) {
     int primary = sql_primary_code(code);
     if (primary == SQLITE_CORRUPT || primary == SQLITE_CONSTRAINT || primary == SQLITE_TOOBIG ||
         primary == SQLITE_NOMEM) {
         health_complain(writer->health, sqlite3_errstr(code));
-        return;
+    } else {
+        fail_store(writer, code);
     }
-    char reason[MESSAGE_SIZE];
-    snprintf(reason, sizeof reason, "%s (SQLite code %d)", sqlite3_errstr(code), code);
-    health_fail(writer->health, reason);
 }
 
 static int checkpoint(FileWriter *writer, int mode) {
@@ -74,6 +78,15 @@ static int rewrite_header(SqlConnection *connection) {
     char pragma[MESSAGE_SIZE];
     snprintf(pragma, sizeof pragma, "PRAGMA user_version = %d", FORMAT_VERSION);
     return sql_script(connection, pragma);
+}
+
+// Writes some pages where the next commit will go, and takes them back. Returns whether all fit.
+static bool write_ballast(SqlConnection *connection) {
+    bool fits = !sql_failed(sql_script(connection, "BEGIN IMMEDIATE; CREATE TABLE ballast AS "
+                                                   "SELECT zeroblob(65536)")) &&
+                !sql_failed(sqlite3_db_cacheflush(connection->db));
+    sql_end(connection);
+    return fits;
 }
 
 // A commit that fails after its last write, as when the sync fails, is whole in the log: SQLite
@@ -108,6 +121,8 @@ static StoreStatus commit(FileWriter *writer) {
     }
     report(writer, code);
     if (code == SQLITE_FULL || code == SQLITE_IOERR_WRITE) {
+        // The log is reused, so old bytes could happen to complete a page that is half written.
+        write_ballast(&writer->connection);
         return STORE_FAILED;
     }
     bool is_erased = erase_failed_commit(writer);
@@ -145,19 +160,27 @@ static int64_t wall_clock_millis(void) {
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static int begin(FileWriter *writer) {
+// Counted on from the start, so that setting the wall clock expires no executor.
+static int64_t now_millis(const FileWriter *writer) {
+    return writer->clock_origin_millis + monotonic_micros() / MICROS_PER_MILLI;
+}
+
+// Whatever goes wrong here would stop every change.
+static bool begin(FileWriter *writer) {
     SqlConnection *connection = &writer->connection;
     int code = restore_trust(writer);
     code = sql_failed(code) ? code : sql_run(connection, "BEGIN IMMEDIATE", NULL, 0);
-    return sql_failed(code) ? code : backlog_catch_up(&writer->backlog, connection);
+    code = sql_failed(code) ? code : backlog_catch_up(&writer->backlog, connection);
+    if (sql_failed(code)) {
+        fail_store(writer, code);
+    }
+    return !sql_failed(code);
 }
 
 // Returns false if the others must start again.
 static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *transaction) {
     int64_t changes_before = sqlite3_total_changes64(writer->connection.db);
-    int code = begin(writer);
-    if (sql_failed(code)) {
-        report(writer, code);
+    if (!begin(writer)) {
         fail_all(batch, STORE_FAILED);
         return true;
     }
@@ -183,11 +206,9 @@ static void commit_batch(FileWriter *writer, struct Changes *batch) {
     SqlConnection *connection = &writer->connection;
     Allocator allocator = system_allocator();
     for (bool is_over = false; !is_over;) {
-        Transaction transaction = {connection,
-                                   &writer->backlog,
-                                   wall_clock_millis(),
+        Transaction transaction = {connection, &writer->backlog, now_millis(writer),
                                    writer->executors,
-                                   {connection, .tail.allocator = &allocator}};
+                                   .record = {connection, .tail.allocator = &allocator}};
         is_over = try_batch(writer, batch, &transaction);
         sql_end(connection);
         text_clear(&transaction.record.tail);
@@ -203,32 +224,40 @@ static bool fold_some(FileWriter *writer) {
     return fold.status == STORE_OK;
 }
 
-// One page may fit where no real change does, so this writes more, and takes it back.
-static bool has_room(SqlConnection *connection) {
-    bool fits = !sql_failed(sql_script(connection, "BEGIN IMMEDIATE; CREATE TABLE ballast AS "
-                                                   "SELECT zeroblob(65536)")) &&
-                !sql_failed(sqlite3_db_cacheflush(connection->db));
-    sql_end(connection);
-    return fits;
+// Until a backlog that is due has been folded, appends go straight to their records. So after a
+// failure there is no hurry.
+static void fold_if_due(FileWriter *writer) {
+    if (backlog_is_due(&writer->backlog, now_millis(writer)) &&
+        monotonic_micros() >= writer->next_fold_micros && !fold_some(writer)) {
+        writer->next_fold_micros = monotonic_micros() + FOLD_RETRY_MICROS;
+    }
 }
 
+// The ballast is there because one page may fit where no real change does.
 static bool works_again(FileWriter *writer) {
-    if (sql_failed(restore_trust(writer))) {
-        return false;
-    }
     // Starting the log again, in the space that it has, lets deletions through on a full disk. A
     // backup that is under way prevents that, which is no fault.
     int code = checkpoint(writer, SQLITE_CHECKPOINT_RESTART);
     return (!sql_failed(code) || sql_primary_code(code) == SQLITE_BUSY) &&
-           has_room(&writer->connection) && !sql_failed(rewrite_header(&writer->connection));
+           write_ballast(&writer->connection) && !sql_failed(rewrite_header(&writer->connection));
 }
 
 int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
                      atomic_uint_fast64_t *commits) {
     *writer = (FileWriter){.health = health, .commits = commits};
+    writer->clock_origin_millis = wall_clock_millis() - monotonic_micros() / MICROS_PER_MILLI;
     pthread_mutex_init(&writer->mutex, NULL);
     int code = sql_open(&writer->connection, file->path, SQLITE_OPEN_READWRITE);
-    return sql_failed(code) ? code : set_up(writer, file->format_version);
+    code = sql_failed(code) ? code : set_up(writer, file->format_version);
+    if (sql_failed(code)) {
+        return code;
+    }
+    // A killed server can leave a commit that it never synced, which readers are about to see.
+    code = checkpoint(writer, SQLITE_CHECKPOINT_PASSIVE);
+    if (sql_failed(code)) {
+        fail_store(writer, code);
+    }
+    return SQLITE_OK;
 }
 
 void file_writer_close(FileWriter *writer) {
@@ -243,14 +272,9 @@ void file_writer_commit(FileWriter *writer, struct Changes *batch) {
     pthread_mutex_unlock(&writer->mutex);
 }
 
-// Until a backlog that is due has been folded, appends go straight to their records. So after a
-// failure there is no hurry.
 void file_writer_fold_if_due(FileWriter *writer) {
     pthread_mutex_lock(&writer->mutex);
-    if (backlog_is_due(&writer->backlog, wall_clock_millis()) &&
-        monotonic_micros() >= writer->next_fold_micros && !fold_some(writer)) {
-        writer->next_fold_micros = monotonic_micros() + FOLD_RETRY_MICROS;
-    }
+    fold_if_due(writer);
     pthread_mutex_unlock(&writer->mutex);
 }
 
@@ -261,9 +285,14 @@ void file_writer_fold_all(FileWriter *writer) {
     pthread_mutex_unlock(&writer->mutex);
 }
 
-void file_writer_try_to_recover(FileWriter *writer) {
+// Beginning reads the backlog that a crash has left, or that a rollback has made it forget.
+void file_writer_probe(FileWriter *writer) {
     pthread_mutex_lock(&writer->mutex);
-    if (works_again(writer)) {
+    bool can_begin = begin(writer);
+    sql_end(&writer->connection);
+    if (!writer->health->has_failed) {
+        fold_if_due(writer);
+    } else if (can_begin && works_again(writer)) {
         health_recover(writer->health);
     }
     pthread_mutex_unlock(&writer->mutex);

@@ -15,6 +15,7 @@ typedef struct {
     Health *health;
     atomic_uint_fast64_t *commits;
     _Atomic int64_t executors;
+    int64_t clock_origin_millis; // the wall clock's time at which the monotonic one was 0
 
     pthread_mutex_t mutex; // guards the rest
     SqlConnection connection;
@@ -36,7 +37,7 @@ void file_writer_commit(FileWriter *writer, struct Changes *batch);
 void file_writer_fold_if_due(FileWriter *writer);
 void file_writer_fold_all(FileWriter *writer);
 
-// Makes a failed store healthy if there is room again and a commit works.
-void file_writer_try_to_recover(FileWriter *writer);
+// Folds if that is due, or makes a failed store healthy if there is room again and a commit works.
+void file_writer_probe(FileWriter *writer);
 
 #endif

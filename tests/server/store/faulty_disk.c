@@ -102,8 +102,10 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     disk.methods[index].xTruncate = truncate_file;
     disk.methods[index].xSync = sync_file;
     file->pMethods = &disk.methods[index];
-    // A file that is new or was closed has nothing unsynced in it.
-    remember(&disk.watched[index]);
+    sqlite3_int64 size;
+    if (file->pMethods->xFileSize(file, &size) == SQLITE_OK && size == 0) {
+        remember(&disk.watched[index]); // it is new, and has nothing of its namesake's
+    }
     return code;
 }
 

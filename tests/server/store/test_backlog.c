@@ -2,6 +2,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "server/store/open.h"
 #include "server/store/sqlite/backlog.h"
@@ -106,12 +109,12 @@ START_TEST(a_full_backlog_is_folded_between_commits) {
     ck_assert_int_le(waiting_rows(), 2);
 }
 
+// In the second round the clock has been set back.
 START_TEST(an_old_backlog_is_folded_while_nothing_is_written) {
     append_to_each();
     store->probe(store);
     ck_assert_int_eq(waiting_rows(), EXECUTORS);
-    crash(AGE_THEM);
-    append(0);
+    crash(_i == 0 ? AGE_THEM : "UPDATE recent SET touched_at = touched_at + 3600000");
     for (int second = 0; second < 3; second++) {
         store->probe(store);
     }
@@ -152,6 +155,23 @@ START_TEST(a_waiting_append_counts_as_a_touch) {
     ck_assert_int_eq(stored_version(store, ids[5]), 1);
 }
 
+static _Atomic time_t wall_clock_error_seconds;
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): it replaces libc's
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    int result = (int)syscall(SYS_clock_gettime, clock, now);
+    now->tv_sec += clock == CLOCK_REALTIME ? wall_clock_error_seconds : 0;
+    return result;
+}
+
+START_TEST(setting_the_clock_forward_expires_nothing) {
+    wall_clock_error_seconds = 7200;
+    StoredIds removed = stored_ids();
+    ck_assert_int_eq(store->remove_idle(store, 3600000, &removed.visitor), STORE_OK);
+    wall_clock_error_seconds = 0;
+    ck_assert_int_eq(stored_count(store), EXECUTORS);
+}
+
 static const char *const DAMAGE[] = {
     "DELETE FROM recent WHERE seq = 2",
     "UPDATE recent SET id = 'e001' WHERE seq = 3",
@@ -167,6 +187,21 @@ START_TEST(a_damaged_backlog_is_refused) {
     crash(DAMAGE[_i]);
     ck_assert_ptr_null(store);
     ck_assert_int_eq(scratch_log_count("damaged"), 1);
+}
+
+START_TEST(damage_that_stops_every_write_shows_in_the_health) {
+    append(0);
+    crash(LEAVE_THEM);
+    query("UPDATE recent SET version = version + 1");
+    for (int second = 0; second < 2; second++) {
+        store->probe(store);
+        ck_assert(!store->is_healthy(store));
+        ck_assert_int_eq(stored_append(store, model[1]), STORE_FAILED);
+    }
+    query("UPDATE recent SET version = version - 1");
+    store->probe(store);
+    ck_assert(store->is_healthy(store));
+    assert_holds_model(store);
 }
 
 static void change_at_random(uint64_t *random) {
@@ -210,11 +245,13 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, faulty_disk_install, NULL);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_full_backlog_is_folded_between_commits);
-    tcase_add_test(tests, an_old_backlog_is_folded_while_nothing_is_written);
+    tcase_add_loop_test(tests, an_old_backlog_is_folded_while_nothing_is_written, 0, 2);
     tcase_add_test(tests, a_clean_stop_leaves_no_backlog);
     tcase_add_test(tests, a_fold_that_fails_holds_up_nobody);
     tcase_add_test(tests, a_waiting_append_counts_as_a_touch);
+    tcase_add_test(tests, setting_the_clock_forward_expires_nothing);
     tcase_add_loop_test(tests, a_damaged_backlog_is_refused, 0, COUNT_OF(DAMAGE));
+    tcase_add_test(tests, damage_that_stops_every_write_shows_in_the_health);
     tcase_add_test(tests, any_mix_of_changes_and_crashes_keeps_everything);
     return suite;
 }

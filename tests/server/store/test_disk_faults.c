@@ -1,6 +1,7 @@
 // Fails the Nth write or sync of a short script, for rising N. What was reported must then be what
 // the store holds: at once, after a crash, after a power loss, and after the disk has recovered.
 #include <pthread.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -147,6 +148,72 @@ START_TEST(a_failed_first_start_can_be_repeated) {
     store->close(store);
 }
 
+static void run_sql(const char *sql) {
+    sqlite3 *db;
+    ck_assert_int_eq(sqlite3_open(scratch_data_path(), &db), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
+}
+
+START_TEST(a_failed_upgrade_loses_nothing) {
+    bool has_failed = true;
+    for (int operations = 0; has_failed; operations++) {
+        start_afresh();
+        State state = {0, ABSENT};
+        ck_assert_int_eq(append_large(&state), STORE_OK);
+        store->close(store);
+        run_sql("DROP TABLE recent; PRAGMA user_version = 1");
+        faulty_disk_plan((DiskFault)_i, operations);
+        store = store_open(scratch_data_path());
+        has_failed = faulty_disk_has_failed();
+        ck_assert(has_failed || (store && operations > 0));
+        check_crashes(state, state);
+        faulty_disk_plan(DISK_WORKS, 0);
+        store = store ? store : store_open(scratch_data_path());
+        ck_assert_int_eq(append_small(&state), STORE_OK);
+        check_crashes(state, state);
+        store->close(store);
+    }
+}
+
+// The process ends between a commit's last write and its sync, and the power fails later.
+START_TEST(what_a_restart_shows_is_durable) {
+    StoreStatus status = STORE_FAILED;
+    for (int operations = 0; status == STORE_FAILED; operations++) {
+        start_afresh();
+        ck_assert_int_eq(stored_create(store, "b", 2), STORE_OK);
+        faulty_disk_plan(DISK_DIES, operations);
+        status = stored_append(store, (Revision){"a", 1, 0});
+        store->close(store);
+        faulty_disk_plan(DISK_WORKS, 0);
+        store = store_open(scratch_data_path());
+        State shown = {stored_version(store, "a"), 0};
+        ck_assert_int_eq(shown.a, status == STORE_UNKNOWN);
+        check_crashes(shown, shown);
+        store->close(store);
+    }
+}
+
+// A log that starts again is written over its old self, which here holds the missing half of the
+// page that the disk had no room for.
+START_TEST(an_old_log_does_not_complete_a_failed_commit) {
+    StoreStatus status = STORE_FAILED;
+    for (int operations = 0; status == STORE_FAILED; operations++) {
+        start_afresh();
+        ck_assert_int_eq(stored_append_long_summary(store, (Revision){"a", 1, 0}, 3000), STORE_OK);
+        State state = {1, ABSENT};
+        ck_assert_int_eq(append_small(&state), STORE_OK);
+        run_sql("SELECT 1 FROM recent; PRAGMA wal_checkpoint");
+        ck_assert_int_eq(append_small(&state), STORE_OK);
+        faulty_disk_plan(DISK_FILLS_UP, operations);
+        status = stored_append(store, (Revision){"a", 1, state.a});
+        state.a += status == STORE_OK;
+        check_crashes(state, state);
+        faulty_disk_plan(DISK_WORKS, 0);
+        store->close(store);
+    }
+}
+
 typedef struct {
     char id[16];
     int64_t acknowledged;
@@ -191,6 +258,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_failed_commit_changes_nothing, DISK_FAILS_ONCE, DISK_FAULT_COUNT);
     tcase_add_loop_test(tests, a_failed_stop_loses_nothing, DISK_FAILS_ONCE, DISK_FAULT_COUNT);
     tcase_add_test(tests, a_failed_first_start_can_be_repeated);
+    tcase_add_loop_test(tests, a_failed_upgrade_loses_nothing, DISK_FAILS_ONCE, DISK_FAULT_COUNT);
+    tcase_add_test(tests, what_a_restart_shows_is_durable);
+    tcase_add_test(tests, an_old_log_does_not_complete_a_failed_commit);
     tcase_add_loop_test(tests, a_group_commit_stands_or_falls_as_reported, 0, CRASH_KEEPS_BOTH + 1);
     return suite;
 }
