@@ -64,12 +64,12 @@ void start_task(Pool *pool, Worker *worker, const Task *task) {
 }
 
 Worker *end_due_task(Pool *pool) {
-    if (timers_next_due(&pool->workers.busy) > pool->now) {
-        return NULL;
+    Worker *worker = timers_pop_due(&pool->workers.busy, pool->now);
+    if (worker) {
+        worker->idle_since = pool->now;
+        EventType end = worker->interrupted ? EVENT_INTERRUPTED : EVENT_COMPLETED;
+        report(pool, end, worker, &worker->task);
     }
-    Worker *worker = timers_pop(&pool->workers.busy);
-    worker->idle_since = pool->now;
-    report(pool, worker->interrupted ? EVENT_INTERRUPTED : EVENT_COMPLETED, worker, &worker->task);
     return worker;
 }
 

@@ -53,7 +53,8 @@ static inline void report(Pool *pool, EventType type, const Worker *worker, cons
 Worker *add_worker(Pool *pool, ThreadId id);
 void remove_worker(Pool *pool, Worker *worker);
 void start_task(Pool *pool, Worker *worker, const Task *task);
-// Ends the next task that is due now. Returns its worker, free but in its old state, or NULL.
+// Ends the next task that is due now, and returns its worker, free but in its old state. Call it
+// until it returns NULL.
 Worker *end_due_task(Pool *pool);
 bool queue_has_room(const Pool *pool);
 void enqueue(Pool *pool, const Task *task);

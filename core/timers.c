@@ -10,6 +10,11 @@ enum { MAX_SEATS = 1 << 30 };
 // seat. That chains them into a list, and keeps any two of them from a tie.
 static const int64_t VACANT = NEVER - UINT32_MAX;
 
+static int64_t *due_of(TaskTimers *timers, size_t seat) {
+    return &timers->nodes[timers->seats + seat].due;
+}
+
+// Replays the matches from the seat up.
 static void set_due(TaskTimers *timers, size_t seat, int64_t due) {
     TaskTimer *nodes = timers->nodes;
     TaskTimer winner = {due, seat};
@@ -31,19 +36,27 @@ static void set_due(TaskTimers *timers, size_t seat, int64_t due) {
 void timers_add(TaskTimers *timers, Worker *worker) {
     assert(timers->count < timers->seats);
     size_t seat = timers->first_vacant;
-    timers->first_vacant = (uint32_t)(timers->nodes[timers->seats + seat].due - VACANT);
+    timers->first_vacant = (uint32_t)(*due_of(timers, seat) - VACANT);
     timers->workers[seat] = worker;
+    timers->is_stale = false;
     timers->count++;
     set_due(timers, seat, worker->ends_at);
 }
 
-Worker *timers_pop(TaskTimers *timers) {
-    assert(timers->count > 0);
+Worker *timers_pop_due(TaskTimers *timers, int64_t now) {
+    if (timers->is_stale) {
+        timers->is_stale = false;
+        set_due(timers, timers->first_vacant, *due_of(timers, timers->first_vacant));
+    }
+    if (timers_next_due(timers) > now) {
+        return NULL;
+    }
     size_t seat = timers->nodes[1].seat;
     Worker *worker = timers->workers[seat];
-    set_due(timers, seat, VACANT + timers->first_vacant);
-    timers->first_vacant = (uint32_t)seat;
     timers->workers[seat] = NULL;
+    *due_of(timers, seat) = VACANT + timers->first_vacant;
+    timers->first_vacant = (uint32_t)seat;
+    timers->is_stale = true;
     timers->count--;
     return worker;
 }

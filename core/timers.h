@@ -24,7 +24,8 @@ typedef struct {
     Worker **workers; // by seat; NULL where it is vacant
     uint32_t seats;   // 0 or a power of two
     uint32_t first_vacant;
-    size_t count;
+    uint32_t count;
+    bool is_stale; // the matches above `first_vacant` have yet to be replayed
 } TaskTimers;
 
 // Makes room for `count` timers in all, so that adding them cannot fail.
@@ -36,8 +37,10 @@ void timers_destroy(TaskTimers *timers, Allocator *allocator);
 
 // Adds a timer at the worker's `ends_at`.
 void timers_add(TaskTimers *timers, Worker *worker);
-// Removes the soonest timer, which must exist.
-Worker *timers_pop(TaskTimers *timers);
+// Removes the first timer that is due by `now`. Call it until it returns NULL, with nothing but
+// timers_add in between: a worker that goes straight to its next task then keeps its seat, and its
+// matches are replayed once, not twice.
+Worker *timers_pop_due(TaskTimers *timers, int64_t now);
 
 // Moves every timer to its worker's `ends_at`, after some of those have changed.
 void timers_refresh(TaskTimers *timers);

@@ -106,8 +106,9 @@ bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
 }
 
 SimStatus meter_advance(DemandMeter *meter, TaskSource *source) {
+    enum { BATCHES = 4 * SLICE_BATCHES }; // measuring is that much quicker than running
     TimedTask batch[BATCH_TASKS];
-    for (int i = 0; i < SLICE_BATCHES && source->status == SIM_UNFINISHED; i++) {
+    for (int i = 0; i < BATCHES && source->status == SIM_UNFINISHED; i++) {
         size_t count = source_read(source, batch);
         if (count > 0 && !meter_add(meter, batch, count)) {
             return SIM_OUT_OF_MEMORY;

@@ -54,7 +54,7 @@ static void check_timers(const TaskTimers *timers) {
         REQUIRE(!worker || timers->nodes[timers->seats + seat].due == worker->ends_at);
         seated += worker != NULL;
     }
-    REQUIRE(seated == timers->count);
+    REQUIRE(seated == timers->count && !timers->is_stale);
     for (size_t node = 1; node < timers->seats; node++) {
         const TaskTimer *timer = &timers->nodes[node];
         const TaskTimer *children = &timers->nodes[2 * node];

@@ -1,6 +1,7 @@
 """Times whole requests for M/M/16 at 90% load, beside a bare C loop and SimPy.
 
-Usage: speed.py BARE_QUEUE SIMPY_PYTHON. Fails if the ratio to the bare loop misses its target.
+Usage: speed.py BARE_QUEUE SIMPY_PYTHON. Fails if the ratio to the bare loop misses its target,
+by the clock or in CPU time.
 """
 
 import os
@@ -65,7 +66,7 @@ def request(server: Server, tasks: int, runs: int = 1) -> Contender:
 def compare(speeds: dict[str, list[Speed]], name: str, base: str, note: str = "") -> float:
     wall, cpu = (median_ratio(speeds[name], speeds[base], clock) for clock in Speed._fields)
     print(f"{f'{name} / {base}':<40}{wall:>10.2f}{cpu:>10.2f}  {note}".rstrip())
-    return wall
+    return min(wall, cpu)
 
 
 def main(bare_queue: str, simpy_python: str) -> bool:
@@ -93,7 +94,7 @@ def main(bare_queue: str, simpy_python: str) -> bool:
     print("\nRatios of speed")
     ratio = compare(speeds, "request", "bare loop", f"must reach {TARGET}")
     if "SimPy" in speeds:
-        compare(speeds, "request", "SimPy")
+        compare(speeds, "request", "SimPy", "should reach 100")
     compare(speeds, "request", "a tenth the tasks", "1 is linear")
     compare(speeds, "sweep", "sweep on one core", f"on {CORES} cores")
     return ratio >= TARGET
