@@ -16,12 +16,12 @@ typedef enum {
 
 // A tool's file has these columns, and at least one of its signs.
 typedef struct {
-    Format format;
     const char *columns[ROLE_COUNT];
     const char *signs[4];
-    bool spelling_is_sign; // few others would write "timeStamp" or "response-time"
+    Format format;
     Unit time_unit;
     Unit duration_unit;
+    bool spelling_is_sign; // few others would write "timeStamp" or "response-time"
     bool has_latencies;
 } Tool;
 
