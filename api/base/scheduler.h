@@ -3,7 +3,6 @@
 #define STEPPOOL_API_BASE_SCHEDULER_H
 
 #include <bsd/sys/queue.h>
-#include <sched.h>
 #include <stddef.h>
 
 // The struct that holds `member`, given a pointer to that member.
@@ -34,10 +33,8 @@ typedef struct Scheduler {
     int cores;
 } Scheduler;
 
-// For long work to call every tenth of a millisecond or so. Whatever its priority, a thread that
-// has a core keeps it until the kernel's next tick, and a small request would wait that long.
-static inline void give_way(void) {
-    sched_yield();
-}
+// For long work to call every 50 microseconds or so. Whatever its priority, a thread that has a
+// core keeps it until the kernel's next tick, and a small request would wait that long.
+void give_way(void);
 
 #endif
