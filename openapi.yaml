@@ -1204,7 +1204,9 @@ components:
     Spread:
       name: spread
       in: query
-      description: Scatters tasks that share a whole-second timestamp within that second.
+      description: >-
+        Scatters tasks that share a whole-second timestamp over the step that the timestamps were
+        rounded to, from a second to a minute.
       schema: {type: boolean, default: true}
     IfMatch:
       name: If-Match

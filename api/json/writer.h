@@ -20,7 +20,7 @@ static inline void begin_value(Text *out, const char *key) {
     }
     if (key) {
         *at++ = '"';
-        memcpy(at, key, key_length);
+        memcpy(at, key, key_length); // NOLINT(bugprone-not-null-terminated-result): nor is a Text
         at += key_length;
         *at++ = '"';
         *at++ = ':';
