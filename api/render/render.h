@@ -11,12 +11,6 @@ void put_config_members(Text *out, const Config *config);
 // As an entry of a batch.
 void put_command(Text *out, const Command *command);
 
-// warnings.c. Each writes {"code", "detail"} objects into an array that is open.
-void put_warning(Text *out, const char *code, const char *detail);
-// MAX_UNREACHABLE and SILENT_LOSS, where they apply.
-void put_config_warnings(Text *out, const Config *config);
-void put_no_threads_warning(Text *out);
-
 // summary.c
 void put_summary_members(Text *out, const char *id, const Summary *summary);
 void put_summary(Text *out, const char *id, const Summary *summary);

@@ -1,6 +1,7 @@
 // A command's result is a view of the events that it caused.
 #include "api/json/writer.h"
 #include "api/render/render.h"
+#include "api/render/warnings.h"
 
 enum { MAX_REPLY_EVENTS = 250000 };
 
@@ -101,7 +102,7 @@ static void put_result_members(Text *out, const Executor *executor, Op op, const
     }
     if ((op == OP_SUBMIT_TASK || op == OP_STEP) && pool_is_stranded(&executor->pool)) {
         begin_array(out, "warnings");
-        put_no_threads_warning(out);
+        put_no_threads_warning(&(Warnings){.out = out});
         end_array(out);
     }
 }

@@ -1,5 +1,6 @@
 #include "api/json/writer.h"
 #include "api/render/render.h"
+#include "api/render/warnings.h"
 
 static int64_t fate_count(const Summary *summary, EventType fate) {
     return summary->fates[(int)fate - FIRST_FATE];
@@ -37,9 +38,10 @@ void put_summary_members(Text *out, const char *id, const Summary *summary) {
     end_object(out);
     put_stats(out, summary);
     begin_array(out, "warnings");
-    put_config_warnings(out, &summary->config);
+    Warnings warnings = {.out = out};
+    put_config_warnings(&warnings, &summary->config);
     if (summary->stranded) {
-        put_no_threads_warning(out);
+        put_no_threads_warning(&warnings);
     }
     end_array(out);
 }

@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "api/json/writer.h"
-#include "api/sim/caveats.h"
 #include "api/sim/figures.h"
+
+enum { SENTENCES_SIZE = 512 };
 
 // For a search that found a size. Above that size if it would fall behind lasting traffic.
 static double threads_to_keep_up(const Search *search) {
@@ -23,7 +24,7 @@ void put_advice(Text *out, const Study *study) {
     if (given->meeting_threads == 0 || slower->meeting_threads == 0) {
         return;
     }
-    char advice[SIM_DETAIL_SIZE];
+    char advice[SENTENCES_SIZE];
     if (falls_behind(slower)) {
         snprintf(advice, sizeof advice,
                  "A size of %" PRId64 " is no safe choice for traffic that lasts. Keeping up takes "
@@ -47,10 +48,10 @@ static bool passes_by_queueing(const Search *search) {
     return 1 - served > search->objective.lost_fraction;
 }
 
-static void warn_of_hidden_overload(Text *out, const Search *search) {
+static void warn_of_hidden_overload(Warnings *warnings, const Search *search) {
     const RunResult *run = &search->meeting;
     put_warning_printf(
-        out, "QUEUE_HIDES_OVERLOAD",
+        warnings, "QUEUE_HIDES_OVERLOAD",
         "%s size of %" PRId64 " passes only because the traffic ends before the queue %s, and its "
         "p99 wait is %.15g ms. Traffic that lasts needs at least %.15g threads to keep up. Size "
         "for that with a limit on waits and an unbounded or a shorter queue.",
@@ -65,9 +66,9 @@ static bool misses_only_by_overload(const Search *search) {
            objective_judge_limits(&search->objective, &search->missing) == MISS_NONE;
 }
 
-static void warn_of_lasting_load(Text *out, const Search *search) {
+static void warn_of_lasting_load(Warnings *warnings, const Search *search) {
     put_warning_printf(
-        out, "LASTING_LOAD_ASSUMED",
+        warnings, "LASTING_LOAD_ASSUMED",
         "A size of %" PRId64 " also meets the objective's limits on these tasks. It is ruled out "
         "only because they arrive fast enough to keep %.2f threads busy, so its waits would grow "
         "if the traffic lasted. A one-off batch needs fewer threads: to size for one, give all "
@@ -75,20 +76,20 @@ static void warn_of_lasting_load(Text *out, const Search *search) {
         search->missing_threads, demand_offered_load(&search->missing.demand));
 }
 
-void put_sizing_warnings(Text *out, const Study *study) {
+void put_sizing_warnings(Warnings *warnings, const Study *study) {
     const Search *given = &study->searches[SEARCH_AS_GIVEN];
     const Search *slower = &study->searches[SEARCH_IF_SLOWER];
     if (passes_by_queueing(given)) {
-        warn_of_hidden_overload(out, given);
+        warn_of_hidden_overload(warnings, given);
     } else if (passes_by_queueing(slower)) {
-        warn_of_hidden_overload(out, slower);
+        warn_of_hidden_overload(warnings, slower);
     }
     if (misses_only_by_overload(given)) {
-        warn_of_lasting_load(out, given);
+        warn_of_lasting_load(warnings, given);
     }
 }
 
-static void describe_miss(char detail[SIM_DETAIL_SIZE], const Search *search) {
+static void describe_miss(char detail[SENTENCES_SIZE], const Search *search) {
     const RunResult *run = &search->missing;
     const Objective *objective = &search->objective;
     // Rounded up, so that it still reads as above its limit.
@@ -110,7 +111,7 @@ static void describe_miss(char detail[SIM_DETAIL_SIZE], const Search *search) {
     Miss miss = objective_judge(objective, run);
     bool is_ample = run->demand.peak_concurrency <= search->missing_threads;
     snprintf(
-        detail, SIM_DETAIL_SIZE,
+        detail, SENTENCES_SIZE,
         "%s size meets the objective. At a size of %" PRId64 ", %s, %s is %.10g, which is above "
         "%.10g.%s",
         search->scenario.scale.slower ? "If tasks take 25% longer, no" : "No",
@@ -122,7 +123,7 @@ static void describe_miss(char detail[SIM_DETAIL_SIZE], const Search *search) {
 void put_reason(Text *out, const Study *study) {
     for (size_t i = 0; i < SEARCH_COUNT; i++) {
         if (study->searches[i].meeting_threads == 0) {
-            char detail[SIM_DETAIL_SIZE];
+            char detail[SENTENCES_SIZE];
             describe_miss(detail, &study->searches[i]);
             put_string(out, "reason", detail);
             return;

@@ -1,36 +1,24 @@
 #include "api/sim/caveats.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "api/json/writer.h"
-#include "api/render/render.h"
 #include "api/sim/advice.h"
 #include "api/sim/figures.h"
 #include "api/sim/shortness.h"
 
-void put_warning_printf(Text *out, const char *code, const char *format, ...) {
-    char detail[SIM_DETAIL_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
-    put_warning(out, code, detail);
-}
-
 // Takes `detail`, and clears it.
-static void put_warning_text(Text *out, const char *code, Text *detail) {
+static void put_warning_text(Warnings *warnings, const char *code, Text *detail) {
     const char *string = text_string(detail);
-    put_warning(out, code, string ? string : "");
-    out->failed |= detail->failed;
+    put_warning(warnings, code, string ? string : "");
+    warnings->out->failed |= detail->failed;
     text_clear(detail);
 }
 
-static void warn_of_roomy_queue(Text *out, const RunResult *result) {
+static void warn_of_roomy_queue(Warnings *warnings, const RunResult *result) {
     const Config *config = &result->setup.scenario.config;
     put_warning_printf(
-        out, "MAX_UNREACHABLE",
+        warnings, "MAX_UNREACHABLE",
         "The pool stops growing at %" PRId64 " of its %" PRId64 " threads, because only a full "
         "queue adds more, and a queue of %" PRId64 " has room for all of this run's tasks (%" PRId64
         "). Shorten the queue, or raise corePoolSize.",
@@ -60,20 +48,20 @@ static void add_overload_effect(Text *detail, const RunResult *result) {
     }
 }
 
-static void warn_of_overload(Text *out, const RunResult *result) {
-    Text detail = {.allocator = out->allocator};
+static void warn_of_overload(Warnings *warnings, const RunResult *result) {
+    Text detail = {.allocator = warnings->out->allocator};
     text_printf(
         &detail,
         "The tasks would keep %.2f threads busy on average, and this pool can reach %" PRId64 ". ",
         demand_offered_load(&result->demand), result_reachable_size(result));
     add_overload_effect(&detail, result);
-    put_warning_text(out, "OVERLOADED", &detail);
+    put_warning_text(warnings, "OVERLOADED", &detail);
 }
 
-static void warn_of_spike(Text *out, const RunResult *result) {
+static void warn_of_spike(Warnings *warnings, const RunResult *result) {
     const Minute *worst = &result->worst_minute;
     put_warning_printf(
-        out, "SPIKE_HIDDEN",
+        warnings, "SPIKE_HIDDEN",
         "The overall figures hide a spike. In the minute from %" PRId64 " s, tasks waited %.3f ms "
         "on average and %.3g%% were lost; over the whole run, the p99 wait is %.15g ms and %.3g%% "
         "were lost.",
@@ -82,21 +70,21 @@ static void warn_of_spike(Text *out, const RunResult *result) {
         100 * result_lost_fraction(result));
 }
 
-void put_run_warnings(Text *out, const RunResult *result) {
+void put_run_warnings(Warnings *warnings, const RunResult *result) {
     const Config *config = &result->setup.scenario.config;
     if (result_reachable_size(result) < config_reachable_size(config)) {
-        warn_of_roomy_queue(out, result);
+        warn_of_roomy_queue(warnings, result);
     }
-    put_config_warnings(out, config);
+    put_config_warnings(warnings, config);
     if (result_is_overloaded(result)) {
-        warn_of_overload(out, result);
+        warn_of_overload(warnings, result);
     }
     if (result_hides_spike(result)) {
-        warn_of_spike(out, result);
+        warn_of_spike(warnings, result);
     }
     if (result->tally.events[EVENT_CALLER_RAN] > 0) {
         put_warning_printf(
-            out, "CALLER_RAN",
+            warnings, "CALLER_RAN",
             "%" PRId64 " of %" PRId64 " tasks ran on their callers. The waits and responses leave "
             "them out, and so does lostFraction; what they cost those callers is not modelled.",
             result->tally.events[EVENT_CALLER_RAN], result->tally.submitted);
@@ -115,9 +103,9 @@ static void add_illegal_pool(Text *out, const Settings *settings, const Config *
     text_printf(out, " (%s %s)", axis_name(flaw.setting), flaw.rule);
 }
 
-static void warn_of_illegal_pools(Text *out, const Plan *plan) {
+static void warn_of_illegal_pools(Warnings *warnings, const Plan *plan) {
     const Sweep *sweep = &plan->sweep;
-    Text detail = {.allocator = out->allocator};
+    Text detail = {.allocator = warnings->out->allocator};
     text_printf(&detail, "Left out %zu %s no legal pool:", sweep->illegal_count,
                 sweep->illegal_count == 1 ? "combination that is" : "combinations that are");
     for (size_t i = 0; i < sweep->illegal_count && i < MAX_NAMED_ILLEGAL_POOLS; i++) {
@@ -128,27 +116,27 @@ static void warn_of_illegal_pools(Text *out, const Plan *plan) {
         text_printf(&detail, "; and %zu more", sweep->illegal_count - MAX_NAMED_ILLEGAL_POOLS);
     }
     text_add(&detail, ".");
-    put_warning_text(out, "ILLEGAL_COMBINATIONS", &detail);
+    put_warning_text(warnings, "ILLEGAL_COMBINATIONS", &detail);
 }
 
-static void warn_of_short_trace(Text *out, const Study *study) {
-    Text detail = {.allocator = out->allocator};
+static void warn_of_short_trace(Warnings *warnings, const Study *study) {
+    Text detail = {.allocator = warnings->out->allocator};
     add_shortness(&detail, study);
     if (detail.length > 0 || detail.failed) {
-        put_warning_text(out, "SHORT_TRACE", &detail);
+        put_warning_text(warnings, "SHORT_TRACE", &detail);
     }
 }
 
-void put_plan_warnings(Text *out, const Plan *plan) {
+void put_plan_warnings(Warnings *warnings, const Plan *plan) {
     if (plan->sweep.illegal_count > 0) {
-        warn_of_illegal_pools(out, plan);
+        warn_of_illegal_pools(warnings, plan);
     }
     if (plan->study.kind == STUDY_SIZING) {
-        put_sizing_warnings(out, &plan->study);
+        put_sizing_warnings(warnings, &plan->study);
     }
-    warn_of_short_trace(out, &plan->study);
+    warn_of_short_trace(warnings, &plan->study);
     if (plan->trace) {
-        trace_render_warnings(plan->trace, out);
+        trace_render_warnings(plan->trace, warnings);
     }
 }
 

@@ -75,7 +75,7 @@ static void put_run(Text *out, const char *key, const RunResult *result) {
         put_timeline(out, &result->setup.timeline);
     }
     begin_array(out, "warnings");
-    put_run_warnings(out, result);
+    put_run_warnings(&(Warnings){.out = out}, result);
     end_array(out);
     end_object(out);
 }
@@ -115,10 +115,11 @@ void report_json(const Plan *plan, Text *out) {
     (plan->study.kind == STUDY_SWEEP ? put_sweep : put_sizing)(out, plan);
     put_assumptions(out, plan);
     begin_array(out, "warnings");
+    Warnings warnings = {.out = out};
     if (sized_run(&plan->study)) { // they are about the answer itself, so they must not be missed
-        put_run_warnings(out, sized_run(&plan->study));
+        put_run_warnings(&warnings, sized_run(&plan->study));
     }
-    put_plan_warnings(out, plan);
+    put_plan_warnings(&warnings, plan);
     end_array(out);
     end_object(out);
 }

@@ -4,6 +4,7 @@
 #define STEPPOOL_API_TRACE_TRACE_H
 
 #include "api/json/fields.h"
+#include "api/render/warnings.h"
 #include "core/sim/recording.h"
 
 #define MAX_TRACE_BYTES (UINT64_C(2) << 30) // for whoever takes the upload to enforce
@@ -27,10 +28,10 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
 // After trace_finish: writes the member "source", which says how the trace was read.
 void trace_render_source(const TraceReader *reader, Text *out);
 
-// After trace_finish: writes a {"code", "detail"} into the open array for each of
+// After trace_finish: warns of each of
 // DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, DOUBTFUL_TRACE and COARSE_TIMESTAMPS that
 // applies.
-void trace_render_warnings(const TraceReader *reader, Text *out);
+void trace_render_warnings(const TraceReader *reader, Warnings *warnings);
 
 // Takes NULL.
 void trace_close(TraceReader *reader);

@@ -38,7 +38,7 @@ static void keep(const TraceReader *reader, Recording recording, Reading *readin
     trace_render_source(reader, &text);
     snprintf(reading->source, sizeof reading->source, "%s", text_string(&text));
     text_clear(&text);
-    trace_render_warnings(reader, &text);
+    trace_render_warnings(reader, &(Warnings){.out = &text});
     snprintf(reading->warnings, sizeof reading->warnings, "%s", text_string(&text));
     text_clear(&text);
 }
