@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { COMMANDS_BETWEEN_PAUSES = 4096 };
+enum { COMMANDS_BETWEEN_PAUSES = 512 };
 
 static EventSink sink_into(History *history) {
     return (EventSink){history_add_event, .context = history};

@@ -4,7 +4,7 @@ enum { WHOLE_PART = 1000000 };
 
 // About two milliseconds. Going back on the lane wakes an idle thread, which may take the job to a
 // core whose cache is cold, so that is not done after every slice.
-enum { TURN_SLICES = 24 };
+enum { TURN_SLICES = 48 };
 
 // A failure is its part's index and its status in one number, so the least can be kept atomically.
 enum { STATUS_RANGE = 256 };

@@ -71,7 +71,7 @@ typedef struct {
 // How many tasks to expect. Poisson phases and fractions of a recording vary around it.
 double workload_expected_tasks(const Workload *workload, double load_factor);
 
-enum { BATCH_TASKS = 256, SLICE_BATCHES = 4 };
+enum { BATCH_TASKS = 256, SLICE_BATCHES = 2 };
 
 // Plays a workload in order of arrival, from time 0, in constant memory.
 typedef struct {

@@ -250,6 +250,8 @@ def memory():
     pool = {"model": "JDK", "corePoolSize": 16}
     each = resident_growth(lambda server: create(server, "e", pool, rounds)) / (999 * 1001)
     report("Resident bytes for a finished task", f"{each:.0f} B", each, 256, at_most=True)
+    twice = resident_growth(lambda server: create(server, "e", pool, rounds * 2)) / (999 * 1001)
+    report("The same, in the second million", f"{twice - each:.0f} B", twice - each)
 
 
 def growth():
