@@ -94,6 +94,11 @@ static void crash(const char *sql) {
     store = store_open(path);
 }
 
+static void restart(void) {
+    store->close(store);
+    store = store_open(path);
+}
+
 static const char LEAVE_THEM[] = "SELECT 1";
 static const char AGE_THEM[] = "UPDATE recent SET touched_at = touched_at - 60000";
 
@@ -124,9 +129,8 @@ START_TEST(an_old_backlog_is_folded_while_nothing_is_written) {
 
 START_TEST(a_clean_stop_leaves_no_backlog) {
     append_to_each();
-    store->close(store);
+    restart();
     ck_assert_int_eq(waiting_rows(), 0);
-    store = store_open(path);
     assert_holds_model(store);
 }
 
@@ -142,17 +146,50 @@ START_TEST(a_fold_that_fails_holds_up_nobody) {
     ck_assert_int_eq(scratch_log_count("constraint failed"), failures + 1);
     ck_assert(store->is_healthy(store));
     assert_holds_model(store);
-    crash(LEAVE_THEM);
+    restart();
     assert_holds_model(store);
 }
 
+// The backlog is made young again in the middle of a fold, as by a restart with an earlier clock.
+START_TEST(a_row_is_folded_only_once) {
+    append_to_each();
+    crash(AGE_THEM);
+    store->probe(store);
+    crash("UPDATE recent SET touched_at = touched_at + 60000");
+    append(0);
+    crash(LEAVE_THEM);
+    restart();
+    ck_assert(query("SELECT tail = '1 -1 [1]\x1e' || '2 -2 [2]\x1e' FROM executors "
+                    "WHERE id = 'e000'"));
+}
+
+START_TEST(a_row_that_is_out_of_date_lets_no_stale_write_in) {
+    append(0), append(1);
+    ck_assert_int_eq(store->remove(store, model[0]), STORE_OK);
+    ck_assert_int_eq(stored_append_rows(store, model[1], 2, 0), STORE_OK);
+    crash(LEAVE_THEM);
+    ck_assert_int_eq(stored_append(store, model[0]), STORE_CONFLICT);
+    ck_assert_int_eq(stored_append(store, model[1]), STORE_CONFLICT);
+}
+
+// In the second round it has been folded.
 START_TEST(a_waiting_append_counts_as_a_touch) {
     append(5);
     crash("UPDATE executors SET touched_at = 0, swept_at = 0");
+    if (_i == 1) {
+        restart();
+    }
     StoredIds removed = stored_ids();
     ck_assert_int_eq(store->remove_idle(store, 3600000, &removed.visitor), STORE_OK);
     ck_assert_int_eq(stored_count(store), 1);
     ck_assert_int_eq(stored_version(store, ids[5]), 1);
+}
+
+START_TEST(a_fold_keeps_a_later_touch) {
+    append(5);
+    crash("UPDATE recent SET touched_at = 0");
+    restart();
+    ck_assert_int_gt(query("SELECT min(touched_at) FROM executors"), 0);
 }
 
 static _Atomic time_t wall_clock_error_seconds;
@@ -187,6 +224,19 @@ START_TEST(a_damaged_backlog_is_refused) {
     crash(DAMAGE[_i]);
     ck_assert_ptr_null(store);
     ck_assert_int_eq(scratch_log_count("damaged"), 1);
+}
+
+// No checksum tells of a missing first row.
+START_TEST(a_gap_in_a_history_is_neither_read_nor_folded) {
+    append(0), append(0), append(1);
+    crash("DELETE FROM recent WHERE seq = 1");
+    restart();
+    ck_assert_int_eq(stored_check(store, ids[0], &model[0].version), STORE_FAILED);
+    ck_assert_int_eq(stored_version(store, ids[1]), 1);
+    StoredIds removed = stored_ids();
+    ck_assert_int_eq(store->remove_prefix(store, ids[0], &removed.visitor), STORE_OK);
+    restart();
+    ck_assert_int_eq(waiting_rows(), 0);
 }
 
 START_TEST(damage_that_stops_every_write_shows_in_the_health) {
@@ -248,9 +298,13 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, an_old_backlog_is_folded_while_nothing_is_written, 0, 2);
     tcase_add_test(tests, a_clean_stop_leaves_no_backlog);
     tcase_add_test(tests, a_fold_that_fails_holds_up_nobody);
-    tcase_add_test(tests, a_waiting_append_counts_as_a_touch);
+    tcase_add_test(tests, a_row_is_folded_only_once);
+    tcase_add_test(tests, a_row_that_is_out_of_date_lets_no_stale_write_in);
+    tcase_add_loop_test(tests, a_waiting_append_counts_as_a_touch, 0, 2);
+    tcase_add_test(tests, a_fold_keeps_a_later_touch);
     tcase_add_test(tests, setting_the_clock_forward_expires_nothing);
     tcase_add_loop_test(tests, a_damaged_backlog_is_refused, 0, COUNT_OF(DAMAGE));
+    tcase_add_test(tests, a_gap_in_a_history_is_neither_read_nor_folded);
     tcase_add_test(tests, damage_that_stops_every_write_shows_in_the_health);
     tcase_add_test(tests, any_mix_of_changes_and_crashes_keeps_everything);
     return suite;
