@@ -1,22 +1,20 @@
 #include "server/store/postgres/statements.h"
 
-// A page ends after 256 rows, or with the row that takes it past 16 KiB. The epoch differs after a
-// restart, on another replica, and for restored tables: wherever commits may have been lost.
-const char SQL_READ[] =
-    "WITH head AS ("
-    "  SELECT slot, incarnation, version, rules_version, config, tableoid,"
-    "         CASE WHEN incarnation = $2 THEN $3::bigint ELSE 0 END AS known"
-    "  FROM steppool_executors WHERE id = $1) "
-    "SELECT incarnation, version, rules_version, config, 0 AS place,"
-    "  (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint + tableoid::bigint FROM head "
-    "UNION ALL "
-    "SELECT hash, page.version, NULL, commands, page.version, NULL FROM head, LATERAL ("
+// Every request begins with this one, so it is kept plain. The epoch differs after a restart, on
+// another replica, and for restored tables: wherever commits may have been lost.
+const char SQL_HEAD[] =
+    "SELECT incarnation, version, rules_version, config,"
+    "  (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint + tableoid::bigint "
+    "FROM steppool_executors WHERE id = $1";
+
+// A page ends after 256 rows, or with the row that takes it past 16 KiB.
+const char SQL_PAGE[] =
+    "SELECT page.version, hash, commands FROM steppool_executors head LEFT JOIN LATERAL ("
     "  SELECT version, hash, commands, sum(octet_length(commands)) OVER ("
     "    ORDER BY version ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before"
-    "  FROM steppool_commands WHERE slot = head.slot AND version > known AND head.version > known"
-    "  ORDER BY version LIMIT 256) page "
-    "WHERE coalesce(bytes_before, 0) < 16384 "
-    "ORDER BY place";
+    "  FROM steppool_commands WHERE slot = head.slot AND version > $3 ORDER BY version LIMIT 256"
+    ") page ON coalesce(bytes_before, 0) < 16384 "
+    "WHERE id = $1 AND incarnation = $2 ORDER BY page.version";
 
 #define INSERT_ROWS                                                                                \
     "added AS ("                                                                                   \

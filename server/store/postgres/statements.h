@@ -1,12 +1,15 @@
-// Each call of the store is one statement, and so one round trip and one transaction.
+// Each statement is one round trip and one transaction, and each change is one statement.
 #ifndef STEPPOOL_SERVER_STORE_POSTGRES_STATEMENTS_H
 #define STEPPOOL_SERVER_STORE_POSTGRES_STATEMENTS_H
 
-// These four begin with a revision: id, incarnation, version.
+// For an id, gives incarnation, version, rules_version, config and epoch, or nothing.
+extern const char SQL_HEAD[];
 
-// Gives the head (incarnation, version, rules_version, config) and then a page of rows (hash,
-// version, NULL, commands), or nothing.
-extern const char SQL_READ[];
+// The next four begin with a revision: id, incarnation, version.
+
+// Gives some of the rows after it: version, hash, commands. With no such rows it gives one of
+// NULLs, and with no such executor, nothing.
+extern const char SQL_PAGE[];
 // Then: the new version, summary, and arrays of versions, hashes and commands. Gives "ok" or
 // "conflict".
 extern const char SQL_APPEND[];

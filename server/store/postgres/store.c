@@ -30,54 +30,52 @@ static Answer ask(Store *store, Query query) {
     return link_pool_run_repeatable(&postgres_of(store)->links, &query);
 }
 
-static StoreStatus fetch_page(Store *store, Revision known, Answer *page) {
-    *page = ask(store,
-                (Query){SQL_READ, {known.id, DECIMAL(known.incarnation), DECIMAL(known.version)}});
-    if (page->kind != ANSWER_OK) {
+static StoreStatus find(Store *store, Query query, Answer *answer) {
+    *answer = ask(store, query);
+    if (answer->kind != ANSWER_OK) {
         return STORE_FAILED;
     }
-    return PQntuples(page->rows) == 0 ? STORE_ABSENT : STORE_OK;
+    return PQntuples(answer->rows) == 0 ? STORE_ABSENT : STORE_OK;
 }
 
 // `reached` is how far the reader has come. No link is held during a callback.
-static StoreStatus deliver_rows(Store *store, Revision reached, Answer *page, StoreReader *reader) {
-    int64_t last_version = answer_number(page, 0, 1);
-    while (reached.version < last_version) {
-        if (PQntuples(page->rows) == 1) {
+static StoreStatus deliver_rows(Store *store, Revision reached, int64_t last_version,
+                                StoreReader *reader) {
+    StoreStatus status = STORE_OK;
+    for (bool wants_more = reached.version < last_version; wants_more && status == STORE_OK;) {
+        Answer page;
+        Query query = {SQL_PAGE,
+                       {reached.id, DECIMAL(reached.incarnation), DECIMAL(reached.version)}};
+        status = find(store, query, &page);
+        if (status == STORE_OK && PQgetisnull(page.rows, 0, 0)) {
             health_complain(&postgres_of(store)->health, "some of an executor's commands are gone");
-            return STORE_FAILED;
+            status = STORE_FAILED;
         }
-        for (int i = 1; i < PQntuples(page->rows); i++) {
-            reached.version = answer_number(page, i, 1);
-            StoredRow row = {reached.version, answer_number(page, i, 0),
-                             PQgetvalue(page->rows, i, 3)};
-            if (!reader->row(reader, &row) || reached.version >= last_version) {
-                return STORE_OK;
-            }
+        for (int i = 0; status == STORE_OK && wants_more && i < PQntuples(page.rows); i++) {
+            StoredRow row = {answer_number(&page, i, 0), answer_number(&page, i, 1),
+                             PQgetvalue(page.rows, i, 2)};
+            reached.version = row.version;
+            wants_more = reader->row(reader, &row) && reached.version < last_version;
         }
-        PQclear(page->rows);
-        StoreStatus status = fetch_page(store, reached, page);
-        if (status != STORE_OK || answer_number(page, 0, 0) != reached.incarnation) {
-            return status == STORE_OK ? STORE_ABSENT : status;
-        }
+        PQclear(page.rows);
     }
-    return STORE_OK;
+    return status;
 }
 
 static StoreStatus read_executor(Store *store, Revision known, StoreReader *reader) {
-    Answer page;
-    StoreStatus status = fetch_page(store, known, &page);
+    Answer answer;
+    StoreStatus status = find(store, (Query){SQL_HEAD, {known.id}}, &answer);
     if (status == STORE_OK) {
-        StoredHead head = {answer_number(&page, 0, 0), answer_number(&page, 0, 1),
-                           (int)answer_number(&page, 0, 2), PQgetvalue(page.rows, 0, 3),
-                           answer_number(&page, 0, 5)};
+        StoredHead head = {answer_number(&answer, 0, 0), answer_number(&answer, 0, 1),
+                           (int)answer_number(&answer, 0, 2), PQgetvalue(answer.rows, 0, 3),
+                           answer_number(&answer, 0, 4)};
         Revision reached = {known.id, head.incarnation,
                             known.incarnation == head.incarnation ? known.version : 0};
         if (reader->head(reader, &head)) {
-            status = deliver_rows(store, reached, &page, reader);
+            status = deliver_rows(store, reached, head.version, reader);
         }
     }
-    PQclear(page.rows);
+    PQclear(answer.rows);
     return status;
 }
 
