@@ -19,6 +19,7 @@ class Relay(socketserver.ThreadingTCPServer):
         self.is_flowing = threading.Event()
         self.is_flowing.set()
         self.marker, self.delivers, self.cuts = None, False, 0
+        self.connections = 0
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
     def cut_at(self, marker, delivers):
@@ -34,6 +35,7 @@ class Relay(socketserver.ThreadingTCPServer):
 
 class Forwarder(socketserver.BaseRequestHandler):
     def handle(self):
+        self.server.connections += 1
         address = ("127.0.0.1", self.server.target_port)
         with contextlib.suppress(OSError), socket.create_connection(address) as target:
             while self.forward(self.request, target):

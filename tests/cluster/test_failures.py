@@ -1,6 +1,7 @@
 """Nodes die, the database goes away, and connections are cut."""
 
 import json
+import time
 
 import pytest
 
@@ -104,6 +105,14 @@ def test_a_database_that_cannot_write_is_still_read(start_node, postgres, databa
     set_read_only("off")
     await_health(client, 200)
     assert pool.step()["version"] == 1
+
+
+def test_a_refused_notice_is_retried_at_leisure(relay, start_node, postgres, database):
+    postgres.sql(database, "ALTER FUNCTION pg_notify RENAME TO out_of_reach")
+    began = time.monotonic()
+    start_node(via=relay).client().create("a").step()
+    wait_until(lambda: relay.connections >= 8)
+    assert time.monotonic() - began > 1  # a slow machine only makes this truer
 
 
 @pytest.mark.parametrize("was_committed", [True, False])

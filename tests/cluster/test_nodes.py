@@ -113,6 +113,18 @@ def test_use_on_any_node_keeps_an_executor_from_expiring(start_node):
         wait_until(lambda: ids(first) == ["watched"])
 
 
+def test_a_crowd_of_idle_executors_expires_in_parts(start_node, postgres, database):
+    client = start_node("--idle-ttl", 1).client()
+    postgres.sql(
+        database,
+        """INSERT INTO steppool_executors
+           (id, incarnation, version, touched_at, rules_version, config, summary)
+           SELECT n, 1, 0, 'epoch', 1, '{}', '{}' FROM generate_series(1, 50001) n""",
+    )
+    wait_until(lambda: "\nsteppool_commits_total 2\n" in client.get("/metrics").text)
+    assert ids(client) == []
+
+
 def test_nodes_that_start_together_make_one_schema(start_node, postgres, database):
     with ThreadPoolExecutor(8) as threads:
         nodes = list(threads.map(lambda _: start_node(), range(8)))

@@ -28,6 +28,11 @@ void herald_announce(Herald *herald, const char *id) {
     }
 }
 
+void herald_recheck(Herald *herald) {
+    herald->is_recheck_wanted = true;
+    eventfd_write(herald->wake_descriptor, 1);
+}
+
 static void tell_subscriber(Herald *herald, const char *id) {
     StoreVisitor *subscriber = herald->subscriber;
     if (subscriber) {
@@ -79,7 +84,7 @@ static void serve(Herald *herald, Link *link) {
     int64_t recheck_at_millis = 0;
     while (!herald->is_stopping) {
         int64_t now_millis = monotonic_micros() / MICROS_PER_MILLI;
-        if (now_millis >= recheck_at_millis) {
+        if (atomic_exchange(&herald->is_recheck_wanted, false) || now_millis >= recheck_at_millis) {
             Answer answer = link_run_script(link, "LISTEN steppool");
             if (!answer_is_ok(&answer)) {
                 return;
@@ -108,6 +113,7 @@ static void *run(void *argument) {
             // Links that are already open may work, in a database that takes no more.
             tell_subscriber(herald, NULL);
         }
+        rest(herald, -1, 0); // news that could not be sent must not cut the pause short
         if (!herald->is_stopping) {
             rest(herald, -1, RETRY_MILLIS);
         }

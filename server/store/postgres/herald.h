@@ -17,6 +17,7 @@ typedef struct {
     pthread_t thread;
     int wake_descriptor;
     atomic_bool is_stopping;
+    atomic_bool is_recheck_wanted;
     StoreVisitor *_Atomic subscriber;
 
     pthread_mutex_t mutex; // guards the news
@@ -29,7 +30,11 @@ bool herald_start(Herald *herald, const char *url);
 // Sends what is left first, if it can.
 void herald_stop(Herald *herald);
 
-// NULL stands for any executor. Thread-safe, and never waits for the database.
+// These two are thread-safe, and never wait for the database.
+
+// NULL stands for any executor.
 void herald_announce(Herald *herald, const char *id);
+// Has the subscriber told now that it may have missed something.
+void herald_recheck(Herald *herald);
 
 #endif

@@ -58,7 +58,12 @@ const char SQL_CREATE[] =
 
 const char SQL_REMOVE[] = REMOVE_WHERE("id = $1 AND incarnation = $2 AND version = $3");
 const char SQL_REMOVE_PREFIX[] = REMOVE_WHERE(HAS_PREFIX);
-const char SQL_REMOVE_IDLE[] = REMOVE_WHERE("now() - touched_at >= $1 * interval '1 millisecond'");
+
+// Too many at once would run out of time, in every sweep.
+#define IS_IDLE "now() - touched_at >= $1 * interval '1 millisecond'"
+const char SQL_REMOVE_IDLE[] =
+    REMOVE_WHERE(IS_IDLE " AND id = ANY (ARRAY(SELECT id FROM steppool_executors WHERE " IS_IDLE
+                         " LIMIT 50000))");
 
 const char SQL_LIST[] = "SELECT id, summary FROM steppool_executors "
                         "WHERE " HAS_PREFIX " AND id > $2 ORDER BY id LIMIT $3";

@@ -19,6 +19,7 @@ typedef struct {
     Health health;
     LinkPool links;
     Herald herald;
+    atomic_bool has_failed_a_read; // which may have been for watchers, who do not try again
     char url[];
 } PostgresStore;
 
@@ -33,6 +34,7 @@ static Answer ask(Store *store, Query query) {
 static StoreStatus find(Store *store, Query query, Answer *answer) {
     *answer = ask(store, query);
     if (answer->kind != ANSWER_OK) {
+        postgres_of(store)->has_failed_a_read = true;
         return STORE_FAILED;
     }
     return PQntuples(answer->rows) == 0 ? STORE_ABSENT : STORE_OK;
@@ -213,6 +215,9 @@ static void probe(Store *store) {
     int64_t number;
     if (!link_pool_reconnect(&self->links)) {
         return;
+    }
+    if (atomic_exchange(&self->has_failed_a_read, false)) {
+        herald_recheck(&self->herald);
     }
     if (self->health.has_failed) {
         if (ask_number(store, SQL_TRY_WRITE, &number) != STORE_OK) {

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "server/store/open.h"
 #include "tests/server/store/fixture.h"
@@ -181,12 +182,28 @@ START_TEST(another_nodes_changes_are_announced_by_id) {
     sem_wait(&heard_a);
 }
 
+// Left to the periodic recheck, these rounds would take longer than a test may.
+START_TEST(a_failed_read_brings_the_recheck_forward) {
+    sem_init(&heard_something, 0, 0);
+    static StoreVisitor listener = {hear};
+    tested_store->subscribe(tested_store, &listener);
+    for (int round = 0; round < 30; round++) {
+        int64_t version;
+        ck_assert_int_eq(stored_check(tested_store, "not UTF-8: \xff", &version), STORE_FAILED);
+        tested_store->probe(tested_store);
+        sem_wait(&heard_something);
+    }
+    ck_assert_int_gt(scratch_log_count("invalid byte sequence"), 0);
+    ck_assert_int_eq(ftruncate(fileno(stderr), 0), 0);
+}
+
 void add_store_concurrency_tests(TCase *tests) {
     tcase_add_loop_test(tests, slow_reads_hold_up_nothing_and_never_mix_histories, 0, 2);
     tcase_add_test(tests, a_conflict_fails_only_its_own_write);
     tcase_add_test(tests, the_limit_is_exact_in_a_race);
     if (getenv("TEST_POSTGRES_URL")) {
         tcase_add_test(tests, another_nodes_changes_are_announced_by_id);
+        tcase_add_test(tests, a_failed_read_brings_the_recheck_forward);
     } else {
         tcase_add_test(tests, writes_that_nobody_waits_for_finish_before_closing);
     }
