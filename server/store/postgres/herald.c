@@ -50,7 +50,7 @@ static bool send_news(Herald *herald, Link *link) {
         return true;
     }
     Answer answer = link_run(link, &(Query){"SELECT pg_notify('steppool', $1)", {news}});
-    if (!answer_is_ok(&answer)) {
+    if (!answer_finish(&answer)) {
         herald_announce(herald, NULL);
         return false;
     }
@@ -86,7 +86,7 @@ static void serve(Herald *herald, Link *link) {
         int64_t now_millis = monotonic_micros() / MICROS_PER_MILLI;
         if (atomic_exchange(&herald->is_recheck_wanted, false) || now_millis >= recheck_at_millis) {
             Answer answer = link_run_script(link, "LISTEN steppool");
-            if (!answer_is_ok(&answer)) {
+            if (!answer_finish(&answer)) {
                 return;
             }
             tell_subscriber(herald, NULL);

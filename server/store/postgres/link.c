@@ -101,7 +101,7 @@ Answer link_run(Link *link, const Query *query) {
     const char name[] = {(char)('a' + index), '\0'};
     if (!link->prepared[index]) {
         Answer answer = collect(link, PQsendPrepare(link->connection, name, query->sql, 0, NULL));
-        if (!answer_is_ok(&answer)) {
+        if (!answer_finish(&answer)) {
             answer.may_have_run = false;
             return answer;
         }
@@ -142,7 +142,7 @@ Link *link_open(const char *url, Answer *failure) {
         lose(link, failure);
     }
     failure->may_have_run = false;
-    if (!answer_is_ok(failure)) {
+    if (!answer_finish(failure)) {
         link_close(link);
         return NULL;
     }
@@ -164,7 +164,7 @@ int64_t answer_number(const Answer *answer, int row, int column) {
     return strtoll(PQgetvalue(answer->rows, row, column), NULL, 10);
 }
 
-bool answer_is_ok(Answer *answer) {
+bool answer_finish(Answer *answer) {
     PQclear(answer->rows);
     answer->rows = NULL;
     return answer->kind == ANSWER_OK;

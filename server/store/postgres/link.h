@@ -47,7 +47,7 @@ Answer link_run_script(Link *link, const char *script);
 
 int64_t answer_number(const Answer *answer, int row, int column);
 
-// Frees the rows, for a caller that only asks whether it went well.
-bool answer_is_ok(Answer *answer);
+// Frees the rows, and returns whether it went well.
+bool answer_finish(Answer *answer);
 
 #endif

@@ -32,7 +32,7 @@ static const char TABLES[] = "CREATE TABLE steppool_store ("
 static bool ask_number(Link *link, const char *sql, int64_t *number, Answer *answer) {
     *answer = link_run_script(link, sql);
     *number = answer->rows && PQntuples(answer->rows) == 1 ? answer_number(answer, 0, 0) : 0;
-    return answer_is_ok(answer);
+    return answer_finish(answer);
 }
 
 bool schema_prepare(Link *link, Answer *failure) {

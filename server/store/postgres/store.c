@@ -1,6 +1,5 @@
 #include "server/store/postgres/store.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/base/clock.h"
@@ -177,13 +176,13 @@ static StoreStatus list(Store *store, IdRange range, StoreVisitor *visitor) {
     for (int i = 0; answer.rows && i < PQntuples(answer.rows); i++) {
         visitor->visit(visitor, PQgetvalue(answer.rows, i, 0), PQgetvalue(answer.rows, i, 1));
     }
-    return answer_is_ok(&answer) ? STORE_OK : STORE_FAILED;
+    return answer_finish(&answer) ? STORE_OK : STORE_FAILED;
 }
 
 static StoreStatus ask_number(Store *store, const char *sql, int64_t *number) {
     Answer answer = ask(store, (Query){.sql = sql});
     *number = answer.rows && PQntuples(answer.rows) > 0 ? answer_number(&answer, 0, 0) : 0;
-    return answer_is_ok(&answer) ? STORE_OK : STORE_FAILED;
+    return answer_finish(&answer) ? STORE_OK : STORE_FAILED;
 }
 
 static StoreStatus count_executors(Store *store, int64_t *count) {
@@ -202,7 +201,7 @@ static StoreStatus touch(Store *store, const char *const *ids, size_t count) {
         answer = ask(store, (Query){SQL_TOUCH, {literal}});
     }
     text_clear(&array);
-    return answer_is_ok(&answer) ? STORE_OK : STORE_FAILED;
+    return answer_finish(&answer) ? STORE_OK : STORE_FAILED;
 }
 
 static void subscribe(Store *store, StoreVisitor *changed) {

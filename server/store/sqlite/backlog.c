@@ -37,8 +37,8 @@ Arrears *backlog_beyond(Backlog *backlog, Revision recorded) {
 // One from the future was written before the clock was set back.
 bool backlog_is_due(const Backlog *backlog, int64_t now_millis) {
     int64_t since_millis = backlog->first_touched_at_millis;
-    bool is_old = since_millis <= now_millis - BACKLOG_MOST_MILLIS || since_millis > now_millis;
-    return backlog->first_seq != 0 && (is_old || backlog->bytes >= BACKLOG_MOST_BYTES);
+    bool is_old = since_millis <= now_millis - BACKLOG_MAX_MILLIS || since_millis > now_millis;
+    return backlog->first_seq != 0 && (is_old || backlog->bytes >= BACKLOG_MAX_BYTES);
 }
 
 void backlog_drop(Backlog *backlog, Arrears *arrears) {
@@ -116,7 +116,7 @@ int backlog_append(Backlog *backlog, SqlConnection *connection, const Append *ap
     return sql_failed(code) ? code : remember(backlog, append, true);
 }
 
-int backlog_empty(Backlog *backlog, SqlConnection *connection) {
+int backlog_truncate(Backlog *backlog, SqlConnection *connection) {
     bool has_rows = backlog->first_seq != 0;
     backlog_forget(backlog);
     return has_rows ? sql_run(connection, "DELETE FROM recent", NULL, 0) : SQLITE_OK;

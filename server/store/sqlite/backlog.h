@@ -15,7 +15,7 @@
 #include "core/allocator.h"
 #include "server/store/sqlite/connection.h"
 
-enum { BACKLOG_MOST_BYTES = 16 << 20, BACKLOG_MOST_MILLIS = 10000 };
+enum { BACKLOG_MAX_BYTES = 16 << 20, BACKLOG_MAX_MILLIS = 10000 };
 
 // One row of the table.
 typedef struct {
@@ -55,7 +55,7 @@ void backlog_forget(Backlog *backlog);
 
 // These two change the table as well.
 int backlog_append(Backlog *backlog, SqlConnection *connection, const Append *append);
-int backlog_empty(Backlog *backlog, SqlConnection *connection);
+int backlog_truncate(Backlog *backlog, SqlConnection *connection);
 
 // Each of these gives NULL if there are none.
 Arrears *backlog_first(Backlog *backlog);

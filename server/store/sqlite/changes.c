@@ -130,7 +130,7 @@ int change_fold(Change *self, Transaction *transaction) {
         code = settle(transaction, backlog_first(backlog));
     }
     bool is_done = !sql_failed(code) && !backlog_first(backlog);
-    return is_done ? backlog_empty(backlog, transaction->connection) : code;
+    return is_done ? backlog_truncate(backlog, transaction->connection) : code;
 }
 
 static int remove_executor(Transaction *transaction, int64_t slot, Revision any) {

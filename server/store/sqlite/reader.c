@@ -26,6 +26,7 @@ enum { CHUNK_AFTER_VERSION, CHUNK_CHECKSUM, CHUNK_ROWS }; // from TAIL, or the f
 typedef struct {
     bool is_found;
     StoredHead head;
+    int64_t known_version; // the reader has the rows up to here
     Text config;
     Text chunks;
 } Page;
@@ -131,9 +132,9 @@ static int copy_chunks(SqlConnection *connection, int64_t version, Page *page) {
     return sql_failed(code) ? code : SQLITE_CORRUPT;
 }
 
-static int copy_arrears(const Arrears *arrears, int64_t version, Page *page) {
+static int copy_arrears(const Arrears *arrears, Page *page) {
     text_add(&page->chunks, arrears->rows.items);
-    return arrears->after_version <= version ? SQLITE_OK : SQLITE_CORRUPT;
+    return arrears->after_version <= page->known_version ? SQLITE_OK : SQLITE_CORRUPT;
 }
 
 static int copy_page(FileReader *file, Revision known, Page *page) {
@@ -150,11 +151,11 @@ static int copy_page(FileReader *file, Revision known, Page *page) {
                               .rules_version = (int)sql_number(connection, RULES_VERSION)};
     page->config.length = page->chunks.length = 0;
     text_add(&page->config, sql_text(connection, CONFIG));
-    int64_t version = known.incarnation == page->head.incarnation ? known.version : 0;
-    if (version < recorded.version) {
-        code = copy_chunks(connection, version, page);
+    page->known_version = known.incarnation == recorded.incarnation ? known.version : 0;
+    if (page->known_version < recorded.version) {
+        code = copy_chunks(connection, page->known_version, page);
     } else if (arrears) {
-        code = copy_arrears(arrears, version, page);
+        code = copy_arrears(arrears, page);
     }
     page->head.config = text_string(&page->config);
     return page->head.config && text_string(&page->chunks) ? code : SQLITE_NOMEM;
@@ -171,7 +172,6 @@ static StoreStatus deliver_rows(FileReader *file, Revision reached, Page *page,
                                 StoreReader *reader) {
     int64_t last_version = page->head.version;
     while (reached.version < last_version) {
-        int64_t version_before = reached.version;
         StoredRow row;
         for (char *text = page->chunks.bytes; format_take_row(&text, &row);) {
             if (row.version <= reached.version) {
@@ -182,7 +182,7 @@ static StoreStatus deliver_rows(FileReader *file, Revision reached, Page *page,
                 return STORE_OK;
             }
         }
-        if (reached.version == version_before) {
+        if (reached.version == page->known_version) {
             health_complain(file->health, sqlite3_errstr(SQLITE_CORRUPT));
             return STORE_FAILED;
         }
@@ -199,8 +199,7 @@ StoreStatus file_reader_read(FileReader *file, Revision known, StoreReader *read
     Page page = {.config = {.allocator = &allocator}, .chunks = {.allocator = &allocator}};
     StoreStatus status = fetch(file, known, &page);
     if (status == STORE_OK && reader->head(reader, &page.head)) {
-        Revision reached = {known.id, page.head.incarnation,
-                            known.incarnation == page.head.incarnation ? known.version : 0};
+        Revision reached = {known.id, page.head.incarnation, page.known_version};
         status = deliver_rows(file, reached, &page, reader);
     }
     text_clear(&page.config);

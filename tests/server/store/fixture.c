@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,14 @@ const char *scratch_folder(void) {
 
 const char *scratch_data_path(void) {
     return data_path;
+}
+
+void scratch_run_sql(const char *sql, bool as_if_killed) {
+    sqlite3 *db;
+    ck_assert_int_eq(sqlite3_open(data_path, &db), SQLITE_OK);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, as_if_killed, NULL);
+    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
 }
 
 int scratch_log_count(const char *text) {

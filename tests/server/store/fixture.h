@@ -11,6 +11,8 @@ void scratch_tear_down(void);
 const char *scratch_folder(void);
 // The path of a data file in that folder.
 const char *scratch_data_path(void);
+// Runs SQL on that file, as another program. With `as_if_killed`, the log stays beside the file.
+void scratch_run_sql(const char *sql, bool as_if_killed);
 // How often the text has been logged since the test began.
 int scratch_log_count(const char *text);
 

@@ -105,7 +105,7 @@ static const char AGE_THEM[] = "UPDATE recent SET touched_at = touched_at - 6000
 START_TEST(a_full_backlog_is_folded_between_commits) {
     append_to_each();
     ck_assert_int_eq(waiting_rows(), EXECUTORS);
-    ck_assert_int_eq(stored_append_long_summary(store, model[0], BACKLOG_MOST_BYTES), STORE_OK);
+    ck_assert_int_eq(stored_append_long_summary(store, model[0], BACKLOG_MAX_BYTES), STORE_OK);
     model[0].version++;
     for (int i = 0; i < 4; i++) {
         append(i);

@@ -1,7 +1,6 @@
 // Fails the Nth write or sync of a short script, for rising N. What was reported must then be what
 // the store holds: at once, after a crash, after a power loss, and after the disk has recovered.
 #include <pthread.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -148,13 +147,6 @@ START_TEST(a_failed_first_start_can_be_repeated) {
     store->close(store);
 }
 
-static void run_sql(const char *sql) {
-    sqlite3 *db;
-    ck_assert_int_eq(sqlite3_open(scratch_data_path(), &db), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(db);
-}
-
 START_TEST(a_failed_upgrade_loses_nothing) {
     bool has_failed = true;
     for (int operations = 0; has_failed; operations++) {
@@ -162,7 +154,7 @@ START_TEST(a_failed_upgrade_loses_nothing) {
         State state = {0, ABSENT};
         ck_assert_int_eq(append_large(&state), STORE_OK);
         store->close(store);
-        run_sql("DROP TABLE recent; PRAGMA user_version = 1");
+        scratch_run_sql("DROP TABLE recent; PRAGMA user_version = 1", false);
         faulty_disk_plan((DiskFault)_i, operations);
         store = store_open(scratch_data_path());
         has_failed = faulty_disk_has_failed();
@@ -203,7 +195,7 @@ START_TEST(an_old_log_does_not_complete_a_failed_commit) {
         ck_assert_int_eq(stored_append_long_summary(store, (Revision){"a", 1, 0}, 3000), STORE_OK);
         State state = {1, ABSENT};
         ck_assert_int_eq(append_small(&state), STORE_OK);
-        run_sql("SELECT 1 FROM recent; PRAGMA wal_checkpoint");
+        scratch_run_sql("SELECT 1 FROM recent; PRAGMA wal_checkpoint", false);
         ck_assert_int_eq(append_small(&state), STORE_OK);
         faulty_disk_plan(DISK_FILLS_UP, operations);
         status = stored_append(store, (Revision){"a", 1, state.a});

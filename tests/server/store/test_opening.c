@@ -29,15 +29,6 @@ static void make_file(void) {
     store->close(store);
 }
 
-// With `as_if_killed`, the log stays beside the file.
-static void run_sql(const char *sql, bool as_if_killed) {
-    sqlite3 *db;
-    ck_assert_int_eq(sqlite3_open(scratch_data_path(), &db), SQLITE_OK);
-    sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, as_if_killed, NULL);
-    ck_assert_int_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(db);
-}
-
 // Every name in the scratch folder, and every byte.
 static FileBytes folder_contents(void) {
     FileBytes all;
@@ -111,15 +102,15 @@ START_TEST(what_is_no_database_is_refused) {
 }
 
 START_TEST(another_programs_database_is_refused) {
-    run_sql(_i == 0 ? "CREATE TABLE notes (text)"
-                    : "PRAGMA journal_mode = WAL; CREATE TABLE notes (text)",
-            _i == 2);
+    scratch_run_sql(_i == 0 ? "CREATE TABLE notes (text)"
+                            : "PRAGMA journal_mode = WAL; CREATE TABLE notes (text)",
+                    _i == 2);
     assert_refused(scratch_data_path(), "not a steppool data file");
 }
 
 START_TEST(a_newer_format_is_refused) {
     make_file();
-    run_sql("PRAGMA user_version = 3", _i);
+    scratch_run_sql("PRAGMA user_version = 3", _i);
     assert_refused(scratch_data_path(), "a newer release");
 }
 
@@ -149,7 +140,7 @@ START_TEST(a_damaged_file_is_refused) {
         assert_refused(scratch_data_path(), "damaged");
     }
     file_bytes_write(scratch_data_path(), whole);
-    run_sql("DROP TABLE chunks", false);
+    scratch_run_sql("DROP TABLE chunks", false);
     assert_refused(scratch_data_path(), "damaged");
     file_bytes_free(&whole);
 }
@@ -171,7 +162,7 @@ static const char *const DAMAGE[] = {
 
 START_TEST(damaged_contents_are_an_error_for_that_executor_alone) {
     make_file();
-    run_sql(DAMAGE[_i], false);
+    scratch_run_sql(DAMAGE[_i], false);
     Store *store = store_open(scratch_data_path());
     int64_t version;
     ck_assert_int_eq(stored_check(store, "a", &version), STORE_FAILED);
@@ -193,7 +184,7 @@ START_TEST(a_backup_taken_while_it_runs_opens_whole) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/backup.db", scratch_folder());
     char *sql = sqlite3_mprintf("VACUUM INTO %Q", path);
-    run_sql(sql, false);
+    scratch_run_sql(sql, false);
     sqlite3_free(sql);
     ck_assert_int_eq(stored_append(store, (Revision){"a", 1, A_VERSION}), STORE_OK);
     assert_opens_whole(path);
