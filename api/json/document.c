@@ -99,9 +99,12 @@ static bool load(Parse *parse, const char *bytes, size_t length, Problem *proble
     size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t error;
-    json_t *root = is_blank(bytes, length) ? json_null() : json_loadb(bytes, length, flags, &error);
-    parse->document->root = json_is_null(root) ? json_object() : root;
-    return root || explain_syntax(&error, bytes, problem);
+    json_t *root = NULL;
+    if (!is_blank(bytes, length) && !(root = json_loadb(bytes, length, flags, &error))) {
+        return explain_syntax(&error, bytes, problem);
+    }
+    parse->document->root = root && !json_is_null(root) ? root : json_object();
+    return true;
 }
 
 // jansson would accept a NUL after a number.
