@@ -126,7 +126,7 @@ void request_close(Request *request) {
 
 // The weight that an Accept header gives to a media type by name; 0 if it does not name it.
 static double weight_of(const char *accept, const char *media_type) {
-    const char *named = strcasestr(accept, media_type);
+    const char *named = accept ? strcasestr(accept, media_type) : NULL;
     if (!named) {
         return 0;
     }
@@ -136,7 +136,7 @@ static double weight_of(const char *accept, const char *media_type) {
 
 bool request_prefers(const Request *request, const char *media_type) {
     const char *accept = request->head.accept;
-    double weight = accept ? weight_of(accept, media_type) : 0;
+    double weight = weight_of(accept, media_type);
     return weight > 0 && weight >= weight_of(accept, MEDIA_JSON);
 }
 
