@@ -12,7 +12,7 @@
 #include "tests/server/store/fixture.h"
 #include "tests/support/suite.h"
 
-enum { EXECUTORS = 300, ID_SIZE = 8 }; // more than two slices of a fold
+enum { EXECUTORS = 300, ID_SIZE = 16 }; // more than two slices of a fold
 
 static Store *store;
 static char path[PATH_MAX]; // not the one that the faulty disk watches, so it is never synced
