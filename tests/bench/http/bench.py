@@ -20,6 +20,7 @@ from measure import (
     median_ratio,
     report,
     resident_bytes,
+    sync_micros,
     timed_call,
     wrk,
 )
@@ -103,7 +104,11 @@ def store(label, location, must):
             one=lambda: step(server),
             many=lambda: step(server, 1000),
             state=lambda: read_state(server),
+            sync=lambda: sync_micros(ROOT / "build"),
         )
+    sync = median(runs["sync"])
+    figures = f"{sync:.0f} µs, {median(runs['nginx'], 'rate'):,.0f}/s"
+    report("nginx replies in one bare sync", figures, sync * median(runs["nginx"], "rate") / 1e6)
     report_load(f"POST step, {label}, one executor / nginx", runs["one"], runs["nginx"], must)
     report_load(f"POST step, {label}, 1,000 executors / nginx", runs["many"], runs["nginx"], must)
     report_load(f"GET state, {label} / nginx", runs["state"], runs["nginx"])

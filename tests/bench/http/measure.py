@@ -57,6 +57,20 @@ def wrk(server, method, path, connections=32, paths=1, body=""):
     return Load(requests / micros * 1e6, cpu / requests * 1e6, p99)
 
 
+def sync_micros(folder, syncs=200):
+    """What this disk takes now to make a small overwrite durable, with nothing else to do."""
+    with tempfile.TemporaryFile(dir=folder) as file:
+
+        def sync():
+            start = time.perf_counter()
+            os.pwrite(file.fileno(), bytes(16 << 10), 0)
+            os.fdatasync(file.fileno())
+            return time.perf_counter() - start
+
+        sync()  # this one grows the file
+        return statistics.mean(sync() for _ in range(syncs)) * 1e6
+
+
 def interleave(**contenders):
     """Runs each in turn, ROUNDS times over, so that the machine's moods hit all alike."""
     rounds = [{name: run() for name, run in contenders.items()} for _ in range(ROUNDS)]
