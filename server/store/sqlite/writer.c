@@ -33,7 +33,7 @@ static int upgrade(SqlConnection *connection, int format_version) {
 
 static int set_up(FileWriter *writer, int format_version) {
     SqlConnection *connection = &writer->connection;
-    int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -4096;"
+    int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -2048;"
                                       "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
                                       "PRAGMA journal_size_limit = 16777216");
     code = sql_failed(code) ? code : start_log(connection, format_version == 0);
