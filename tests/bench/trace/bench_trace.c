@@ -10,7 +10,7 @@
 #include "api/trace/trace.h"
 #include "core/sim/draws.h"
 
-enum { PIECE_BYTES = 64 * 1024, ROUNDS = 3, SMALL_TASKS = 200000, STAMP_SIZE = 32 };
+enum { PIECE_BYTES = 64 * 1024, ROUNDS = 9, SMALL_TASKS = 200000, STAMP_SIZE = 32 };
 enum { MEAN_GAP_MILLIS = 5, MAX_DURATION_MILLIS = 400 };
 
 #define FIRST_MILLIS INT64_C(1700000000000)
