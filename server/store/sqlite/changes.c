@@ -163,26 +163,18 @@ static int remove_candidate(Change *change, Transaction *transaction) {
                : remove_executor(transaction, sql_number(connection, SLOT), found);
 }
 
-int change_remove_prefix(Change *self, Transaction *transaction) {
-    text_clear(&self->removed_ids);
-    for (;;) {
-        int code = SQL_RUN(transaction->connection,
-                           SELECT_CANDIDATES "WHERE id >= ?1 AND id < ?1 || x'ff'",
-                           {.text = self->prefix});
-        if (code != SQLITE_ROW || sql_failed(code = remove_candidate(self, transaction))) {
-            return code;
-        }
-    }
+static int64_t cutoff_millis(const Change *change, const Transaction *transaction) {
+    return transaction->now_millis - change->idle_millis;
 }
 
-static int remove_if_idle(Change *change, Transaction *transaction, int64_t cutoff_millis) {
+static int remove_if_idle(Change *change, Transaction *transaction) {
     SqlConnection *connection = transaction->connection;
     const Arrears *arrears = backlog_find(transaction->backlog, candidate(connection));
     int64_t touched_at_millis = sql_number(connection, TOUCHED_AT);
     if (arrears && arrears->touched_at_millis > touched_at_millis) {
         touched_at_millis = arrears->touched_at_millis;
     }
-    if (touched_at_millis <= cutoff_millis) {
+    if (touched_at_millis <= cutoff_millis(change, transaction)) {
         return remove_candidate(change, transaction);
     }
     int code = SQL_RUN(connection, "UPDATE executors SET swept_at = ? WHERE slot = ?",
@@ -190,17 +182,28 @@ static int remove_if_idle(Change *change, Transaction *transaction, int64_t cuto
     return sql_failed(code) || sqlite3_changes(connection->db) == 1 ? code : SQLITE_CORRUPT_INDEX;
 }
 
-int change_remove_idle(Change *self, Transaction *transaction) {
-    int64_t cutoff_millis = transaction->now_millis - self->idle_millis;
-    text_clear(&self->removed_ids);
-    for (;;) {
-        int code = SQL_RUN(transaction->connection, SELECT_CANDIDATES "WHERE swept_at <= ?",
-                           {.number = cutoff_millis});
-        if (code != SQLITE_ROW ||
-            sql_failed(code = remove_if_idle(self, transaction, cutoff_millis))) {
-            return code;
+// Runs the query until it finds nobody, so `judge` must make each candidate drop out of it.
+static int judge_each(Change *change, Transaction *transaction, const char *sql, SqlValue value,
+                      int (*judge)(Change *, Transaction *)) {
+    text_clear(&change->removed_ids);
+    int code;
+    while ((code = sql_run(transaction->connection, sql, &value, 1)) == SQLITE_ROW) {
+        code = judge(change, transaction);
+        if (sql_failed(code)) {
+            break;
         }
     }
+    return code;
+}
+
+int change_remove_prefix(Change *self, Transaction *transaction) {
+    return judge_each(self, transaction, SELECT_CANDIDATES "WHERE id >= ?1 AND id < ?1 || x'ff'",
+                      (SqlValue){.text = self->prefix}, remove_candidate);
+}
+
+int change_remove_idle(Change *self, Transaction *transaction) {
+    return judge_each(self, transaction, SELECT_CANDIDATES "WHERE swept_at <= ?",
+                      (SqlValue){.number = cutoff_millis(self, transaction)}, remove_if_idle);
 }
 
 int change_touch(Change *self, Transaction *transaction) {
