@@ -48,7 +48,7 @@ typedef struct {
 
 void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator);
 
-// Does one slice of the work, which is about a tenth of a millisecond.
+// Does one slice of the work, which is about 50 microseconds.
 SimStatus part_advance(StudyPart *part);
 
 // Roughly how much of the part is done, from 0 to 1.
