@@ -4,6 +4,7 @@
 #include "api/json/writer.h"
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
+#include "core/extremes.h"
 
 enum { QUEUE_LIMIT = MOMENT_FIELD_COUNT };
 static const Field QUERY[] = {
@@ -21,7 +22,7 @@ static bool is_bulky(const Request *request, const Executor *executor) {
         return executor_replay_cost(executor) > BULKY_REPLAY_COST;
     }
     int64_t queued = (int64_t)pool->queue.size;
-    int64_t shown = queued < queue_limit(request) ? queued : queue_limit(request);
+    int64_t shown = min_of(queued, queue_limit(request));
     return pool->workers.size + shown > BULKY_ITEMS;
 }
 

@@ -7,6 +7,7 @@
 #include "api/json/writer.h"
 #include "api/pipeline/visit.h"
 #include "api/render/render.h"
+#include "core/extremes.h"
 
 enum { DEFAULT_LIMIT = 1000, MAX_LIMIT = 10000, MAX_WAIT_MILLIS = 60000, HEARTBEAT_MILLIS = 15000 };
 
@@ -95,7 +96,7 @@ static int64_t page_end(const Request *request, const Executor *executor) {
     int64_t after = request->visit.cursor.seq;
     int64_t limit = integer_or(request->query[LIMIT], DEFAULT_LIMIT);
     int64_t news = history_last_seq(&executor->history) - after;
-    return news <= 0 ? after : after + (news < limit ? news : limit);
+    return news <= 0 ? after : after + min_of(news, limit);
 }
 
 static bool poll_events(Request *request) {

@@ -3,6 +3,7 @@
 #include "api/base/clock.h"
 #include "api/pipeline/cache.h"
 #include "api/pipeline/handle.h"
+#include "core/extremes.h"
 
 enum { TOUCHES_AT_ONCE = 256 };
 
@@ -62,8 +63,7 @@ static void note_expiry(StoreVisitor *visitor, const char *id, const char *summa
 
 static int64_t sweep_period_micros(const Service *service) {
     int64_t period = idle_ttl_micros(service) / 10;
-    period = period < SLOWEST_SWEEP_MICROS ? period : SLOWEST_SWEEP_MICROS;
-    return period > QUICKEST_SWEEP_MICROS ? period : QUICKEST_SWEEP_MICROS;
+    return max_of(min_of(period, SLOWEST_SWEEP_MICROS), QUICKEST_SWEEP_MICROS);
 }
 
 // Reads reach the store only once a sweep, so expiry allows for touches that other nodes still

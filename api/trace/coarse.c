@@ -4,6 +4,7 @@
 
 #include "api/base/clock.h"
 #include "api/trace/sort.h"
+#include "core/extremes.h"
 #include "core/sim/draws.h"
 
 #define MICROS_PER_MINUTE (60 * MICROS_PER_SECOND)
@@ -38,8 +39,8 @@ static size_t count_nearly_coarse(const TimedTask *tasks, size_t count) {
         int64_t at = tasks[i].at_micros;
         if (at % MICROS_PER_SECOND == 0) {
             shared |= i > 0 && at == tasks[i - 1].at_micros;
-            first = at < first ? at : first;
-            last = at > last ? at : last;
+            first = min_of(first, at);
+            last = max_of(last, at);
         } else if (++fine * FINE_SHARE > count) {
             return 0;
         }
@@ -104,7 +105,7 @@ static int64_t width_to_scatter(const TimedTask *sorted, size_t count, int64_t s
     if (count_different_stamps(sorted, count) < TELLING_STAMPS) {
         return MICROS_PER_SECOND;
     }
-    return step_micros < MICROS_PER_MINUTE ? step_micros : MICROS_PER_MINUTE;
+    return min_of(step_micros, MICROS_PER_MINUTE);
 }
 
 // Tasks draw in order of stamp and then of duration, so the order of rows changes nothing.

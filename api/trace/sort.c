@@ -1,5 +1,7 @@
 #include "api/trace/sort.h"
 
+#include "core/extremes.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -9,8 +11,8 @@ TimeRange range_of_tasks(const TimedTask *tasks, size_t count) {
     TimeRange range = {INT64_MAX, INT64_MIN};
     for (size_t i = 0; i < count; i++) {
         int64_t at = tasks[i].at_micros;
-        range.first_micros = at < range.first_micros ? at : range.first_micros;
-        range.last_micros = at > range.last_micros ? at : range.last_micros;
+        range.first_micros = min_of(range.first_micros, at);
+        range.last_micros = max_of(range.last_micros, at);
     }
     return range;
 }

@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 
 #include "api/base/clock.h"
+#include "core/extremes.h"
 #include "server/linger.h"
 
 // A client must keep up 16 KB a second on average, so that a trickle cannot hold memory for ever.
@@ -32,7 +33,7 @@ static void allow_time(Connection *connection, size_t bytes) {
 static void credit_upload(Connection *connection, size_t bytes) {
     int64_t earned = connection->timer.due_micros + (int64_t)bytes * MICROS_PER_BYTE;
     int64_t most = monotonic_micros() + timeout_micros(connection);
-    loop_set_timer(loop_of(connection), &connection->timer, earned < most ? earned : most);
+    loop_set_timer(loop_of(connection), &connection->timer, min_of(earned, most));
 }
 
 void connection_interrupt(Connection *connection, Interruption interruption) {

@@ -1,5 +1,6 @@
 #include "server/store/sqlite/changes.h"
 
+#include "core/extremes.h"
 #include "server/store/sqlite/format.h"
 
 enum { EXECUTORS_PER_FOLD = 128 }; // a few milliseconds, for which other changes wait
@@ -171,8 +172,8 @@ static int remove_if_idle(Change *change, Transaction *transaction) {
     SqlConnection *connection = transaction->connection;
     const Arrears *arrears = backlog_find(transaction->backlog, candidate(connection));
     int64_t touched_at_millis = sql_number(connection, TOUCHED_AT);
-    if (arrears && arrears->touched_at_millis > touched_at_millis) {
-        touched_at_millis = arrears->touched_at_millis;
+    if (arrears) {
+        touched_at_millis = max_of(touched_at_millis, arrears->touched_at_millis);
     }
     if (touched_at_millis <= cutoff_millis(change, transaction)) {
         return remove_candidate(change, transaction);
