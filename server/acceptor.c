@@ -20,34 +20,34 @@ static bool check_room(const Acceptor *acceptor, Problem *problem) {
     const Service *service = acceptor->http->service;
     int64_t open = service->metrics.connections;
     if (open >= acceptor->max_connections) {
-        return fail(problem, PROBLEM_BUSY, NULL,
-                    "%" PRId64
-                    " connections are open, the limit. Retry, or raise --max-connections.",
-                    acceptor->max_connections);
+        return problem_set(problem, PROBLEM_BUSY, NULL,
+                           "%" PRId64
+                           " connections are open, the limit. Retry, or raise --max-connections.",
+                           acceptor->max_connections);
     }
     size_t most_bytes = service->budget.limit / 8 * 7; // the rest is for those already connected
     return open < ALWAYS_ADMITTED || service->budget.used < most_bytes ||
-           fail(problem, PROBLEM_BUSY, NULL,
-                "There is no memory for another connection. Retry, or raise --max-memory.");
+           problem_set(problem, PROBLEM_BUSY, NULL,
+                       "There is no memory for another connection. Retry, or raise --max-memory.");
 }
 
 // A new socket's buffer always has room for this, so it is written without waiting for a request.
 static void turn_away(Acceptor *acceptor, int fd, const Problem *problem) {
     Service *service = acceptor->http->service;
-    Text body = {.allocator = service->budget.source};
-    Text response = {.allocator = service->budget.source};
+    Buffer body = {.allocator = service->budget.source};
+    Buffer response = {.allocator = service->budget.source};
     problem_render(problem, &body);
-    const char *json = text_string(&body);
-    text_printf(&response,
-                "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
-                "Content-Length: %zu\r\nRetry-After: 1\r\nConnection: close\r\n\r\n%s\n",
-                json ? body.length + 1 : 1, json ? json : "");
+    const char *json = buffer_string(&body);
+    buffer_printf(&response,
+                  "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
+                  "Content-Length: %zu\r\nRetry-After: 1\r\nConnection: close\r\n\r\n%s\n",
+                  json ? body.length + 1 : 1, json ? json : "");
     metrics_count_request(&service->metrics, NULL, problem_status(problem->code), 0);
     send(fd, response.bytes, response.length, MSG_NOSIGNAL);
     shutdown(fd, SHUT_WR);
     linger_and_close(acceptor->loop, fd);
-    text_clear(&body);
-    text_clear(&response);
+    buffer_free(&body);
+    buffer_free(&response);
 }
 
 // Out of descriptors, the listener stays readable, and watching it would spin.

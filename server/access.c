@@ -116,16 +116,18 @@ static bool is_loopback_host(const char *header) {
 // A page can point its own name at 127.0.0.1, and is then the server's origin; only Host tells.
 bool access_check_origin(const AccessPolicy *policy, const Caller *caller, Request *request) {
     if (policy->needs_loopback && caller->host && !is_loopback_host(caller->host)) {
-        return fail(&request->problem, PROBLEM_FORBIDDEN, NULL,
-                    "The Host \"%.100s\" is not a loopback name or address. To serve other names, "
-                    "start the server with a token or with --no-auth.",
-                    caller->host);
+        return problem_set(
+            &request->problem, PROBLEM_FORBIDDEN, NULL,
+            "The Host \"%.100s\" is not a loopback name or address. To serve other names, "
+            "start the server with a token or with --no-auth.",
+            caller->host);
     }
     if (caller->origin && !is_own_origin(caller) && !access_shares_with(policy, caller->origin)) {
-        return fail(&request->problem, PROBLEM_FORBIDDEN, NULL,
-                    "Pages from the Origin \"%.100s\" may not call this server. Allow one with "
-                    "--cors-origin.",
-                    caller->origin);
+        return problem_set(
+            &request->problem, PROBLEM_FORBIDDEN, NULL,
+            "Pages from the Origin \"%.100s\" may not call this server. Allow one with "
+            "--cors-origin.",
+            caller->origin);
     }
     return true;
 }
@@ -162,8 +164,8 @@ bool access_check_token(const AccessPolicy *policy, const Caller *caller, Reques
     if (is_token(policy->read_token, bearer) ||
         (in_query && is_token(policy->read_token, in_query))) {
         return strcmp(request->head.method, "GET") == 0 || request_is_head(request) ||
-               fail(&request->problem, PROBLEM_FORBIDDEN, NULL,
-                    "This token can only read. Changes need the full token.");
+               problem_set(&request->problem, PROBLEM_FORBIDDEN, NULL,
+                           "This token can only read. Changes need the full token.");
     }
     const char *cause = "This server needs a token. Send the header Authorization: Bearer TOKEN.";
     if (*bearer) {
@@ -171,5 +173,5 @@ bool access_check_token(const AccessPolicy *policy, const Caller *caller, Reques
     } else if (in_query) {
         cause = "access_token takes the read token only. The full token goes in a header.";
     }
-    return fail(&request->problem, PROBLEM_UNAUTHORIZED, NULL, "%s", cause);
+    return problem_set(&request->problem, PROBLEM_UNAUTHORIZED, NULL, "%s", cause);
 }

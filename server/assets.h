@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_SERVER_ASSETS_H
 #define STEPPOOL_SERVER_ASSETS_H
 
-#include "api/service.h"
+#include "api/routes/service.h"
 
 extern const Asset ASSETS[];
 

@@ -49,7 +49,7 @@ static void *resize(Allocator *allocator, void *block, size_t old_size, size_t n
         trim_if_slack(heap);
         heap->is_looking = false;
     }
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     return system.resize(&system, block, old_size, new_size);
 }
 

@@ -4,10 +4,10 @@
 
 #include "server/assets.h"
 #include "server/heap.h"
-#include "server/lanes.h"
 #include "server/log.h"
 #include "server/store/open.h"
 #include "server/supervisor.h"
+#include "server/work_queues.h"
 
 enum { EXIT_USAGE = 2, MAX_DEFAULT_HTTP_THREADS = 8 };
 

@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_SERVER_OPTIONS_H
 #define STEPPOOL_SERVER_OPTIONS_H
 
-#include "api/service.h"
+#include "api/routes/service.h"
 
 enum { MAX_CORS_ORIGINS = 32, ORIGIN_SIZE = 256 };
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "api/base/clock.h"
-#include "api/pipeline/housekeeping.h"
+#include "api/executors/pipeline/housekeeping.h"
 #include "server/log.h"
 
 // Container runtimes kill after 10 seconds.
@@ -53,7 +53,7 @@ static void on_housekeeping_due(Timer *timer) {
     Supervisor *supervisor = CONTAINER_OF(timer, Supervisor, housekeeping_due);
     Scheduler *scheduler = supervisor->http->service->scheduler;
     if (!atomic_exchange(&supervisor->is_housekeeping, true)) {
-        scheduler->schedule(scheduler, LANE_STORE, &supervisor->housekeeping);
+        scheduler->schedule(scheduler, WORK_STORE, &supervisor->housekeeping);
     }
     plan_housekeeping(supervisor);
 }

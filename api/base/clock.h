@@ -7,6 +7,10 @@
 #define MICROS_PER_MILLI INT64_C(1000)
 #define MICROS_PER_SECOND INT64_C(1000000)
 
+static inline double to_millis(int64_t micros) {
+    return (double)micros / 1000;
+}
+
 // Time that never goes back, for deadlines and latencies.
 static inline int64_t monotonic_micros(void) {
     struct timespec now;

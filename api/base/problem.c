@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "api/json/writer.h"
+#include "api/base/json_writer.h"
 
 static const struct {
     unsigned status;
@@ -33,7 +33,7 @@ static void begin(Problem *problem, ProblemCode code, const char *field) {
     snprintf(problem->field, sizeof problem->field, "%s", field ? field : "");
 }
 
-bool fail(Problem *problem, ProblemCode code, const char *field, const char *format, ...) {
+bool problem_set(Problem *problem, ProblemCode code, const char *field, const char *format, ...) {
     begin(problem, code, field);
     va_list arguments;
     va_start(arguments, format);
@@ -42,7 +42,7 @@ bool fail(Problem *problem, ProblemCode code, const char *field, const char *for
     return false;
 }
 
-bool invalid(Problem *problem, const char *field, const char *format, ...) {
+bool problem_invalid(Problem *problem, const char *field, const char *format, ...) {
     begin(problem, PROBLEM_INVALID, field);
     size_t used = (size_t)snprintf(problem->detail, sizeof problem->detail, "%s ", problem->field);
     va_list arguments;
@@ -52,10 +52,11 @@ bool invalid(Problem *problem, const char *field, const char *format, ...) {
     return false;
 }
 
-bool out_of_memory(Problem *problem) {
-    return fail(problem, PROBLEM_OUT_OF_CAPACITY, NULL,
-                "There is not enough memory for this within --max-memory. Send less at once, "
-                "delete executors, or raise the limit.");
+bool problem_out_of_memory(Problem *problem) {
+    return problem_set(
+        problem, PROBLEM_OUT_OF_CAPACITY, NULL,
+        "There is not enough memory for this within --max-memory. Send less at once, "
+        "delete executors, or raise the limit.");
 }
 
 bool problem_within(Problem *problem, const char *parent_format, ...) {
@@ -70,25 +71,26 @@ bool problem_within(Problem *problem, const char *parent_format, ...) {
     bool reads_on = has_field && strncmp(inner.detail, inner.field, strlen(inner.field)) == 0;
     char field[2 * PROBLEM_FIELD_SIZE];
     snprintf(field, sizeof field, "%s%s%s", parent, has_field ? "." : "", inner.field);
-    return fail(problem, inner.code, field, "%s%s%s", parent, reads_on ? "." : ": ", inner.detail);
+    return problem_set(problem, inner.code, field, "%s%s%s", parent, reads_on ? "." : ": ",
+                       inner.detail);
 }
 
 unsigned problem_status(ProblemCode code) {
     return KINDS[code].status;
 }
 
-bool problem_is_passing(ProblemCode code) {
+bool problem_is_transient(ProblemCode code) {
     return code == PROBLEM_BUSY || code == PROBLEM_STORAGE_FAILED;
 }
 
-void problem_render(const Problem *problem, Text *out) {
-    begin_object(out, NULL);
-    put_name(out, "title", KINDS[problem->code].title);
-    put_int(out, "status", KINDS[problem->code].status);
-    put_name(out, "code", KINDS[problem->code].code);
-    put_string(out, "detail", problem->detail);
+void problem_render(const Problem *problem, Buffer *out) {
+    json_begin_object(out, NULL);
+    json_write_name(out, "title", KINDS[problem->code].title);
+    json_write_int(out, "status", KINDS[problem->code].status);
+    json_write_name(out, "code", KINDS[problem->code].code);
+    json_write_string(out, "detail", problem->detail);
     if (problem->field[0] != '\0') {
-        put_string(out, "field", problem->field);
+        json_write_string(out, "field", problem->field);
     }
-    end_object(out);
+    json_end_object(out);
 }

@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_API_BASE_PROBLEM_H
 #define STEPPOOL_API_BASE_PROBLEM_H
 
-#include "api/base/text.h"
+#include "api/base/buffer.h"
 
 typedef enum {
     PROBLEM_NONE,
@@ -33,22 +33,22 @@ typedef struct {
     char detail[PROBLEM_DETAIL_SIZE];
 } Problem;
 
-// These four all return false, so that a check can end with `return fail(...)`.
+// These four all return false, so that a check can end with `return problem_set(...)`.
 
 // `field` may be NULL. The detail names the cause, and what would be right.
 PRINTF_LIKE(4)
-bool fail(Problem *problem, ProblemCode code, const char *field, const char *format, ...);
+bool problem_set(Problem *problem, ProblemCode code, const char *field, const char *format, ...);
 
-// A 422 whose detail reads on from the field's name: invalid(p, "steps", "must be ...").
-PRINTF_LIKE(3) bool invalid(Problem *problem, const char *field, const char *format, ...);
+// A 422 whose detail follows the field's name: problem_invalid(p, "steps", "must be ...").
+PRINTF_LIKE(3) bool problem_invalid(Problem *problem, const char *field, const char *format, ...);
 
-bool out_of_memory(Problem *problem);
+bool problem_out_of_memory(Problem *problem);
 
 // Places a problem inside a parent field: "taskId" within "commands[3]".
 PRINTF_LIKE(2) bool problem_within(Problem *problem, const char *parent_format, ...);
 
 unsigned problem_status(ProblemCode code);
-bool problem_is_passing(ProblemCode code); // whether a retry in a moment may succeed
-void problem_render(const Problem *problem, Text *out);
+bool problem_is_transient(ProblemCode code); // whether a retry in a moment may succeed
+void problem_render(const Problem *problem, Buffer *out);
 
 #endif

@@ -8,7 +8,7 @@ enum { LONG_ABSENCE_MICROS = 1000, KEPT_MICROS = 200 };
 
 // A busy neighbour takes a whole tick each time, and would leave long work next to nothing. So
 // after that, the core is kept a little longer.
-void give_way(void) {
+void scheduler_yield(void) {
     static _Thread_local int64_t kept_until_micros;
     int64_t before = monotonic_micros();
     if (before >= kept_until_micros) {

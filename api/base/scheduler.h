@@ -11,12 +11,12 @@
 
 // Where code runs. Each lane has its own threads and queue, so slow work never delays quicker work.
 typedef enum {
-    LANE_HTTP,       // small and never blocks; nothing is scheduled onto it
-    LANE_STORE,      // small, but may wait for the store
-    LANE_BULK,       // large bodies, large replies and replays, at a lower priority
-    LANE_SIMULATION, // a thread for each core, for short jobs that give way
-    LANE_COUNT,
-} Lane;
+    WORK_HTTP,       // small and never blocks; nothing is scheduled onto it
+    WORK_STORE,      // small, but may wait for the store
+    WORK_BULK,       // large bodies, large replies and replays, at a lower priority
+    WORK_SIMULATION, // a thread for each core, for short jobs that give way
+    WORK_QUEUE_COUNT,
+} WorkQueue;
 
 // Embedded in whatever it works on. It may be freed or scheduled again once `run` has begun.
 typedef struct Job {
@@ -29,12 +29,12 @@ STAILQ_HEAD(JobQueue, Job);
 typedef struct Scheduler {
     // Thread-safe, and cannot fail. A lane starts its jobs in order. Call it with no mutex held:
     // a test's scheduler may run the job on the spot.
-    void (*schedule)(struct Scheduler *self, Lane lane, Job *job);
+    void (*schedule)(struct Scheduler *self, WorkQueue lane, Job *job);
     int cores;
 } Scheduler;
 
 // For long work to call every 50 microseconds or so. Whatever its priority, a thread that has a
 // core keeps it until the kernel's next tick, and a small request would wait that long.
-void give_way(void);
+void scheduler_yield(void);
 
 #endif

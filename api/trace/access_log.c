@@ -101,9 +101,10 @@ bool access_log_recognize(const Row *row, const TraceOptions *options) {
 static bool place(Column *column, Slice given, const char *option, Problem *problem) {
     *column = column_at(0, slice_of(""));
     return read_position(given, &column->index) ||
-           invalid(problem, option,
-                   "must give a position from 1, since an access log's fields have no names. A "
-                   "field in quotes or brackets counts as one.");
+           problem_invalid(
+               problem, option,
+               "must give a position from 1, since an access log's fields have no names. A "
+               "field in quotes or brackets counts as one.");
 }
 
 bool access_log_lay_out(Layout *layout, const TraceOptions *options, Problem *problem) {
@@ -166,11 +167,12 @@ bool access_log_check_named_numbers(const Row *row, const TraceOptions *options,
     }
     Slice cell = row_cell(row, rival);
     return rival == last ||
-           fail(problem, PROBLEM_INVALID, "durationColumn",
-                "Line %" PRIu64 " ends in several named numbers, from column %zu (%.*s) to column "
-                "%zu (%.*s). Pass the position of the request's duration as durationColumn.",
-                row->line, rival + 1, shown_length(cell), cell.text, last + 1, shown_length(ending),
-                ending.text);
+           problem_set(problem, PROBLEM_INVALID, "durationColumn",
+                       "Line %" PRIu64
+                       " ends in several named numbers, from column %zu (%.*s) to column "
+                       "%zu (%.*s). Pass the position of the request's duration as durationColumn.",
+                       row->line, rival + 1, shown_length(cell), cell.text, last + 1,
+                       shown_length(ending), ending.text);
 }
 
 static bool is_bare_integer(const Row *row, size_t index) {
@@ -190,10 +192,11 @@ bool access_log_check_options(const Row *row, const TraceOptions *options, Probl
     bool names_start = options->columns[ROLE_START].length > 0;
     return (!names_start && options->columns[ROLE_END].length == 0) ||
            find_status(row, find_stamp(row, 0)) == row->count ||
-           invalid(problem, names_start ? "startColumn" : "endColumn",
-                   "is for tables, but line %" PRIu64 " is from an access log, whose time is the "
-                   "one in brackets. Pass stamp=%s instead.",
-                   row->line, names_start ? "START" : "END");
+           problem_invalid(problem, names_start ? "startColumn" : "endColumn",
+                           "is for tables, but line %" PRIu64
+                           " is from an access log, whose time is the "
+                           "one in brackets. Pass stamp=%s instead.",
+                           row->line, names_start ? "START" : "END");
 }
 
 // The standard formats end in the reply's size, or in a header, and have no duration at all.
@@ -207,21 +210,22 @@ static bool ends_in_duration(const Row *row, size_t status) {
 
 static bool explain_no_duration(const Row *row, Problem *problem) {
     Slice cell = row_cell(row, row->count - 1);
-    return fail(problem, PROBLEM_INVALID, "durationColumn",
-                "Line %" PRIu64 ", column %zu: the last field, \"%.*s\", does not look like a "
-                "duration. The common and combined log formats have none: add %%D (Tomcat, Apache) "
-                "or $request_time (nginx) at the end. If the log has one, pass its position as "
-                "durationColumn. If only some lines lack it, pass skipBadRows=true.",
-                row->line, row->count, shown_length(cell), cell.text);
+    return problem_set(
+        problem, PROBLEM_INVALID, "durationColumn",
+        "Line %" PRIu64 ", column %zu: the last field, \"%.*s\", does not look like a "
+        "duration. The common and combined log formats have none: add %%D (Tomcat, Apache) "
+        "or $request_time (nginx) at the end. If the log has one, pass its position as "
+        "durationColumn. If only some lines lack it, pass skipBadRows=true.",
+        row->line, row->count, shown_length(cell), cell.text);
 }
 
 bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Problem *problem) {
     size_t stamp = find_stamp(row, 0);
     if (stamp == row->count || find_stamp(row, stamp + 1) < row->count) {
-        return problem && fail(problem, PROBLEM_INVALID, "skipBadRows",
-                               "Line %" PRIu64 " has %s bracketed time. Correct it, or pass "
-                               "skipBadRows=true to leave such lines out.",
-                               row->line, stamp == row->count ? "no" : "more than one");
+        return problem && problem_set(problem, PROBLEM_INVALID, "skipBadRows",
+                                      "Line %" PRIu64 " has %s bracketed time. Correct it, or pass "
+                                      "skipBadRows=true to leave such lines out.",
+                                      row->line, stamp == row->count ? "no" : "more than one");
     }
     size_t status = find_status(row, stamp);
     layout_stamp(layout)->index = stamp;
@@ -237,13 +241,14 @@ bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Pr
 }
 
 bool access_log_ask(const Layout *layout, const Row *row, bool needs_unit, Problem *problem) {
-    return fail(problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
-                "Line %" PRIu64 ", column %zu: an access log does not say %s. It depends on the "
-                "server. nginx with $request_time: durationUnit=s&stamp=END. Apache with %%D: "
-                "durationUnit=us&stamp=START. Tomcat 10 or later with %%D: "
-                "durationUnit=us&stamp=END. Tomcat 9 or earlier with %%D: "
-                "durationUnit=ms&stamp=END.",
-                row->line, (needs_unit ? layout->duration.index : layout->start.index) + 1,
-                needs_unit ? "which unit this duration has"
-                           : "whether a request starts or ends at this time");
+    return problem_set(
+        problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
+        "Line %" PRIu64 ", column %zu: an access log does not say %s. It depends on the "
+        "server. nginx with $request_time: durationUnit=s&stamp=END. Apache with %%D: "
+        "durationUnit=us&stamp=START. Tomcat 10 or later with %%D: "
+        "durationUnit=us&stamp=END. Tomcat 9 or earlier with %%D: "
+        "durationUnit=ms&stamp=END.",
+        row->line, (needs_unit ? layout->duration.index : layout->start.index) + 1,
+        needs_unit ? "which unit this duration has"
+                   : "whether a request starts or ends at this time");
 }

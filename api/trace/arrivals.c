@@ -19,7 +19,7 @@ bool arrange_arrivals(Arrangement *arrangement, Allocator *allocator) {
         tasks[i].duration_micros += tasks[i].duration_micros == 0;
     }
     merge_sort_tasks(tasks, count, spare);
-    deallocate(allocator, spare, spare_size);
+    allocator_free(allocator, spare, spare_size);
     int64_t first_micros = tasks[0].at_micros;
     for (size_t i = 0; i < count; i++) {
         tasks[i].at_micros -= first_micros;

@@ -3,7 +3,7 @@
 #define STEPPOOL_API_TRACE_ARRIVALS_H
 
 #include "api/trace/coarse.h"
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 
 typedef struct {
     TimedTask *tasks; // changed in place

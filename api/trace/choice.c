@@ -82,9 +82,10 @@ static const char *list_cells(const Row *row, char list[LIST_SIZE]) {
 
 bool explain_absent_column(const Row *row, const char *option, Slice given, Problem *problem) {
     char list[LIST_SIZE];
-    return invalid(problem, option, "names the column \"%.*s\", but line %" PRIu64 " has only %s.",
-                   given.length < COLUMN_NAME_SIZE ? (int)given.length : COLUMN_NAME_SIZE,
-                   given.text, row->line, list_cells(row, list));
+    return problem_invalid(problem, option,
+                           "names the column \"%.*s\", but line %" PRIu64 " has only %s.",
+                           given.length < COLUMN_NAME_SIZE ? (int)given.length : COLUMN_NAME_SIZE,
+                           given.text, row->line, list_cells(row, list));
 }
 
 static bool check_found(const Choice *choice, size_t found, Problem *problem) {
@@ -99,14 +100,15 @@ static bool check_found(const Choice *choice, size_t found, Problem *problem) {
     }
     bool has_time = choice->columns[ROLE_START].present || choice->columns[ROLE_END].present;
     char list[LIST_SIZE];
-    return fail(problem, PROBLEM_INVALID, ROLE_OPTIONS[has_time ? ROLE_DURATION : ROLE_START],
-                "Line %" PRIu64 " names no column for %s; it has %s. Pass %s, with a name or a "
-                "position from 1. Cells are parted by commas, semicolons, tabs or |.",
-                choice->row->line, has_time ? "a task's duration" : "a task's start or end",
-                list_cells(choice->row, list),
-                has_time    ? "durationColumn (or startColumn and endColumn)"
-                : found > 0 ? "startColumn or endColumn"
-                            : "startColumn (or endColumn) and durationColumn");
+    return problem_set(
+        problem, PROBLEM_INVALID, ROLE_OPTIONS[has_time ? ROLE_DURATION : ROLE_START],
+        "Line %" PRIu64 " names no column for %s; it has %s. Pass %s, with a name or a "
+        "position from 1. Cells are parted by commas, semicolons, tabs or |.",
+        choice->row->line, has_time ? "a task's duration" : "a task's start or end",
+        list_cells(choice->row, list),
+        has_time    ? "durationColumn (or startColumn and endColumn)"
+        : found > 0 ? "startColumn or endColumn"
+                    : "startColumn (or endColumn) and durationColumn");
 }
 
 static bool is_value(Slice cell, const TraceOptions *options) {
@@ -167,11 +169,12 @@ static bool check_rivals(const Choice *choice, Problem *problem) {
         const Column *first = &choice->columns[role];
         const Column *rival = &choice->rivals[role];
         if (first->present && rival->present) {
-            return fail(problem, PROBLEM_INVALID, ROLE_OPTIONS[role],
-                        "Line %" PRIu64 ": column %zu (%s) and column %zu (%s) could each be a "
-                        "task's %s. Pass %s to choose.",
-                        choice->row->line, first->index + 1, first->name, rival->index + 1,
-                        rival->name, ROLE_WORDS[role], ROLE_OPTIONS[role]);
+            return problem_set(problem, PROBLEM_INVALID, ROLE_OPTIONS[role],
+                               "Line %" PRIu64
+                               ": column %zu (%s) and column %zu (%s) could each be a "
+                               "task's %s. Pass %s to choose.",
+                               choice->row->line, first->index + 1, first->name, rival->index + 1,
+                               rival->name, ROLE_WORDS[role], ROLE_OPTIONS[role]);
         }
     }
     return true;
@@ -182,8 +185,8 @@ static bool check_distinct(const Choice *choice, Problem *problem) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const Column *next = &columns[(role + 1) % ROLE_COUNT];
         if (columns[role].present && next->present && columns[role].index == next->index) {
-            return invalid(problem, ROLE_OPTIONS[role], "and %s name the same column.",
-                           ROLE_OPTIONS[(role + 1) % ROLE_COUNT]);
+            return problem_invalid(problem, ROLE_OPTIONS[role], "and %s name the same column.",
+                                   ROLE_OPTIONS[(role + 1) % ROLE_COUNT]);
         }
     }
     return true;

@@ -4,8 +4,8 @@
 
 #include "api/base/clock.h"
 #include "api/trace/sort.h"
-#include "core/extremes.h"
-#include "core/sim/draws.h"
+#include "core/base/minmax.h"
+#include "core/base/rng.h"
 
 #define MICROS_PER_MINUTE (60 * MICROS_PER_SECOND)
 #define LEAST_STEP_MICROS (MICROS_PER_SECOND / 10)
@@ -111,8 +111,8 @@ static int64_t width_to_scatter(const TimedTask *sorted, size_t count, int64_t s
 // Tasks draw in order of stamp and then of duration, so the order of rows changes nothing.
 static void scatter(TimedTask *sorted, size_t count, int64_t width_micros, uint64_t seed,
                     TimedTask *spare) {
-    Draws root = {~seed}; // unlike the simulation's own draws from this seed
-    Draws draws = draws_split(&root);
+    Rng root = {~seed}; // unlike the simulation's own draws from this seed
+    Rng rng = rng_split(&root);
     for (size_t first = 0, next = 0; first < count; first = next) {
         int64_t stamp = sorted[first].at_micros;
         for (; next < count && sorted[next].at_micros == stamp; next++) {
@@ -120,7 +120,7 @@ static void scatter(TimedTask *sorted, size_t count, int64_t width_micros, uint6
         }
         merge_sort_tasks(sorted + first, next - first, spare);
         for (size_t i = first; i < next; i++) {
-            sorted[i].at_micros = stamp + (int64_t)(draw_bits(&draws) % (uint64_t)width_micros);
+            sorted[i].at_micros = stamp + (int64_t)(rng_bits(&rng) % (uint64_t)width_micros);
         }
     }
 }

@@ -43,9 +43,9 @@ static bool has_right_width(const Layout *layout, const Row *row) {
 static bool reject_width(Collector *collector, const Row *row, Problem *problem) {
     Problem *explained = explanation(collector, problem);
     if (explained) {
-        fail(explained, PROBLEM_INVALID, "skipBadRows",
-             "Line %" PRIu64 " ends at column %zu, but the table has %zu columns. " SKIP_IT,
-             row->line, row->width, collector->layout.width);
+        problem_set(explained, PROBLEM_INVALID, "skipBadRows",
+                    "Line %" PRIu64 " ends at column %zu, but the table has %zu columns. " SKIP_IT,
+                    row->line, row->width, collector->layout.width);
     }
     return skip(collector);
 }
@@ -147,10 +147,11 @@ static bool reject(Collector *collector, const Row *row, const Column *column, C
 
 static bool add_task(Collector *collector, const Row *row, TimedTask task, Problem *problem) {
     if (collector->tasks.count == MAX_RUN_TASKS) {
-        return fail(problem, PROBLEM_TOO_LARGE, NULL,
-                    "The trace has more than 10,000,000 tasks by line %" PRIu64 ". Send a shorter "
-                    "stretch of it, or choose rows with where=column:value.",
-                    row->line);
+        return problem_set(problem, PROBLEM_TOO_LARGE, NULL,
+                           "The trace has more than 10,000,000 tasks by line %" PRIu64
+                           ". Send a shorter "
+                           "stretch of it, or choose rows with where=column:value.",
+                           row->line);
     }
     if (collector->tasks.count == 0 &&
         !doubts_check_first_task(&collector->doubts, &collector->layout, row, task,
@@ -158,7 +159,7 @@ static bool add_task(Collector *collector, const Row *row, TimedTask task, Probl
         return false;
     }
     if (!ARRAY_RESERVE(collector->allocator, collector->tasks, 1)) {
-        return out_of_memory(problem);
+        return problem_out_of_memory(problem);
     }
     ARRAY_PUSH(collector->tasks, task);
     collector->total_micros += (double)task.duration_micros;
@@ -226,16 +227,18 @@ bool collect_log_row(Collector *collector, Row *row, Problem *problem) {
 static bool explain_no_tasks(const Collector *collector, Problem *problem) {
     const Layout *layout = &collector->layout;
     if (collector->skipped_rows > 0) {
-        return fail(problem, PROBLEM_INVALID, collector->first_skipped.field,
-                    "No row could be read. %s", collector->first_skipped.detail);
+        return problem_set(problem, PROBLEM_INVALID, collector->first_skipped.field,
+                           "No row could be read. %s", collector->first_skipped.detail);
     }
     if (collector->filtered_rows > 0 && layout->filter.present) {
-        return invalid(problem, "where", "matches no task in column %zu. Letter case matters.",
-                       layout->filter.index + 1);
+        return problem_invalid(problem, "where",
+                               "matches no task in column %zu. Letter case matters.",
+                               layout->filter.index + 1);
     }
-    return fail(problem, PROBLEM_INVALID, NULL,
-                collector->filtered_rows > 0 ? "These k6 results have no http_req_duration rows."
-                                             : "The trace has a header, but no rows below it.");
+    return problem_set(problem, PROBLEM_INVALID, NULL,
+                       collector->filtered_rows > 0
+                           ? "These k6 results have no http_req_duration rows."
+                           : "The trace has a header, but no rows below it.");
 }
 
 // Gives back the array's slack, before sorting takes more.
@@ -266,5 +269,5 @@ bool collector_finish(Collector *collector, char delimiter, Problem *problem) {
     doubts_check_all_tasks(&collector->doubts, layout, tasks, count);
     collector->doubts.rollover =
         follow_rollovers(tasks, count, collector->options->time_format.cycle.micros);
-    return trim_tasks(collector) || out_of_memory(problem);
+    return trim_tasks(collector) || problem_out_of_memory(problem);
 }

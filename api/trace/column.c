@@ -210,10 +210,10 @@ bool column_explain(const Column *column, const Row *row, CellFault fault, Probl
     char label[LABEL_SIZE];
     Slice cell = row_cell(row, column->index);
     bool is_cut = cell.length > SHOWN_BYTES;
-    return fail(problem, PROBLEM_INVALID, FAULTS[fault].option,
-                "Line %" PRIu64 ", %s: \"%.*s%s\" %s", row->line, label_of(column, label),
-                is_cut ? SHOWN_BYTES : (int)cell.length, cell.text, is_cut ? "..." : "",
-                FAULTS[fault].text);
+    return problem_set(problem, PROBLEM_INVALID, FAULTS[fault].option,
+                       "Line %" PRIu64 ", %s: \"%.*s%s\" %s", row->line, label_of(column, label),
+                       is_cut ? SHOWN_BYTES : (int)cell.length, cell.text, is_cut ? "..." : "",
+                       FAULTS[fault].text);
 }
 
 // A point is a decimal mark unless the file looks like one where it separates thousands.
@@ -229,19 +229,21 @@ static Mark doubtful_mark(const MarkUse *marks, char delimiter) {
 bool column_check_numbers(const Column *column, char delimiter, Problem *problem) {
     char label[LABEL_SIZE];
     if (column->has_rounded_times && !column->has_exact_times) {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "Every time in %s is rounded to six digits, like 1.70929E+12, as a spreadsheet "
-                    "saves them. Send the original file, or format the column as a whole number.",
-                    label_of(column, label));
+        return problem_set(
+            problem, PROBLEM_INVALID, NULL,
+            "Every time in %s is rounded to six digits, like 1.70929E+12, as a spreadsheet "
+            "saves them. Send the original file, or format the column as a whole number.",
+            label_of(column, label));
     }
     Mark mark = doubtful_mark(column->marks, delimiter);
     uint64_t digits = column->marks[mark].doubt.digits;
     return mark == MARK_NONE ||
-           fail(problem, PROBLEM_INVALID, NULL,
-                "Line %" PRIu64 ", %s: the %s in \"%" PRIu64 "%s%03" PRIu64 "\" may mark decimals "
-                "or thousands, and no other row shows which. Save the file with commas between "
-                "cells and plain numbers, like 1234.5.",
-                column->marks[mark].doubt_line, label_of(column, label),
-                mark == MARK_COMMA ? "comma" : "point", digits / 1000,
-                mark == MARK_COMMA ? "," : ".", digits % 1000);
+           problem_set(
+               problem, PROBLEM_INVALID, NULL,
+               "Line %" PRIu64 ", %s: the %s in \"%" PRIu64 "%s%03" PRIu64 "\" may mark decimals "
+               "or thousands, and no other row shows which. Save the file with commas between "
+               "cells and plain numbers, like 1234.5.",
+               column->marks[mark].doubt_line, label_of(column, label),
+               mark == MARK_COMMA ? "comma" : "point", digits / 1000,
+               mark == MARK_COMMA ? "," : ".", digits % 1000);
 }

@@ -201,22 +201,24 @@ static void list_conversions(const char *text, char conversions[MAX_DATE_BYTES +
 // strptime reads %s in the local zone, and skips the zone that %Z names.
 static bool check_conversions(const char *conversions, Problem *problem) {
     if (strpbrk(conversions, "sZ%")) {
-        return invalid(problem, "timeFormat",
-                       "cannot hold %%s, %%Z or a last %%. Give timeUnit for Unix times, %%z for "
-                       "an offset, and a zone's name as plain text.");
+        return problem_invalid(
+            problem, "timeFormat",
+            "cannot hold %%s, %%Z or a last %%. Give timeUnit for Unix times, %%z for "
+            "an offset, and a zone's name as plain text.");
     }
     return !strpbrk(conversions, "Il") || strchr(conversions, 'p') ||
-           invalid(problem, "timeFormat",
-                   "has a 12-hour clock without %%p, which would lay afternoons over mornings. Add "
-                   "%%p, or use %%H for a 24-hour clock.");
+           problem_invalid(
+               problem, "timeFormat",
+               "has a 12-hour clock without %%p, which would lay afternoons over mornings. Add "
+               "%%p, or use %%H for a 24-hour clock.");
 }
 
 bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
     if (strlen(text) > MAX_DATE_BYTES || !strchr(text, '%')) {
-        return invalid(problem, "timeFormat",
-                       "must be a strptime format of up to %d bytes, such as %%d/%%m/%%Y "
-                       "%%H:%%M:%%S. In a URL, write each %% as %%25.",
-                       MAX_DATE_BYTES);
+        return problem_invalid(problem, "timeFormat",
+                               "must be a strptime format of up to %d bytes, such as %%d/%%m/%%Y "
+                               "%%H:%%M:%%S. In a URL, write each %% as %%25.",
+                               MAX_DATE_BYTES);
     }
     const char *seconds = strstr(text, "%S") ? strstr(text, "%S") : strstr(text, "%T");
     size_t head = seconds ? (size_t)(seconds - text) + 2 : 0;
@@ -231,7 +233,8 @@ bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
     list_conversions(text, conversions);
     format->cycle = cycle_of(conversions);
     format->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return format->locale ? check_conversions(conversions, problem) : out_of_memory(problem);
+    return format->locale ? check_conversions(conversions, problem)
+                          : problem_out_of_memory(problem);
 }
 
 void date_format_free(DateFormat *format) {

@@ -14,11 +14,12 @@ static bool check_start(const Layout *layout, const Row *row, TimedTask task, Pr
     const Column *start = layout_stamp(layout);
     const Column *other = &layout->other_time;
     return !other->present || !is_relative(task.at_micros) ||
-           fail(problem, PROBLEM_INVALID, "startColumn",
-                "Line %" PRIu64 ", column %zu (%s) holds no date or Unix time, so it may be a "
-                "length of time, and column %zu (%s) may be what places a task. Pass startColumn "
-                "to choose, or endColumn and durationColumn.",
-                row->line, start->index + 1, start->name, other->index + 1, other->name);
+           problem_set(
+               problem, PROBLEM_INVALID, "startColumn",
+               "Line %" PRIu64 ", column %zu (%s) holds no date or Unix time, so it may be a "
+               "length of time, and column %zu (%s) may be what places a task. Pass startColumn "
+               "to choose, or endColumn and durationColumn.",
+               row->line, start->index + 1, start->name, other->index + 1, other->name);
 }
 
 // How much of a task's length its two times may have lost to rounding.
@@ -46,13 +47,14 @@ static bool check_duration(const Layout *layout, const Row *row, TimedTask task,
     int64_t span_micros = end_micros - task.at_micros;
     return task.duration_micros <=
                WELL_ABOVE * span_micros + rounding_micros(task.at_micros, end_micros) ||
-           fail(problem, PROBLEM_INVALID, "durationUnit",
-                "Line %" PRIu64 ", column %zu (%s) reads as %.15g ms, but the task ends %.15g ms "
-                "after it starts, by column %zu (%s). Pass the right durationUnit, or choose two "
-                "columns: startColumn, and endColumn or durationColumn.",
-                row->line, layout->duration.index + 1, layout->duration.name,
-                (double)task.duration_micros / 1000, (double)span_micros / 1000, end.index + 1,
-                end.name);
+           problem_set(
+               problem, PROBLEM_INVALID, "durationUnit",
+               "Line %" PRIu64 ", column %zu (%s) reads as %.15g ms, but the task ends %.15g ms "
+               "after it starts, by column %zu (%s). Pass the right durationUnit, or choose two "
+               "columns: startColumn, and endColumn or durationColumn.",
+               row->line, layout->duration.index + 1, layout->duration.name,
+               (double)task.duration_micros / 1000, (double)span_micros / 1000, end.index + 1,
+               end.name);
 }
 
 static bool looks_like_seconds(const Column *duration, const Row *row) {

@@ -1,6 +1,6 @@
 #include "api/trace/headings.h"
 
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 
 enum { MAX_NAME_BYTES = 64 };
 

@@ -21,7 +21,8 @@ static bool apply_stamp(Layout *layout, Stamp stamp, Problem *problem) {
         return true;
     }
     if (layout->start.present && layout->end.present) {
-        return invalid(problem, "stamp", "does not apply, since the table has starts and ends.");
+        return problem_invalid(problem, "stamp",
+                               "does not apply, since the table has starts and ends.");
     }
     Column column = *layout_stamp(layout);
     layout->start = stamp == STAMP_START ? column : (Column){0};
@@ -73,10 +74,11 @@ bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {
         }
         Column moved = column_named(row, slice_of(column->name));
         if (!moved.present) {
-            return fail(problem, PROBLEM_INVALID, NULL,
-                        "Line %" PRIu64 " is another header, without the column \"%s\". Join only "
-                        "files that have the same columns.",
-                        row->line, column->name);
+            return problem_set(problem, PROBLEM_INVALID, NULL,
+                               "Line %" PRIu64
+                               " is another header, without the column \"%s\". Join only "
+                               "files that have the same columns.",
+                               row->line, column->name);
         }
         column->index = moved.index;
     }

@@ -25,7 +25,7 @@ static size_t length_of_line(Lines *lines) {
 
 static void hold(Lines *lines, Slice part) {
     size_t room = MAX_ROW_BYTES + 1 - lines->held.length;
-    text_add_bytes(&lines->held, part.text, part.length < room ? part.length : room);
+    buffer_add_bytes(&lines->held, part.text, part.length < room ? part.length : room);
 }
 
 bool lines_last(Lines *lines, Slice *line) {

@@ -2,12 +2,12 @@
 #ifndef STEPPOOL_API_TRACE_LINES_H
 #define STEPPOOL_API_TRACE_LINES_H
 
-#include "api/base/text.h"
+#include "api/base/buffer.h"
 #include "api/trace/row.h"
 
 // Ready when zeroed but for the allocator of `held`, which the owner checks and clears.
 typedef struct {
-    Text held;       // a line that began in an earlier piece
+    Buffer held;     // a line that began in an earlier piece
     uint64_t number; // of the line that was last returned, from 1
     Slice rest;
     const char *next_lf; // at or after the start of `rest`, or its end

@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 
 // Seventeen digits hold any time to a tenth of a microsecond.
 enum { KEPT_DIGITS = 17 };

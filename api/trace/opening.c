@@ -44,15 +44,16 @@ static bool check_previous(Opening *opening, uint64_t number, Problem *problem) 
     }
     Slice previous = {opening->previous.bytes, opening->previous.length};
     if (!split_alone(opening->splitter, previous, number, opening->delimiter)) {
-        return out_of_memory(problem);
+        return problem_out_of_memory(problem);
     }
     const Row *row = opening->splitter->row;
     const Column *other = layout->duration.present ? &layout->duration : &layout->end;
     return !is_digit(slice_first(row_cell(row, layout_stamp(layout)->index))) ||
            !is_digit(slice_first(row_cell(row, other->index))) ||
-           fail(problem, PROBLEM_INVALID, NULL,
-                "Line %" PRIu64 " is the header, but tasks come before it. Move it to the top.",
-                number);
+           problem_set(problem, PROBLEM_INVALID, NULL,
+                       "Line %" PRIu64
+                       " is the header, but tasks come before it. Move it to the top.",
+                       number);
 }
 
 static bool keep_title(Opening *opening, Slice line, size_t score, const Problem *miss,
@@ -62,9 +63,9 @@ static bool keep_title(Opening *opening, Slice line, size_t score, const Problem
         opening->best_miss = *miss;
     }
     opening->previous.length = 0;
-    text_add_bytes(&opening->previous, line.text, line.length);
+    buffer_add_bytes(&opening->previous, line.text, line.length);
     if (opening->previous.failed) {
-        return out_of_memory(problem);
+        return problem_out_of_memory(problem);
     }
     return opening->titles <= MAX_TITLES || opening_explain(opening, problem);
 }
@@ -76,7 +77,7 @@ static bool read_as_table(Opening *opening, Slice line, uint64_t number, Problem
     bool is_log = !access_log_check_options(row, opening->options, &as_log);
     if (!choose_delimiter(opening, line, number) ||
         !split_alone(opening->splitter, line, number, opening->delimiter)) {
-        return out_of_memory(problem);
+        return problem_out_of_memory(problem);
     }
     Fit fit;
     Problem miss = {0};
@@ -114,18 +115,21 @@ static bool explain_only_line(Slice line, Problem *problem) {
     bool is_short = line.length <= SHORT_BYTES;
     int shown = is_short ? (int)line.length : SHORT_BYTES;
     if (slice_first(line) == '\'') {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "The body begins with a single quote: %.*s%s. cmd.exe does not remove those. "
-                    "Put the JSON in a file, and use curl --data-binary @FILE.",
-                    shown, line.text, is_short ? "" : "..");
+        return problem_set(
+            problem, PROBLEM_INVALID, NULL,
+            "The body begins with a single quote: %.*s%s. cmd.exe does not remove those. "
+            "Put the JSON in a file, and use curl --data-binary @FILE.",
+            shown, line.text, is_short ? "" : "..");
     }
     if (is_short) {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "The body is just \"%.*s\". If that names a file, put @ before it. If its line "
-                    "ends are lost, " USE_DATA_BINARY,
-                    shown, line.text);
+        return problem_set(
+            problem, PROBLEM_INVALID, NULL,
+            "The body is just \"%.*s\". If that names a file, put @ before it. If its line "
+            "ends are lost, " USE_DATA_BINARY,
+            shown, line.text);
     }
-    return fail(problem, PROBLEM_INVALID, NULL, "The trace has no line ends. " USE_DATA_BINARY);
+    return problem_set(problem, PROBLEM_INVALID, NULL,
+                       "The trace has no line ends. " USE_DATA_BINARY);
 }
 
 bool opening_check_only_line(Opening *opening, Slice line, Problem *problem) {
@@ -138,8 +142,8 @@ bool opening_check_only_line(Opening *opening, Slice line, Problem *problem) {
 
 bool opening_explain(const Opening *opening, Problem *problem) {
     if (opening->titles == 0) {
-        return fail(problem, PROBLEM_INVALID, NULL,
-                    "The trace is empty. Send a file with curl --data-binary @FILE.");
+        return problem_set(problem, PROBLEM_INVALID, NULL,
+                           "The trace is empty. Send a file with curl --data-binary @FILE.");
     }
     *problem = opening->best_miss;
     return false;

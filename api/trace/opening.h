@@ -16,7 +16,7 @@ typedef struct {
     bool is_found; // then the layout is set, and the splitter has its delimiter
     char delimiter;
     size_t titles;
-    Text previous; // the last title
+    Buffer previous; // the last title
     size_t best_score;
     Problem best_miss; // why the likeliest title is no header
 } Opening;

@@ -50,15 +50,16 @@ static bool read_column(const Value *values, size_t option, Slice *column, Probl
         return true;
     }
     *column = slice_trim(slice_of(values[option].text));
-    return column->length > 0 || invalid(problem, OPTIONS[option].name,
-                                         "must be a column's name, or its position from 1.");
+    return column->length > 0 ||
+           problem_invalid(problem, OPTIONS[option].name,
+                           "must be a column's name, or its position from 1.");
 }
 
 static bool read_where(const char *text, TraceOptions *options, Problem *problem) {
     size_t colon = strcspn(text, ":");
     options->where_column = slice_trim((Slice){text, colon});
     if (text[colon] == '\0' || options->where_column.length == 0) {
-        return invalid(problem, "where", "must be column:value, as in where=label:Login.");
+        return problem_invalid(problem, "where", "must be column:value, as in where=label:Login.");
     }
     options->where_value = slice_trim(slice_of(text + colon + 1));
     return true;
@@ -68,7 +69,7 @@ bool trace_options_read(TraceOptions *options, const Parameter *parameters, size
                         Problem *problem) {
     Value values[OPTION_COUNT] = {0};
     if (count > 0 &&
-        !read_parameters(parameters, count, (Fields)FIELDS(OPTIONS), values, problem)) {
+        !fields_read_parameters(parameters, count, (Fields)FIELDS(OPTIONS), values, problem)) {
         return false;
     }
     options->time_unit = unit_of(values[TIME_UNIT]);
@@ -79,8 +80,9 @@ bool trace_options_read(TraceOptions *options, const Parameter *parameters, size
     if (values[STAMP].given) {
         options->stamp = values[STAMP].choice == 0 ? STAMP_START : STAMP_END;
         if (values[START_COLUMN].given || values[END_COLUMN].given) {
-            return invalid(problem, "stamp",
-                           "cannot go with startColumn or endColumn, which say the same thing.");
+            return problem_invalid(
+                problem, "stamp",
+                "cannot go with startColumn or endColumn, which say the same thing.");
         }
     }
     return read_column(values, START_COLUMN, &options->columns[ROLE_START], problem) &&

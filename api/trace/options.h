@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_API_TRACE_OPTIONS_H
 #define STEPPOOL_API_TRACE_OPTIONS_H
 
-#include "api/json/fields.h"
+#include "api/base/fields.h"
 #include "api/trace/dates.h"
 #include "api/trace/headings.h"
 

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "api/base/clock.h"
-#include "api/json/writer.h"
-#include "api/render/warnings.h"
+#include "api/base/json_writer.h"
+#include "api/base/warnings.h"
 #include "api/trace/reader.h"
 
 enum { WORD_SIZE = 40 };
@@ -21,32 +21,33 @@ static const char *const FORMAT_NAMES[] = {
     [FORMAT_ACCESS_LOG] = "ACCESS_LOG",
 };
 
-static void put_column(Text *out, const char *key, const Column *column) {
+static void put_column(Buffer *out, const char *key, const Column *column) {
     char position[WORD_SIZE];
     snprintf(position, sizeof position, "%zu", column->index + 1);
     if (column->present) {
-        put_string(out, key, *column->name ? column->name : position);
+        json_write_string(out, key, *column->name ? column->name : position);
     } else {
-        put_null(out, key);
+        json_write_null(out, key);
     }
 }
 
-void trace_render_source(const TraceReader *reader, Text *out) {
+void trace_render_source(const TraceReader *reader, Buffer *out) {
     const Collector *collector = &reader->collector;
     const Layout *layout = &collector->layout;
-    begin_object(out, "source");
-    put_name(out, "format", FORMAT_NAMES[layout->format]);
+    json_begin_object(out, "source");
+    json_write_name(out, "format", FORMAT_NAMES[layout->format]);
     put_column(out, "startColumn", &layout->start);
     put_column(out, "endColumn", &layout->end);
     put_column(out, "durationColumn", &layout->duration);
-    put_name(out, "timeUnit", unit_symbol(layout_stamp(layout)->unit_used));
-    put_name(out, "durationUnit", unit_symbol(layout->duration.unit_used));
-    put_int(out, "rows",
-            (int64_t)(collector->tasks.count + collector->filtered_rows + collector->skipped_rows));
-    put_int(out, "filteredRows", (int64_t)collector->filtered_rows);
-    put_int(out, "skippedRows", (int64_t)collector->skipped_rows);
-    put_int(out, "failedRows", (int64_t)collector->failed_rows);
-    end_object(out);
+    json_write_name(out, "timeUnit", unit_symbol(layout_stamp(layout)->unit_used));
+    json_write_name(out, "durationUnit", unit_symbol(layout->duration.unit_used));
+    json_write_int(
+        out, "rows",
+        (int64_t)(collector->tasks.count + collector->filtered_rows + collector->skipped_rows));
+    json_write_int(out, "filteredRows", (int64_t)collector->filtered_rows);
+    json_write_int(out, "skippedRows", (int64_t)collector->skipped_rows);
+    json_write_int(out, "failedRows", (int64_t)collector->failed_rows);
+    json_end_object(out);
 }
 
 static void warn_of_scattering(const Arrangement *arrangement, Warnings *warnings) {
@@ -54,7 +55,7 @@ static void warn_of_scattering(const Arrangement *arrangement, Warnings *warning
     char multiple[WORD_SIZE];
     snprintf(multiple, sizeof multiple, "%" PRId64 "-second step", seconds);
     const char *step = seconds == 1 ? "second" : seconds == 60 ? "minute" : multiple;
-    put_warning_printf(
+    warnings_add(
         warnings, "COARSE_TIMESTAMPS",
         "The timestamps are whole %ss that several tasks share, which would fake a burst each %s. "
         "All %zu tasks were scattered at random within their %s, so real bursts shorter than that "
@@ -68,7 +69,7 @@ static void warn_if_coarse(const Arrangement *arrangement, Warnings *warnings) {
         warn_of_scattering(arrangement, warnings);
     }
     if (coarseness->burst_micros > 0) {
-        put_warning_printf(
+        warnings_add(
             warnings, "COARSE_TIMESTAMPS",
             "Tasks share timestamps that are all a multiple of %.15g s apart, and were not "
             "scattered that widely. If the times were rounded to that step, it fakes bursts and "
@@ -76,7 +77,7 @@ static void warn_if_coarse(const Arrangement *arrangement, Warnings *warnings) {
             (double)coarseness->burst_micros / MICROS_PER_SECOND);
     }
     if (coarseness->whole_stamps > 0) {
-        put_warning_printf(
+        warnings_add(
             warnings, "COARSE_TIMESTAMPS",
             "%zu of %zu timestamps are whole seconds, and tasks share them. As the others are "
             "finer, none was scattered, which may fake a burst each second and overstate the "
@@ -84,7 +85,7 @@ static void warn_if_coarse(const Arrangement *arrangement, Warnings *warnings) {
             coarseness->whole_stamps, arrangement->count);
     }
     if (arrangement->timeless_tasks > 0) {
-        put_warning_printf(
+        warnings_add(
             warnings, "COARSE_TIMESTAMPS",
             "The durations are whole seconds, and %zu of %zu are 0. That may hide much of the "
             "work, and so understate the threads needed. Record finer durations.",
@@ -99,7 +100,7 @@ static void warn_if_skipped(const Collector *collector, Warnings *warnings) {
     const char *cause = collector->first_skipped.detail;
     const char *advice = strstr(cause, " Correct it, or pass skipBadRows"); // already taken
     uint64_t rows = collector->skipped_rows + collector->tasks.count;
-    put_warning_printf(
+    warnings_add(
         warnings, "SKIPPED_ROWS",
         "%" PRIu64 " of %" PRIu64
         " rows (%.3g%%) could not be read and were skipped. Their load is missing, which may "
@@ -111,7 +112,7 @@ static void warn_if_skipped(const Collector *collector, Warnings *warnings) {
 static void warn_if_rows_are_doubtful(const Collector *collector, Warnings *warnings) {
     const Doubts *doubts = &collector->doubts;
     if (doubts->sizes_line > 0) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "Line %" PRIu64
             " ends in two whole numbers, and the last was taken as the duration. In Apache's "
@@ -120,7 +121,7 @@ static void warn_if_rows_are_doubtful(const Collector *collector, Warnings *warn
             doubts->sizes_line);
     }
     if (doubts->seconds_line > 0) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "The duration in line %" PRIu64
             " has three decimals, as nginx writes seconds. If this is its $request_time, the "
@@ -128,7 +129,7 @@ static void warn_if_rows_are_doubtful(const Collector *collector, Warnings *warn
             doubts->seconds_line);
     }
     if (doubts->transaction_rows > 0 && doubts->transaction_rows < collector->tasks.count) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "%zu of %zu tasks are rows of JMeter's transaction controllers. If their requests "
             "have rows too, that work counts twice. Leave one kind out of the file, or choose "
@@ -136,12 +137,11 @@ static void warn_if_rows_are_doubtful(const Collector *collector, Warnings *warn
             doubts->transaction_rows, collector->tasks.count);
     }
     if (doubts->runs_overlap) {
-        put_warning_printf(warnings, "DOUBTFUL_TRACE",
-                           "Line %" PRIu64
-                           " repeats the header after %zu of %zu tasks, and the relative "
-                           "times begin again, so the runs were laid over each other and "
-                           "their loads add up. Unless they ran at once, send one at a time.",
-                           doubts->join_line, doubts->tasks_before_join, collector->tasks.count);
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "Line %" PRIu64 " repeats the header after %zu of %zu tasks, and the relative "
+                     "times begin again, so the runs were laid over each other and "
+                     "their loads add up. Unless they ran at once, send one at a time.",
+                     doubts->join_line, doubts->tasks_before_join, collector->tasks.count);
     }
 }
 
@@ -151,7 +151,7 @@ static void warn_if_times_are_doubtful(const Collector *collector, Warnings *war
     const char *cycle = collector->options->time_format.cycle.name;
     if (doubts->doubtful_epoch_year > 0) {
         const char *unit = unit_symbol(stamp->unit_used);
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "The times in column %zu have no unit. By their size they were read as Unix times in "
             "%s, from the year %d. System.nanoTime() and other clocks that count from a machine's "
@@ -160,14 +160,14 @@ static void warn_if_times_are_doubtful(const Collector *collector, Warnings *war
             stamp->index + 1, unit, doubts->doubtful_epoch_year, unit);
     }
     if (doubts->rollover == ROLLOVER_FOLLOWED) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "timeFormat does not say which %s a time is in, and the times cross from one into the "
             "next. Each row was put in the %s that brings it nearest to the row before. If that "
             "is wrong, record whole dates.",
             cycle, cycle);
     } else if (doubts->rollover == ROLLOVER_UNCLEAR) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DOUBTFUL_TRACE",
             "timeFormat does not say which %s a time is in, and the times jump too far between "
             "rows to show it, so all were put in the same %s. If they are from several, their "
@@ -180,15 +180,14 @@ void trace_render_warnings(const TraceReader *reader, Warnings *warnings) {
     const Collector *collector = &reader->collector;
     const Layout *layout = &collector->layout;
     if (layout->has_latencies) {
-        put_warning_printf(
-            warnings, "DURATIONS_INCLUDE_WAIT",
-            "These durations are latencies that a client saw. They include network time "
-            "and any wait in the server's queue, so they overstate the threads needed. "
-            "And a closed-loop tester, whose users each wait for their reply, never sends "
-            "more at once than it has users; real traffic may.");
+        warnings_add(warnings, "DURATIONS_INCLUDE_WAIT",
+                     "These durations are latencies that a client saw. They include network time "
+                     "and any wait in the server's queue, so they overstate the threads needed. "
+                     "And a closed-loop tester, whose users each wait for their reply, never sends "
+                     "more at once than it has users; real traffic may.");
     } else if (!layout->duration.present &&
                read_heading(slice_of(layout->start.name)).is_submission) {
-        put_warning_printf(
+        warnings_add(
             warnings, "DURATIONS_INCLUDE_WAIT",
             "Each duration is the time from \"%s\" to the task's end. That includes any wait "
             "in the old queue, so it overstates the threads needed. Record how long each task "
@@ -196,12 +195,12 @@ void trace_render_warnings(const TraceReader *reader, Warnings *warnings) {
             layout->start.name);
     }
     if (collector->failed_rows > 0) {
-        put_warning_printf(
-            warnings, "FAILED_ROWS",
-            "%" PRIu64 " of %zu tasks are requests that failed. They are included, though a "
-            "quick error or a timeout may take a very different time from real work. "
-            "where=column:value can leave them out.",
-            collector->failed_rows, collector->tasks.count);
+        warnings_add(warnings, "FAILED_ROWS",
+                     "%" PRIu64
+                     " of %zu tasks are requests that failed. They are included, though a "
+                     "quick error or a timeout may take a very different time from real work. "
+                     "where=column:value can leave them out.",
+                     collector->failed_rows, collector->tasks.count);
     }
     warn_if_skipped(collector, warnings);
     warn_if_rows_are_doubtful(collector, warnings);

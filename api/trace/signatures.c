@@ -48,5 +48,5 @@ static const char *cause_of(Slice line) {
 
 bool check_signature(Slice line, Problem *problem) {
     const char *cause = cause_of(line);
-    return !cause || fail(problem, PROBLEM_INVALID, NULL, "The trace %s", cause);
+    return !cause || problem_set(problem, PROBLEM_INVALID, NULL, "The trace %s", cause);
 }

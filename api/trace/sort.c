@@ -1,6 +1,6 @@
 #include "api/trace/sort.h"
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -10,7 +10,7 @@ void splitter_init(Splitter *splitter, Row *row, Allocator *allocator) {
 
 void splitter_free(Splitter *splitter) {
     csv_free(&splitter->parser);
-    text_clear(&splitter->cells);
+    buffer_free(&splitter->cells);
 }
 
 static void on_cell(void *bytes, size_t length, void *context) {
@@ -37,7 +37,7 @@ static bool parse(Splitter *splitter, Slice text) {
 static bool reserve_cells(Splitter *splitter) {
     size_t needed = 2 * splitter->row_bytes + CELL_BLOCK_BYTES;
     return needed <= splitter->cells.capacity ||
-           text_reserve(&splitter->cells, needed - splitter->cells.length);
+           buffer_reserve(&splitter->cells, needed - splitter->cells.length);
 }
 
 Split split_line(Splitter *splitter, Slice line, uint64_t number) {

@@ -4,12 +4,12 @@
 
 #include <csv.h>
 
-#include "api/base/text.h"
+#include "api/base/buffer.h"
 #include "api/trace/row.h"
 
 typedef struct {
     struct csv_parser parser;
-    Text cells;
+    Buffer cells;
     Row *row;
     size_t row_bytes;
     bool in_quotes; // the row goes on in the next line

@@ -5,9 +5,9 @@
 
 TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
                         Allocator *allocator, Problem *problem) {
-    TraceReader *reader = allocate(allocator, sizeof *reader);
+    TraceReader *reader = allocator_alloc(allocator, sizeof *reader);
     if (!reader) {
-        out_of_memory(problem);
+        problem_out_of_memory(problem);
         return NULL;
     }
     reader->lines.held.allocator = allocator;
@@ -27,10 +27,11 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
 }
 
 static bool explain_open_quote(const TraceReader *reader, const char *option, Problem *problem) {
-    return fail(problem, PROBLEM_INVALID, option,
-                "Line %" PRIu64 " opens a quote that does not close at the end of a cell. Close "
-                "it, or remove it%s.",
-                reader->row.line, option ? ", or pass skipBadRows=true" : "");
+    return problem_set(problem, PROBLEM_INVALID, option,
+                       "Line %" PRIu64
+                       " opens a quote that does not close at the end of a cell. Close "
+                       "it, or remove it%s.",
+                       reader->row.line, option ? ", or pass skipBadRows=true" : "");
 }
 
 static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
@@ -46,7 +47,7 @@ static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
     case SPLIT_STRAY_QUOTE:
         return explain_open_quote(reader, NULL, problem);
     default:
-        return out_of_memory(problem);
+        return problem_out_of_memory(problem);
     }
 }
 
@@ -63,10 +64,10 @@ static bool read_opening(TraceReader *reader, Slice line, Problem *problem) {
 
 static bool explain_long_line(const TraceReader *reader, Slice line, Problem *problem) {
     return opening_check_signature(&reader->opening, line, problem) &&
-           fail(problem, PROBLEM_INVALID, NULL,
-                "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s",
-                reader->lines.number,
-                reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
+           problem_set(
+               problem, PROBLEM_INVALID, NULL,
+               "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s", reader->lines.number,
+               reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
 }
 
 static inline bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
@@ -88,7 +89,7 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
             return false;
         }
     }
-    return !reader->lines.held.failed || out_of_memory(problem);
+    return !reader->lines.held.failed || problem_out_of_memory(problem);
 }
 
 static bool read_last_line(TraceReader *reader, Problem *problem) {
@@ -123,7 +124,8 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
                                         .may_scatter = reader->options.spread,
                                         .seed = reader->arrangement.seed};
     *recording = (Recording){collector->tasks.items, collector->tasks.count};
-    return arrange_arrivals(&reader->arrangement, collector->allocator) || out_of_memory(problem);
+    return arrange_arrivals(&reader->arrangement, collector->allocator) ||
+           problem_out_of_memory(problem);
 }
 
 void trace_close(TraceReader *reader) {
@@ -133,8 +135,8 @@ void trace_close(TraceReader *reader) {
     Allocator *allocator = reader->collector.allocator;
     ARRAY_FREE(allocator, reader->collector.tasks);
     splitter_free(&reader->splitter);
-    text_clear(&reader->opening.previous);
-    text_clear(&reader->lines.held);
+    buffer_free(&reader->opening.previous);
+    buffer_free(&reader->lines.held);
     trace_options_free(&reader->options);
-    deallocate(allocator, reader, sizeof *reader);
+    allocator_free(allocator, reader, sizeof *reader);
 }

@@ -3,8 +3,8 @@
 #ifndef STEPPOOL_API_TRACE_TRACE_H
 #define STEPPOOL_API_TRACE_TRACE_H
 
-#include "api/json/fields.h"
-#include "api/render/warnings.h"
+#include "api/base/fields.h"
+#include "api/base/warnings.h"
 #include "core/sim/recording.h"
 
 #define MAX_TRACE_BYTES (UINT64_C(2) << 30) // for whoever takes the upload to enforce
@@ -26,7 +26,7 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
 
 // After trace_finish: writes the member "source", which says how the trace was read.
-void trace_render_source(const TraceReader *reader, Text *out);
+void trace_render_source(const TraceReader *reader, Buffer *out);
 
 // After trace_finish: warns of each of
 // DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, DOUBTFUL_TRACE and COARSE_TIMESTAMPS that

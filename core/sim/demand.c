@@ -1,6 +1,6 @@
 #include "core/sim/demand.h"
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 
 double demand_offered_load(const Demand *demand) {
     return demand->span_micros > 0 ? (double)demand->duration_micros / (double)demand->span_micros
@@ -9,7 +9,7 @@ double demand_offered_load(const Demand *demand) {
 
 bool demand_overloads(const Demand *demand, int64_t threads) {
     return demand->span_micros > 0 && demand->peak_concurrency > threads &&
-           demand->duration_micros > (Total)demand->span_micros * threads;
+           demand->duration_micros > (MicrosSum)demand->span_micros * threads;
 }
 
 // The span holds one gap fewer than there are tasks, and rounding may have cost it a microsecond.
@@ -18,9 +18,9 @@ double demand_lasting_threads(const Demand *demand) {
     if (demand->span_micros == 0) {
         return 0;
     }
-    Total work = demand->duration_micros * (demand->tasks - 1);
-    Total time = (Total)(demand->span_micros + 1) * demand->tasks;
-    Total threads = (work + time - 1) / time;
+    MicrosSum work = demand->duration_micros * (demand->tasks - 1);
+    MicrosSum time = (MicrosSum)(demand->span_micros + 1) * demand->tasks;
+    MicrosSum threads = (work + time - 1) / time;
     return (double)threads;
 }
 
@@ -92,7 +92,7 @@ static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t
     return true;
 }
 
-bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
+bool demand_meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
     Demand *demand = &meter->demand;
     int64_t batch_micros = 0;
     for (size_t i = 0; i < count; i++) {
@@ -105,18 +105,18 @@ bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
            track_concurrency(meter, tasks, count);
 }
 
-SimStatus meter_advance(DemandMeter *meter, TaskSource *source) {
+SimStatus demand_meter_advance(DemandMeter *meter, TaskSource *source) {
     enum { BATCHES = 4 * SLICE_BATCHES }; // measuring is that much quicker than running
     TimedTask batch[BATCH_TASKS];
     for (int i = 0; i < BATCHES && source->status == SIM_UNFINISHED; i++) {
-        size_t count = source_read(source, batch);
-        if (count > 0 && !meter_add(meter, batch, count)) {
+        size_t count = task_source_read(source, batch);
+        if (count > 0 && !demand_meter_add(meter, batch, count)) {
             return SIM_OUT_OF_MEMORY;
         }
     }
     return source->status;
 }
 
-void meter_destroy(DemandMeter *meter) {
+void demand_meter_destroy(DemandMeter *meter) {
     ARRAY_FREE(meter->allocator, meter->ends);
 }

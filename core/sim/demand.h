@@ -2,14 +2,14 @@
 #ifndef STEPPOOL_CORE_SIM_DEMAND_H
 #define STEPPOOL_CORE_SIM_DEMAND_H
 
-#include "core/allocator.h"
-#include "core/sim/spread.h"
+#include "core/base/allocator.h"
+#include "core/base/histogram.h"
 #include "core/sim/workload.h"
 
 typedef struct {
     int64_t tasks;
     int64_t span_micros; // from the first arrival to the last
-    Total duration_micros;
+    MicrosSum duration_micros;
     int64_t peak_concurrency; // with unlimited threads; once past the meter's cap, a lower bound
 } Demand;
 
@@ -31,10 +31,10 @@ typedef struct {
 } DemandMeter;
 
 // Takes from 1 to BATCH_TASKS tasks. Returns false when memory runs out.
-bool meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count);
+bool demand_meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count);
 
 // Measures one slice of the source.
-SimStatus meter_advance(DemandMeter *meter, TaskSource *source);
-void meter_destroy(DemandMeter *meter);
+SimStatus demand_meter_advance(DemandMeter *meter, TaskSource *source);
+void demand_meter_destroy(DemandMeter *meter);
 
 #endif

@@ -2,45 +2,45 @@
 
 #include <string.h>
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 
-int64_t result_lost(const RunResult *result) {
-    const int64_t *events = result->tally.events;
+int64_t run_lost(const RunResult *result) {
+    const int64_t *events = result->counters.events;
     return events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED];
 }
 
-double result_lost_fraction(const RunResult *result) {
-    return (double)result_lost(result) / (double)result->tally.submitted;
+double run_lost_fraction(const RunResult *result) {
+    return (double)run_lost(result) / (double)result->counters.submitted;
 }
 
-int64_t result_reachable_size(const RunResult *result) {
-    Config config = result->setup.scenario.config;
+int64_t run_reachable_size(const RunResult *result) {
+    Config config = result->setup.run_config.config;
     if (config.queue_capacity >= result->demand.tasks) {
         config.queue_capacity = QUEUE_UNBOUNDED;
     }
     return config_reachable_size(&config);
 }
 
-bool result_is_overloaded(const RunResult *result) {
-    return demand_overloads(&result->demand, result_reachable_size(result));
+bool run_is_overloaded(const RunResult *result) {
+    return demand_overloads(&result->demand, run_reachable_size(result));
 }
 
-bool result_ends_early(const RunResult *result) {
+bool run_ends_early(const RunResult *result) {
     enum { DURATIONS_TO_SETTLE = 10 };
     const Demand *demand = &result->demand;
-    int64_t threads = result_reachable_size(result);
-    bool is_brief = demand->span_micros > 0 && (Total)demand->span_micros * demand->tasks <
+    int64_t threads = run_reachable_size(result);
+    bool is_brief = demand->span_micros > 0 && (MicrosSum)demand->span_micros * demand->tasks <
                                                    DURATIONS_TO_SETTLE * demand->duration_micros;
     return is_brief || (demand->peak_concurrency <= threads &&
                         demand_lasting_threads(demand) > (double)threads);
 }
 
 // The floors keep a wait or a loss that nobody would notice from counting as a spike.
-bool result_hides_spike(const RunResult *result) {
+bool run_hides_spike(const RunResult *result) {
     const Minute *worst = &result->worst_minute;
     double p99_millis = (double)result->wait.p99_micros / 1000;
-    return mean_millis(worst->wait_micros, worst->started) > fmax(2 * p99_millis, 1) ||
-           minute_lost_fraction(worst) > fmax(10 * result_lost_fraction(result), 0.01);
+    return histogram_mean_millis(worst->wait_micros, worst->started) > fmax(2 * p99_millis, 1) ||
+           minute_lost_fraction(worst) > fmax(10 * run_lost_fraction(result), 0.01);
 }
 
 static Bucket *bucket_at(const Run *run, int64_t micros) {
@@ -52,7 +52,7 @@ static void count_starts(Run *run) {
         int64_t wait = start->start_micros - start->arrival_micros;
         histogram_add(&run->waits, wait);
         histogram_add(&run->responses, wait + start->duration_micros);
-        Minute *minute = minutes_find(&run->minutes, start->arrival_micros);
+        Minute *minute = worst_minute_find(&run->minutes, start->arrival_micros);
         minute->started++;
         minute->wait_micros += wait;
         minute->max_wait_micros = max_of(minute->max_wait_micros, wait);
@@ -66,13 +66,13 @@ static void count_starts(Run *run) {
 
 static void count_loss(Run *run, const Event *event) {
     run->dropped_wait_micros += event->step - event->task.key;
-    minutes_find(&run->minutes, event->task.key)->lost++;
+    worst_minute_find(&run->minutes, event->task.key)->lost++;
     if (run->setup.timeline.count > 0) {
         bucket_at(run, event->task.key)->losses++;
     }
 }
 
-// The starts before it come first, because Minutes relies on the order.
+// The starts before it come first, because WorstMinute relies on the order.
 __attribute__((noinline)) static void count_event(Run *run, const Event *event) {
     count_starts(run);
     switch (event->type) {
@@ -108,22 +108,22 @@ static void note_event(void *context, const Event *event) {
 }
 
 bool run_init(Run *run, const Workload *workload, const RunSetup *setup, Allocator *allocator) {
-    const Config *config = &setup->scenario.config;
+    const Config *config = &setup->run_config.config;
     memset(run, 0, sizeof *run);
     run->setup = *setup;
     run->meter.allocator = run->minutes.allocator = allocator;
     run->meter.concurrency_cap = config_reachable_size(config);
     run->waits.limit_micros = setup->wait_limit_micros;
     run->responses.limit_micros = setup->response_limit_micros;
-    source_open(&run->source, workload, setup->scenario.scale);
+    task_source_open(&run->source, workload, setup->run_config.scale);
     EventSink sink = {note_event, run, .unwanted = 1U << EVENT_QUEUED | 1U << EVENT_COMPLETED};
     return pool_init(&run->pool, config, allocator, sink);
 }
 
 void run_destroy(Run *run) {
     pool_destroy(&run->pool);
-    meter_destroy(&run->meter);
-    minutes_destroy(&run->minutes);
+    demand_meter_destroy(&run->meter);
+    worst_minute_destroy(&run->minutes);
 }
 
 // Only a submit raises these, so looking after each one and at each bucket's start misses no peak.
@@ -147,9 +147,9 @@ static inline void step_to(Run *run, int64_t micros) {
 
 static bool arrive(Run *run, const TimedTask *task) {
     step_to(run, task->at_micros);
-    if (minutes_must_turn(&run->minutes, task->at_micros)) {
+    if (worst_minute_is_over(&run->minutes, task->at_micros)) {
         count_starts(run);
-        if (!minutes_turn(&run->minutes, task->at_micros)) {
+        if (!worst_minute_advance(&run->minutes, task->at_micros)) {
             return false;
         }
     }
@@ -168,24 +168,24 @@ static bool arrive(Run *run, const TimedTask *task) {
 
 static bool submit_batch(Run *run) {
     TimedTask batch[BATCH_TASKS];
-    size_t count = source_read(&run->source, batch);
+    size_t count = task_source_read(&run->source, batch);
     for (size_t i = 0; i < count; i++) {
         if (!arrive(run, &batch[i])) {
             return false;
         }
     }
-    return count == 0 || meter_add(&run->meter, batch, count);
+    return count == 0 || demand_meter_add(&run->meter, batch, count);
 }
 
 static SimStatus drain_slice(Run *run) {
     const Pool *pool = &run->pool;
-    int64_t pause_at = pool->tally.events[EVENT_COMPLETED] + SLICE_BATCHES * BATCH_TASKS;
+    int64_t pause_at = pool->counters.events[EVENT_COMPLETED] + SLICE_BATCHES * BATCH_TASKS;
     while (pool->workers.busy.count > 0) {
         int64_t due = timers_next_due(&pool->workers.busy);
         if (due > MAX_CLOCK_MICROS) {
             return SIM_BACKLOG_TOO_LARGE;
         }
-        if (pool->tally.events[EVENT_COMPLETED] >= pause_at) {
+        if (pool->counters.events[EVENT_COMPLETED] >= pause_at) {
             return SIM_UNFINISHED;
         }
         step_to(run, due);
@@ -194,7 +194,7 @@ static SimStatus drain_slice(Run *run) {
 }
 
 // Both are upper bounds, and no wait is longer than its response, so this only gets closer.
-static Spread at_most(Spread wait, const Spread *response) {
+static Percentiles at_most(Percentiles wait, const Percentiles *response) {
     wait.p50_micros = min_of(wait.p50_micros, response->p50_micros);
     wait.p90_micros = min_of(wait.p90_micros, response->p90_micros);
     wait.p99_micros = min_of(wait.p99_micros, response->p99_micros);
@@ -206,18 +206,18 @@ static Spread at_most(Spread wait, const Spread *response) {
 static RunResult conclude(Run *run) {
     count_starts(run);
     const Pool *pool = &run->pool;
-    int64_t completed = pool->tally.events[EVENT_COMPLETED];
-    double live_micros = (double)(run->thread_micros + (Total)pool->workers.size * pool->now);
+    int64_t completed = pool->counters.events[EVENT_COMPLETED];
+    double live_micros = (double)(run->thread_micros + (MicrosSum)pool->workers.size * pool->now);
     double busy_micros = (double)(run->responses.total_micros - run->waits.total_micros);
     double queued_micros = (double)(run->waits.total_micros + run->dropped_wait_micros);
-    Spread response = histogram_spread(&run->responses, completed);
+    Percentiles response = histogram_percentiles(&run->responses, completed);
     return (RunResult){
         .setup = run->setup,
         .demand = run->meter.demand,
-        .tally = pool->tally,
-        .wait = at_most(histogram_spread(&run->waits, completed), &response),
+        .counters = pool->counters,
+        .wait = at_most(histogram_percentiles(&run->waits, completed), &response),
         .response = response,
-        .worst_minute = minutes_worst(&run->minutes),
+        .worst_minute = worst_minute_result(&run->minutes),
         .end_micros = pool->now,
         .mean_pool_size = live_micros / (double)pool->now,
         .mean_queue_size = queued_micros / (double)pool->now,
@@ -240,5 +240,5 @@ SimStatus run_advance(Run *run, RunResult *result) {
 
 double run_progress(const Run *run) {
     double queued = (double)run->pool.queue.size / fmax((double)run->source.produced, 1);
-    return source_progress(&run->source) * (1 - queued / 2);
+    return task_source_progress(&run->source) * (1 - queued / 2);
 }

@@ -2,9 +2,9 @@
 #ifndef STEPPOOL_CORE_SIM_RUN_H
 #define STEPPOOL_CORE_SIM_RUN_H
 
-#include "core/pool.h"
+#include "core/pool/pool.h"
 #include "core/sim/demand.h"
-#include "core/sim/minutes.h"
+#include "core/sim/worst_minute.h"
 
 // With room above it for a task or a keep-alive: 146,000 years.
 #define MAX_CLOCK_MICROS (INT64_C(1) << 62)
@@ -12,7 +12,7 @@
 typedef struct {
     Config config; // legal, and JDK or TOMCAT
     Scale scale;
-} Scenario;
+} RunConfig;
 
 // Losses and waits count where their task arrived.
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 } Timeline;
 
 typedef struct {
-    Scenario scenario;
+    RunConfig run_config;
     Timeline timeline;
     // The run's percentiles fall on the right side of these.
     int64_t wait_limit_micros;
@@ -43,9 +43,9 @@ typedef struct {
 typedef struct {
     RunSetup setup;
     Demand demand; // as scaled, with concurrency counted until it is past the pool's reach
-    Tally tally;
-    Spread wait;
-    Spread response;
+    Counters counters;
+    Percentiles wait;
+    Percentiles response;
     Minute worst_minute;
     int64_t end_micros;
     double mean_pool_size;
@@ -54,18 +54,18 @@ typedef struct {
 } RunResult;
 
 // Rejected, discarded or dropped.
-int64_t result_lost(const RunResult *result);
-double result_lost_fraction(const RunResult *result);
+int64_t run_lost(const RunResult *result);
+double run_lost_fraction(const RunResult *result);
 
 // As config_reachable_size, but a queue with room for every task of the run counts as unbounded.
-int64_t result_reachable_size(const RunResult *result);
-bool result_is_overloaded(const RunResult *result);
+int64_t run_reachable_size(const RunResult *result);
+bool run_is_overloaded(const RunResult *result);
 
 // Whether the arrivals stop too soon to show what the pool would do if they went on.
-bool result_ends_early(const RunResult *result);
+bool run_ends_early(const RunResult *result);
 
 // Whether the worst minute is far worse than the figures for the whole run suggest.
-bool result_hides_spike(const RunResult *result);
+bool run_hides_spike(const RunResult *result);
 
 typedef struct {
     int64_t arrival_micros;
@@ -79,10 +79,10 @@ typedef struct {
     TaskSource source;
     Pool pool;
     DemandMeter meter;
-    Minutes minutes;
+    WorstMinute minutes;
     int64_t buckets_begun;
-    Total dropped_wait_micros;
-    Total thread_micros; // the times of removals, less those of additions
+    MicrosSum dropped_wait_micros;
+    MicrosSum thread_micros; // the times of removals, less those of additions
     size_t start_count;
     Start starts[BATCH_TASKS]; // not counted yet
     Histogram waits;

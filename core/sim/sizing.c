@@ -1,6 +1,6 @@
 #include "core/sim/sizing.h"
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 
 static bool is_unbounded(const Config *config) {
     return config->queue_capacity == QUEUE_UNBOUNDED;
@@ -12,9 +12,9 @@ bool objective_is_empty(const Objective *objective, const Config *config) {
            (is_unbounded(config) || objective->lost_fraction >= 1);
 }
 
-double result_unserved_fraction(const RunResult *result) {
-    int64_t unserved = result_lost(result) + result->tally.events[EVENT_CALLER_RAN];
-    return (double)unserved / (double)result->tally.submitted;
+double run_unserved_fraction(const RunResult *result) {
+    int64_t unserved = run_lost(result) + result->counters.events[EVENT_CALLER_RAN];
+    return (double)unserved / (double)result->counters.submitted;
 }
 
 // The most microseconds within the limit. Multiplying alone would make 1.001 ms into 1,000.
@@ -26,37 +26,38 @@ static int64_t limit_micros(double millis) {
     return micros - ((double)micros / 1000 > millis);
 }
 
-Miss objective_judge(const Objective *objective, const RunResult *result) {
-    if (is_unbounded(&result->setup.scenario.config) && result_is_overloaded(result)) {
-        return MISS_OVERLOADED;
+Violation objective_judge(const Objective *objective, const RunResult *result) {
+    if (is_unbounded(&result->setup.run_config.config) && run_is_overloaded(result)) {
+        return VIOLATION_OVERLOADED;
     }
     return objective_judge_limits(objective, result);
 }
 
-Miss objective_judge_limits(const Objective *objective, const RunResult *result) {
-    if (result_unserved_fraction(result) > objective->lost_fraction) {
-        return MISS_LOST_FRACTION;
+Violation objective_judge_limits(const Objective *objective, const RunResult *result) {
+    if (run_unserved_fraction(result) > objective->lost_fraction) {
+        return VIOLATION_LOST_FRACTION;
     }
     if (result->wait.p99_micros > result->setup.wait_limit_micros) {
-        return MISS_P99_WAIT;
+        return VIOLATION_P99_WAIT;
     }
     if (result->wait.mean_millis > objective->mean_wait_millis) {
-        return MISS_MEAN_WAIT;
+        return VIOLATION_MEAN_WAIT;
     }
-    return result->response.p99_micros > result->setup.response_limit_micros ? MISS_P99_RESPONSE
-                                                                             : MISS_NONE;
+    return result->response.p99_micros > result->setup.response_limit_micros
+               ? VIOLATION_P99_RESPONSE
+               : VIOLATION_NONE;
 }
 
-void search_init(Search *search, const Objective *objective, const Scenario *scenario,
+void search_init(Search *search, const Objective *objective, const RunConfig *run_config,
                  const Demand *demand) {
     int64_t peak = demand->peak_concurrency;
     *search = (Search){
         .objective = *objective,
-        .scenario = *scenario,
+        .run_config = *run_config,
         .most_threads = min_of(peak, MAX_CORE_THREADS),
     };
-    if (is_unbounded(&scenario->config) && demand->span_micros > 0) {
-        Total below_load = (demand->duration_micros - 1) / demand->span_micros;
+    if (is_unbounded(&run_config->config) && demand->span_micros > 0) {
+        MicrosSum below_load = (demand->duration_micros - 1) / demand->span_micros;
         search->overloaded_threads = below_load < peak ? (int64_t)below_load : peak - 1;
     }
 }
@@ -75,11 +76,11 @@ bool search_next(const Search *search, RunSetup *setup) {
         return false;
     }
     *setup = (RunSetup){
-        .scenario = search->scenario,
+        .run_config = search->run_config,
         .wait_limit_micros = limit_micros(search->objective.p99_wait_millis),
         .response_limit_micros = limit_micros(search->objective.p99_response_millis),
     };
-    Config *config = &setup->scenario.config;
+    Config *config = &setup->run_config.config;
     config->core_size = config->max_size = search->meeting_threads == 0
                                                ? search->most_threads
                                                : (lower_end(search) + search->meeting_threads) / 2;
@@ -87,8 +88,8 @@ bool search_next(const Search *search, RunSetup *setup) {
 }
 
 void search_record(Search *search, const RunResult *result) {
-    int64_t threads = result->setup.scenario.config.core_size;
-    if (objective_judge(&search->objective, result) == MISS_NONE) {
+    int64_t threads = result->setup.run_config.config.core_size;
+    if (objective_judge(&search->objective, result) == VIOLATION_NONE) {
         search->meeting_threads = threads;
         search->meeting = *result;
     } else {
@@ -104,4 +105,9 @@ double search_runs_left(const Search *search) {
     int64_t upper_end =
         search->meeting_threads > 0 ? search->meeting_threads : search->most_threads;
     return 1 + log2(fmax((double)(upper_end - lower_end(search)), 1));
+}
+
+double search_lasting_threads(const Search *search) {
+    double least = run_is_overloaded(&search->meeting) ? (double)search->meeting_threads + 1 : 1;
+    return fmax(demand_lasting_threads(&search->meeting.demand), least);
 }

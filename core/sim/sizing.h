@@ -13,31 +13,31 @@ typedef struct {
 } Objective;
 
 typedef enum {
-    MISS_NONE,
-    MISS_OVERLOADED, // with an unbounded queue, where waits only depend on how long the run is
-    MISS_LOST_FRACTION,
-    MISS_P99_WAIT,
-    MISS_MEAN_WAIT,
-    MISS_P99_RESPONSE,
-} Miss;
+    VIOLATION_NONE,
+    VIOLATION_OVERLOADED, // with an unbounded queue, where waits only depend on how long the run is
+    VIOLATION_LOST_FRACTION,
+    VIOLATION_P99_WAIT,
+    VIOLATION_MEAN_WAIT,
+    VIOLATION_P99_RESPONSE,
+} Violation;
 
 // Whether even one thread would meet it, whatever the workload.
 bool objective_is_empty(const Objective *objective, const Config *config);
 
 // The share of tasks that `lost_fraction` limits.
-double result_unserved_fraction(const RunResult *result);
+double run_unserved_fraction(const RunResult *result);
 
 // The first way in which the result falls short. Its run must have been set up by search_next.
-Miss objective_judge(const Objective *objective, const RunResult *result);
+Violation objective_judge(const Objective *objective, const RunResult *result);
 
-// The same, but by the objective's limits alone, so never MISS_OVERLOADED.
-Miss objective_judge_limits(const Objective *objective, const RunResult *result);
+// The same, but by the objective's limits alone, so never VIOLATION_OVERLOADED.
+Violation objective_judge_limits(const Objective *objective, const RunResult *result);
 
 // A bisection that leaves the runs to its caller. Both ends are always results that were seen, so
 // the answer stands even where a bounded queue makes more threads do worse.
 typedef struct {
     Objective objective;
-    Scenario scenario;
+    RunConfig run_config;
     int64_t overloaded_threads; // this many, or fewer, cannot pass
     int64_t most_threads;       // more would change nothing, or are not allowed
     int64_t meeting_threads;    // 0 while none is known
@@ -46,13 +46,16 @@ typedef struct {
     RunResult missing;
 } Search;
 
-// `demand` is for the scenario's scale, with concurrency counted to MAX_CORE_THREADS at least.
-void search_init(Search *search, const Objective *objective, const Scenario *scenario,
+// `demand` is for the config's scale, with concurrency counted to MAX_CORE_THREADS at least.
+void search_init(Search *search, const Objective *objective, const RunConfig *run_config,
                  const Demand *demand);
 
 // Sets up the next run to try, or returns false when the search is over.
 bool search_next(const Search *search, RunSetup *setup);
 void search_record(Search *search, const RunResult *result);
+
+// For a search that found a size: the fewest threads that keep up if the traffic goes on.
+double search_lasting_threads(const Search *search);
 
 // About how many runs are still to come.
 double search_runs_left(const Search *search);

@@ -4,42 +4,41 @@
 enum { MEASURING_PART, FIRST_SIMULATING_PART };
 enum { SIZING_TIMELINES = 2 };
 
-static size_t run_count(const Study *study) {
-    return study->kind == STUDY_SWEEP ? study->scenario_count : 0;
+static size_t result_count(const Study *study) {
+    return study->kind == STUDY_SWEEP ? study->run_count : 0;
 }
 
 static size_t timeline_bytes(const Study *study) {
-    size_t timelines = study->kind == STUDY_SWEEP ? study->scenario_count : SIZING_TIMELINES;
+    size_t timelines = study->kind == STUDY_SWEEP ? study->run_count : SIZING_TIMELINES;
     return timelines * study->bucket_count * sizeof *study->buckets;
 }
 
 bool study_prepare(Study *study, Allocator *allocator) {
-    if (run_count(study) > 0) {
-        study->runs = allocate(allocator, run_count(study) * sizeof *study->runs);
+    if (result_count(study) > 0) {
+        study->runs = allocator_alloc(allocator, result_count(study) * sizeof *study->runs);
         if (!study->runs) {
             return false;
         }
     }
     if (study->bucket_count > 0) {
-        study->buckets = allocate(allocator, timeline_bytes(study));
+        study->buckets = allocator_alloc(allocator, timeline_bytes(study));
         return study->buckets != NULL;
     }
     return true;
 }
 
 void study_destroy(Study *study, Allocator *allocator) {
-    deallocate(allocator, study->runs, run_count(study) * sizeof *study->runs);
-    deallocate(allocator, study->buckets, timeline_bytes(study));
+    allocator_free(allocator, study->runs, result_count(study) * sizeof *study->runs);
+    allocator_free(allocator, study->buckets, timeline_bytes(study));
     study->runs = NULL;
     study->buckets = NULL;
 }
 
 size_t study_part_count(const Study *study) {
-    return FIRST_SIMULATING_PART +
-           (study->kind == STUDY_SWEEP ? study->scenario_count : SEARCH_COUNT);
+    return FIRST_SIMULATING_PART + (study->kind == STUDY_SWEEP ? study->run_count : SEARCH_COUNT);
 }
 
-void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator) {
+void study_part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator) {
     part->study = study;
     part->allocator = allocator;
     part->index = index;
@@ -47,9 +46,9 @@ void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocato
     part->passes_done = 0;
 }
 
-void part_end(StudyPart *part) {
+void study_part_end(StudyPart *part) {
     if (part->pass == PASS_MEASURE) {
-        meter_destroy(&part->meter);
+        demand_meter_destroy(&part->meter);
     } else if (part->pass == PASS_RUN) {
         run_destroy(&part->run);
     }
@@ -65,14 +64,14 @@ static Search *search_of(const StudyPart *part) {
     return &part->study->searches[place_of(part)];
 }
 
-static Scenario searched_scenario(const StudyPart *part) {
-    Scenario scenario = part->study->scenarios[0];
-    scenario.scale.slower = place_of(part) == SEARCH_IF_SLOWER;
-    return scenario;
+static RunConfig searched_config(const StudyPart *part) {
+    RunConfig run_config = part->study->run_configs[0];
+    run_config.scale.slower = place_of(part) == SEARCH_IF_SLOWER;
+    return run_config;
 }
 
 static SimStatus begin_measuring(StudyPart *part, Scale scale, int64_t concurrency_cap) {
-    source_open(&part->source, &part->study->workload, scale);
+    task_source_open(&part->source, &part->study->workload, scale);
     part->meter = (DemandMeter){.allocator = part->allocator, .concurrency_cap = concurrency_cap};
     part->pass = PASS_MEASURE;
     return SIM_UNFINISHED;
@@ -106,7 +105,7 @@ static SimStatus continue_sweep(StudyPart *part) {
     size_t place = place_of(part);
     RunResult *result = &part->study->runs[place];
     if (part->passes_done == 0) {
-        return begin_run(part, &(RunSetup){.scenario = part->study->scenarios[place]}, result);
+        return begin_run(part, &(RunSetup){.run_config = part->study->run_configs[place]}, result);
     }
     return lacks_timeline(part->study, result) ? begin_timeline(part, result, place) : SIM_FINISHED;
 }
@@ -115,13 +114,13 @@ static SimStatus continue_search(StudyPart *part) {
     Search *search = search_of(part);
     RunSetup setup;
     if (part->passes_done == 0) {
-        return begin_measuring(part, searched_scenario(part).scale, MAX_CORE_THREADS);
+        return begin_measuring(part, searched_config(part).scale, MAX_CORE_THREADS);
     }
     if (search_next(search, &setup)) {
         return begin_run(part, &setup, NULL);
     }
     RunResult *evidence[SIZING_TIMELINES] = {&search->meeting, &search->missing};
-    bool is_shown = !search->scenario.scale.slower && search->meeting_threads > 0;
+    bool is_shown = !search->run_config.scale.slower && search->meeting_threads > 0;
     for (size_t i = 0; is_shown && i < SIZING_TIMELINES; i++) {
         if (lacks_timeline(part->study, evidence[i])) {
             return begin_timeline(part, evidence[i], i);
@@ -138,12 +137,12 @@ static SimStatus begin_next_pass(StudyPart *part) {
 }
 
 static SimStatus advance_measuring(StudyPart *part) {
-    SimStatus status = meter_advance(&part->meter, &part->source);
+    SimStatus status = demand_meter_advance(&part->meter, &part->source);
     if (status == SIM_FINISHED && part->index == MEASURING_PART) {
         part->study->demand = part->meter.demand;
     } else if (status == SIM_FINISHED) {
-        Scenario scenario = searched_scenario(part);
-        search_init(search_of(part), &part->study->objective, &scenario, &part->meter.demand);
+        RunConfig run_config = searched_config(part);
+        search_init(search_of(part), &part->study->objective, &run_config, &part->meter.demand);
     }
     return status;
 }
@@ -157,7 +156,7 @@ static SimStatus advance_run(StudyPart *part) {
     return status;
 }
 
-SimStatus part_advance(StudyPart *part) {
+SimStatus study_part_advance(StudyPart *part) {
     SimStatus status = part->pass == PASS_NONE ? begin_next_pass(part) : SIM_UNFINISHED;
     if (status != SIM_UNFINISHED) {
         return status;
@@ -166,15 +165,15 @@ SimStatus part_advance(StudyPart *part) {
     if (status != SIM_FINISHED) {
         return status;
     }
-    part_end(part);
+    study_part_end(part);
     part->passes_done++;
     return begin_next_pass(part);
 }
 
-double part_progress(const StudyPart *part) {
+double study_part_progress(const StudyPart *part) {
     if (part->pass != PASS_RUN) {
         return part->index == MEASURING_PART && part->pass == PASS_MEASURE
-                   ? source_progress(&part->source)
+                   ? task_source_progress(&part->source)
                    : 0;
     }
     double passes = part->study->bucket_count > 0 ? 2 : 1;

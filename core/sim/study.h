@@ -14,14 +14,14 @@ typedef struct {
     // The question, whose pointers are borrowed.
     StudyKind kind;
     Workload workload;
-    const Scenario *scenarios; // a sizing has one, whose thread counts mean nothing
-    size_t scenario_count;
+    const RunConfig *run_configs; // a sizing has one, whose thread counts mean nothing
+    size_t run_count;
     Objective objective;
     size_t bucket_count; // of each timeline; 0 for none
 
     // The answer, once every part has finished.
     Demand demand;   // unscaled
-    RunResult *runs; // a sweep's, one for each scenario
+    RunResult *runs; // a sweep's, one for each config
     Search searches[SEARCH_COUNT];
     Bucket *buckets; // for all the timelines
 } Study;
@@ -46,15 +46,15 @@ typedef struct {
     Run run;
 } StudyPart;
 
-void part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator);
+void study_part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator);
 
 // Does one slice of the work, which is about 50 microseconds.
-SimStatus part_advance(StudyPart *part);
+SimStatus study_part_advance(StudyPart *part);
 
 // Roughly how much of the part is done, from 0 to 1.
-double part_progress(const StudyPart *part);
+double study_part_progress(const StudyPart *part);
 
 // Gives back the memory of a part, finished or not. Takes a zeroed one too.
-void part_end(StudyPart *part);
+void study_part_end(StudyPart *part);
 
 #endif

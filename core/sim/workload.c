@@ -1,6 +1,6 @@
 #include "core/sim/workload.h"
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 
 enum { SECOND_MICROS = 1000000 };
 
@@ -8,7 +8,7 @@ enum { SECOND_MICROS = 1000000 };
 static const double NORMAL_P99 = 2.3263478740408408;
 
 // 0.1 a second for 30 seconds is three tasks, though in binary it is a little more.
-static double tasks_in_phase(const Phase *phase, double load_factor) {
+static double tasks_in_phase(const RatePhase *phase, double load_factor) {
     double tasks = phase->rate_per_second * load_factor * phase->seconds;
     return fabs(tasks - round(tasks)) < tasks * 1e-12 ? round(tasks) : tasks;
 }
@@ -33,14 +33,14 @@ static void open_generated(TaskSource *source) {
         source->phase_tasks = INFINITY;
         source->micros_per_task = SECOND_MICROS / (arrivals->rate_per_second * source->load_factor);
     } else if (arrivals->kind == ARRIVALS_POISSON) {
-        source->position = draw_exponential(&source->timing, &source->ziggurat);
+        source->position = rng_exponential(&source->timing, &source->ziggurat);
     }
     if (durations->kind == DURATIONS_LOGNORMAL) {
-        source->log_spread = log(durations->high_micros / durations->low_micros) / NORMAL_P99;
+        source->log_sigma = log(durations->high_micros / durations->low_micros) / NORMAL_P99;
     }
 }
 
-void source_open(TaskSource *source, const Workload *workload, Scale scale) {
+void task_source_open(TaskSource *source, const Workload *workload, Scale scale) {
     double slowdown = scale.slower ? SLOWDOWN : 1;
     *source = (TaskSource){
         .workload = workload,
@@ -49,9 +49,9 @@ void source_open(TaskSource *source, const Workload *workload, Scale scale) {
         .longest_micros = (double)MAX_TASK_MICROS * slowdown,
         .expected_tasks = workload_expected_tasks(workload, scale.load_factor),
     };
-    Draws seeds = {workload->seed};
-    source->timing = draws_split(&seeds);
-    source->sizes = draws_split(&seeds);
+    Rng seeds = {workload->seed};
+    source->timing = rng_split(&seeds);
+    source->sizes = rng_split(&seeds);
     if (workload->recording.count == 0) {
         open_generated(source);
     }
@@ -67,14 +67,14 @@ typedef struct {
     size_t count;
     int64_t at_micros[BATCH_TASKS];
     double duration_micros[BATCH_TASKS];
-} Draft;
+} RawBatch;
 
 static bool enter_next_phase(TaskSource *source) {
     const Arrivals *arrivals = &source->workload->arrivals;
     if (source->next_phase == arrivals->phase_count) {
         return false;
     }
-    const Phase *phase = &arrivals->phases[source->next_phase++];
+    const RatePhase *phase = &arrivals->phases[source->next_phase++];
     source->position = fmax(source->position - source->phase_tasks, 0);
     source->phase_tasks = tasks_in_phase(phase, source->load_factor);
     source->phase_start_micros = source->phase_end_micros;
@@ -85,132 +85,132 @@ static bool enter_next_phase(TaskSource *source) {
     return true;
 }
 
-// Drafts arrivals until there are `room` of them, or the phase is over.
-static void draw_within_phase(TaskSource *source, Draft *draft, size_t room) {
+// Draws arrivals until there are `room` of them, or the phase is over.
+static void draw_within_phase(TaskSource *source, RawBatch *raw, size_t room) {
     // Fractions of a task that phases hand on to each other do not add up exactly.
     const double end = source->phase_tasks - 1e-9;
     bool is_even = source->workload->arrivals.kind == ARRIVALS_EVEN;
     double position = source->position;
-    Draws timing = source->timing; // a copy can stay in a register
-    size_t count = draft->count;
+    Rng timing = source->timing; // a copy can stay in a register
+    size_t count = raw->count;
     for (; count < room && position < end; count++) {
         double at_micros = source->phase_start_micros + position * source->micros_per_task;
         if (!(at_micros <= MAX_ARRIVAL_MICROS)) {
             source->status = SIM_ARRIVAL_TOO_LATE;
             break;
         }
-        draft->at_micros[count] = nearest(at_micros);
-        position += is_even ? 1 : draw_exponential(&timing, &source->ziggurat);
+        raw->at_micros[count] = nearest(at_micros);
+        position += is_even ? 1 : rng_exponential(&timing, &source->ziggurat);
     }
     source->position = position;
     source->timing = timing;
-    draft->count = count;
+    raw->count = count;
 }
 
-static void draw_arrivals(TaskSource *source, Draft *draft) {
+static void draw_arrivals(TaskSource *source, RawBatch *raw) {
     bool is_counted = source->workload->arrivals.phase_count == 0;
     double left = is_counted ? source->expected_tasks - (double)source->produced : INFINITY;
     size_t room = (size_t)fmin(left, BATCH_TASKS);
     do {
-        draw_within_phase(source, draft, room);
-        if (draft->count == BATCH_TASKS || source->status != SIM_UNFINISHED) {
+        draw_within_phase(source, raw, room);
+        if (raw->count == BATCH_TASKS || source->status != SIM_UNFINISHED) {
             return;
         }
     } while (enter_next_phase(source));
     source->status = SIM_FINISHED;
 }
 
-static void draw_durations(TaskSource *source, Draft *draft) {
+static void draw_durations(TaskSource *source, RawBatch *raw) {
     const Durations durations = source->workload->durations;
     double low = durations.low_micros;
-    Draws sizes = source->sizes;
-    for (size_t i = 0; i < draft->count; i++) {
+    Rng sizes = source->sizes;
+    for (size_t i = 0; i < raw->count; i++) {
         double micros = low;
         if (durations.kind == DURATIONS_EXPONENTIAL) {
-            micros *= draw_exponential(&sizes, &source->ziggurat);
+            micros *= rng_exponential(&sizes, &source->ziggurat);
         } else if (durations.kind == DURATIONS_UNIFORM) {
-            micros += (durations.high_micros - low) * draw_uniform(&sizes);
+            micros += (durations.high_micros - low) * rng_uniform(&sizes);
         } else if (durations.kind == DURATIONS_LOGNORMAL) {
-            micros *= exp(source->log_spread * draw_normal(&sizes));
+            micros *= exp(source->log_sigma * rng_normal(&sizes));
         }
-        draft->duration_micros[i] = micros;
+        raw->duration_micros[i] = micros;
     }
     source->sizes = sizes;
 }
 
-static void draft_task(Draft *draft, const TimedTask *task, int64_t delay_micros) {
-    draft->at_micros[draft->count] = task->at_micros + delay_micros;
-    draft->duration_micros[draft->count++] = (double)task->duration_micros;
+static void add_task(RawBatch *raw, const TimedTask *task, int64_t delay_micros) {
+    raw->at_micros[raw->count] = task->at_micros + delay_micros;
+    raw->duration_micros[raw->count++] = (double)task->duration_micros;
 }
 
 // Copies fall before the next arrival and within a second. Drawing the least of those that are left
 // each time puts them in order without storing them.
-static void draft_copy(TaskSource *source, Draft *draft) {
+static void add_copy(TaskSource *source, RawBatch *raw) {
     const Recording *recording = &source->workload->recording;
     const TimedTask *original = &recording->tasks[source->next_task - 1];
     int64_t gap =
         source->next_task < recording->count ? original[1].at_micros - original->at_micros : 0;
     int64_t room = min_of(gap, SECOND_MICROS);
-    double rest = pow(draw_uniform(&source->timing), 1 / (double)source->copies_left--);
+    double rest = pow(rng_uniform(&source->timing), 1 / (double)source->copies_left--);
     source->copy_position = 1 - (1 - source->copy_position) * rest;
-    draft_task(draft, original, (int64_t)(source->copy_position * (double)room));
+    add_task(raw, original, (int64_t)(source->copy_position * (double)room));
 }
 
-static void draft_original(TaskSource *source, Draft *draft) {
+static void add_original(TaskSource *source, RawBatch *raw) {
     const TimedTask *original = &source->workload->recording.tasks[source->next_task++];
     int64_t times = (int64_t)source->load_factor;
-    times += draw_uniform(&source->sizes) < source->load_factor - (double)times;
+    times += rng_uniform(&source->sizes) < source->load_factor - (double)times;
     if (times > 0) {
         source->copies_left = times - 1;
         source->copy_position = 0;
-        draft_task(draft, original, 0);
+        add_task(raw, original, 0);
     }
 }
 
-static void draft_recording(TaskSource *source, Draft *draft) {
-    while (draft->count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
+static void read_recording(TaskSource *source, RawBatch *raw) {
+    while (raw->count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
         if (source->copies_left > 0) {
-            draft_copy(source, draft);
+            add_copy(source, raw);
         } else if (source->next_task < source->workload->recording.count) {
-            draft_original(source, draft);
+            add_original(source, raw);
         } else {
             source->status = SIM_FINISHED;
         }
     }
 }
 
-static size_t finish_batch(TaskSource *source, const Draft *draft, TimedTask *restrict batch) {
-    if (source->produced == 0 && draft->count > 0) {
-        source->origin_micros = draft->at_micros[0];
+static size_t finish_batch(TaskSource *source, const RawBatch *raw, TimedTask *restrict batch) {
+    if (source->produced == 0 && raw->count > 0) {
+        source->origin_micros = raw->at_micros[0];
     }
-    for (size_t i = 0; i < draft->count; i++) {
-        double micros = draft->duration_micros[i] * source->duration_factor;
+    for (size_t i = 0; i < raw->count; i++) {
+        double micros = raw->duration_micros[i] * source->duration_factor;
         if (micros > source->longest_micros) {
             source->status = SIM_TASK_TOO_LONG;
             return 0;
         }
-        batch[i].at_micros = draft->at_micros[i] - source->origin_micros;
+        batch[i].at_micros = raw->at_micros[i] - source->origin_micros;
         batch[i].duration_micros = nearest(micros < 1 ? 1 : micros);
     }
-    source->produced += (int64_t)draft->count;
+    source->produced += (int64_t)raw->count;
     if (source->produced == 0 && source->status == SIM_FINISHED) {
         source->status = SIM_NO_TASKS;
     }
-    return draft->count;
+    return raw->count;
 }
 
-size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
-    Draft draft;
-    draft.count = 0;
+size_t task_source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
+    RawBatch raw;
+    raw.count = 0;
     if (source->workload->recording.count > 0) {
-        draft_recording(source, &draft);
+        read_recording(source, &raw);
     } else {
-        draw_arrivals(source, &draft);
-        draw_durations(source, &draft);
+        draw_arrivals(source, &raw);
+        draw_durations(source, &raw);
     }
-    return finish_batch(source, &draft, batch);
+    return finish_batch(source, &raw, batch);
 }
 
-double source_progress(const TaskSource *source) {
+double task_source_progress(const TaskSource *source) {
     return fmin((double)source->produced / fmax(source->expected_tasks, 1), 1);
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "core/sim/draws.h"
+#include "core/base/rng.h"
 #include "core/sim/recording.h"
 
 // Up to here a double tells microseconds apart: 285 years.
@@ -27,14 +27,14 @@ typedef enum { ARRIVALS_POISSON, ARRIVALS_EVEN } ArrivalKind;
 typedef struct {
     double rate_per_second;
     double seconds;
-} Phase;
+} RatePhase;
 
 // Either `count` tasks at one rate, or as many as the phases bring. The phases are borrowed.
 typedef struct {
     ArrivalKind kind;
     double rate_per_second;
     int64_t count;
-    const Phase *phases;
+    const RatePhase *phases;
     size_t phase_count;
 } Arrivals;
 
@@ -83,8 +83,8 @@ typedef struct {
     SimStatus status; // SIM_UNFINISHED while there may be more
     int64_t produced;
     int64_t origin_micros; // when the first task came
-    Draws timing;
-    Draws sizes;
+    Rng timing;
+    Rng sizes;
 
     // Generated. Arrivals come at a rate of one on a scale of their own, which each phase
     // stretches.
@@ -94,7 +94,7 @@ typedef struct {
     double phase_start_micros;
     double phase_end_micros;
     double micros_per_task;
-    double log_spread;
+    double log_sigma;
     Ziggurat ziggurat;
 
     // Recorded.
@@ -104,12 +104,12 @@ typedef struct {
 } TaskSource;
 
 // The workload must outlive the source.
-void source_open(TaskSource *source, const Workload *workload, Scale scale);
+void task_source_open(TaskSource *source, const Workload *workload, Scale scale);
 
 // Returns how many tasks it wrote, perhaps none. Call it only while the status is SIM_UNFINISHED.
-size_t source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]);
+size_t task_source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]);
 
 // Roughly how much has been read, from 0 to 1.
-double source_progress(const TaskSource *source);
+double task_source_progress(const TaskSource *source);
 
 #endif

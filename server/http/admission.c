@@ -19,8 +19,8 @@ bool is_preflight(const Connection *connection) {
 static bool check_encoding(Connection *connection, const char *name, const char *usual) {
     const char *value = header(connection, name);
     return !value || strcasecmp(value, usual) == 0 ||
-           fail(&connection->request.problem, PROBLEM_MALFORMED, NULL,
-                "%s: %.40s is not supported. Send the body uncompressed.", name, value);
+           problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
+                       "%s: %.40s is not supported. Send the body uncompressed.", name, value);
 }
 
 static enum MHD_Result count_length(void *count, enum MHD_ValueKind kind, const char *name,
@@ -35,9 +35,10 @@ static enum MHD_Result count_length(void *count, enum MHD_ValueKind kind, const 
 static bool check_one_length(Connection *connection) {
     int count = 0;
     MHD_get_connection_values(connection->mhd, MHD_HEADER_KIND, count_length, &count);
-    return count <= 1 || fail(&connection->request.problem, PROBLEM_MALFORMED, NULL,
-                              "The body's length is given twice. Send one Content-Length or one "
-                              "Transfer-Encoding.");
+    return count <= 1 ||
+           problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
+                       "The body's length is given twice. Send one Content-Length or one "
+                       "Transfer-Encoding.");
 }
 
 // Counting comes first, so a drain either sees this request or is seen by it.
@@ -49,7 +50,8 @@ static bool check_not_draining(Connection *connection) {
         return true;
     }
     http->requests_in_flight--;
-    return fail(&connection->request.problem, PROBLEM_BUSY, NULL, "The server is shutting down.");
+    return problem_set(&connection->request.problem, PROBLEM_BUSY, NULL,
+                       "The server is shutting down.");
 }
 
 static void open_request(Connection *connection, const char *method, void (*ready)(Request *)) {

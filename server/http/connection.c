@@ -5,7 +5,7 @@
 #include <sys/epoll.h>
 
 #include "api/base/clock.h"
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 #include "server/linger.h"
 
 // A client must keep up 16 KB a second on average, so that a trickle cannot hold memory for ever.

@@ -36,7 +36,7 @@ static void add_problem_headers(struct MHD_Response *response, const Request *re
         add(response, "WWW-Authenticate", "Bearer realm=\"steppool\"");
     } else if (code == PROBLEM_METHOD_NOT_ALLOWED) {
         add(response, "Allow", request->reply.allow);
-    } else if (problem_is_passing(code)) {
+    } else if (problem_is_transient(code)) {
         add(response, "Retry-After", "1");
     }
 }

@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_SERVER_STORE_OPEN_H
 #define STEPPOOL_SERVER_STORE_OPEN_H
 
-#include "api/store.h"
+#include "api/executors/store.h"
 
 // `location` is a postgresql:// or postgres:// URL, or else the path of a SQLite file. Logs one
 // line, never with a password: what was opened, or why not, in which case the result is NULL.

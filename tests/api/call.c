@@ -25,7 +25,7 @@ static void on_ready(Request *request) {
 
 // Only a problem for which there was no memory at all may come without its body.
 static void check_json(Call *call) {
-    const Text *body = &call->received;
+    const Buffer *body = &call->received;
     if (body->length == 0) {
         bool is_starved = call->status >= 400 && call->node->memory.has_failed;
         NODE_REQUIRE(call->status == 204 || call->status == 304 || is_starved, call->line);
@@ -38,7 +38,7 @@ static void check_json(Call *call) {
     NODE_REQUIRE(body->bytes[body->length - 1] == '\n', call_text(call));
     double stated = json_number_value(json_object_get(document.root, "status"));
     NODE_REQUIRE(call->status < 400 || stated == call->status, call_text(call));
-    document_clear(&document);
+    document_free(&document);
 }
 
 static bool take_header(char **rest, RequestHead *head) {
@@ -74,7 +74,7 @@ static void dispatch(Call *call) {
 
 Call *call_send_bytes(Node *node, const char *line, size_t length) {
     Call *call = malloc(sizeof *call);
-    *call = (Call){.node = node, .line = calloc(length + 1, 1), .allocator = system_allocator()};
+    *call = (Call){.node = node, .line = calloc(length + 1, 1), .allocator = allocator_system()};
     call->received.allocator = &call->allocator;
     memset(&call->request, 0xA5, sizeof call->request); // the transport reuses it, uncleared
     char *rest = memcpy(call->line, line, length);
@@ -113,7 +113,7 @@ static void take_piece(Call *call) {
         memcpy(call->etag, reply->etag, ETAG_SIZE);
     }
     if (reply->body.length > 0) {
-        text_add_bytes(&call->received, reply->body.bytes, reply->body.length);
+        buffer_add_bytes(&call->received, reply->body.bytes, reply->body.length);
     }
     call->is_done = !reply->continues;
 }
@@ -145,12 +145,12 @@ Call *call_await(Call *call) {
 }
 
 const char *call_text(Call *call) {
-    return text_string(&call->received);
+    return buffer_string(&call->received);
 }
 
 unsigned call_end(Call *call) {
     unsigned status = call_await(call)->status;
-    text_clear(&call->received);
+    buffer_free(&call->received);
     free(call->line);
     free(call);
     return status;

@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_TESTS_API_FAKE_STORE_H
 #define STEPPOOL_TESTS_API_FAKE_STORE_H
 
-#include "api/store.h"
+#include "api/executors/store.h"
 
 enum { FAKE_STORE_ROOM = 16 };
 

@@ -17,9 +17,9 @@ void node_abort(const char *claim, const char *context) {
 }
 
 // A simulation schedules itself slice after slice, which on the spot would be a deep recursion.
-static void schedule(Scheduler *scheduler, Lane lane, Job *job) {
+static void schedule(Scheduler *scheduler, WorkQueue lane, Job *job) {
     Node *node = CONTAINER_OF(scheduler, Node, scheduler);
-    if (node->is_paused || lane == LANE_SIMULATION) {
+    if (node->is_paused || lane == WORK_SIMULATION) {
         STAILQ_INSERT_TAIL(&node->jobs, job, link);
     } else {
         job->run(job);
@@ -59,29 +59,29 @@ void node_resume(Node *node) {
     }
 }
 
-static void add_executor(Node *node, const char *id, int id_length, Text *out) {
+static void add_executor(Node *node, const char *id, int id_length, Buffer *out) {
     static const char *const VIEWS[] = {"state", "commands", "events", "tasks"};
     for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
         Call *view = call_now(node, "GET /executors/%.*s/%s", id_length, id, VIEWS[i]);
         NODE_REQUIRE(view->status == 200, call_text(view));
-        text_add(out, call_text(view));
+        buffer_add(out, call_text(view));
         call_end(view);
     }
 }
 
 char *node_snapshot(Node *node) {
     static const char ID[] = "{\"id\":\"";
-    Allocator system = system_allocator();
-    Text out = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer out = {.allocator = &system};
     Call *list = call_now(node, "GET /executors");
     NODE_REQUIRE(list->status == 200, call_text(list));
-    text_add(&out, call_text(list));
+    buffer_add(&out, call_text(list));
     for (const char *id = call_text(list); (id = strstr(id, ID));) {
         id += strlen(ID);
         add_executor(node, id, (int)strcspn(id, "\""), &out);
     }
     call_end(list);
-    text_string(&out);
+    buffer_string(&out);
     return out.bytes;
 }
 

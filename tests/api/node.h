@@ -5,7 +5,7 @@
 #ifndef STEPPOOL_TESTS_API_NODE_H
 #define STEPPOOL_TESTS_API_NODE_H
 
-#include "api/service.h"
+#include "api/routes/service.h"
 #include "tests/api/fake_store.h"
 #include "tests/support/failing_allocator.h"
 
@@ -48,7 +48,7 @@ typedef struct {
     bool is_json;
     char etag[ETAG_SIZE];
     Allocator allocator;
-    Text received;
+    Buffer received;
 } Call;
 
 // Sends "METHOD TARGET BODY". The body is optional, and may be preceded by headers that each end

@@ -2,7 +2,7 @@
 // succeeds as usual, or is refused with nothing changed and works when it is sent again.
 #include <stdlib.h>
 
-#include "api/routes.h"
+#include "api/routes/routes.h"
 #include "tests/api/node.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 // Turns that hold several requests, over a store that conflicts, fails or loses its answer.
 #include <stdlib.h>
 
-#include "api/pipeline/turn.h"
+#include "api/executors/pipeline/turn.h"
 #include "tests/api/node.h"
 #include "tests/support/suite.h"
 
@@ -50,7 +50,7 @@ static void gather_turn(void) {
     node.is_paused = true;
     Handle *handle = table_acquire(&node.service, "pool");
     handle->owned = true;
-    schedule_turns(handle, LANE_STORE); // which releases the handle
+    schedule_turns(handle, WORK_STORE); // which releases the handle
     turn[0] = call_send(&node, SUBMIT("a"));
     turn[1] = call_send(&node, "GET " POOL "/state");
     turn[2] = call_send(&node, SUBMIT("a"));
@@ -314,13 +314,13 @@ static void run_round(int first_number, Call *stream) {
 
 // Ends the stream, and keeps only its events. The caller frees them.
 static char *events_of(Call *stream) {
-    Allocator system = system_allocator();
-    Text events = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer events = {.allocator = &system};
     for (const char *at = call_text(call_await(stream)); (at = strstr(at, "{\"seq\":")); at++) {
-        text_add_bytes(&events, at, strcspn(at, "\n"));
+        buffer_add_bytes(&events, at, strcspn(at, "\n"));
     }
     call_end(stream);
-    text_string(&events);
+    buffer_string(&events);
     return events.bytes;
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/routes.h"
+#include "api/routes/routes.h"
 #include "tests/support/suite.h"
 
 typedef struct {

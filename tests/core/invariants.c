@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/summary.h"
+#include "core/executor/summary.h"
 
 char failure_context[FAILURE_CONTEXT_SIZE] = "invariant";
 
@@ -48,18 +48,18 @@ static void check_idle_lists(const Workers *workers) {
 }
 
 static void check_timers(const TaskTimers *timers) {
-    size_t seated = 0;
-    for (size_t seat = 0; seat < timers->seats; seat++) {
-        const Worker *worker = timers->workers[seat];
-        REQUIRE(!worker || timers->nodes[timers->seats + seat].due == worker->ends_at);
-        seated += worker != NULL;
+    size_t sloted = 0;
+    for (size_t slot = 0; slot < timers->slots; slot++) {
+        const Worker *worker = timers->workers[slot];
+        REQUIRE(!worker || timers->nodes[timers->slots + slot].due == worker->ends_at);
+        sloted += worker != NULL;
     }
-    REQUIRE(seated == timers->count && !timers->is_stale);
-    for (size_t node = 1; node < timers->seats; node++) {
+    REQUIRE(sloted == timers->count && !timers->is_stale);
+    for (size_t node = 1; node < timers->slots; node++) {
         const TaskTimer *timer = &timers->nodes[node];
         const TaskTimer *children = &timers->nodes[2 * node];
         REQUIRE(timer->due <= children[0].due && timer->due <= children[1].due);
-        REQUIRE(timer->due == timers->nodes[timers->seats + timer->seat].due);
+        REQUIRE(timer->due == timers->nodes[timers->slots + timer->slot].due);
     }
 }
 
@@ -75,12 +75,12 @@ static void check_queue(const TaskQueue *queue, const History *history) {
 }
 
 static void check_counts(const Pool *pool, const History *history) {
-    Summary summary = summarize(pool, history_version(history));
+    Summary summary = summary_of(pool, history_version(history));
     uint32_t accounted_for = summary.active_count + summary.queue_size;
-    for (int fate = 0; fate < FATE_COUNT; fate++) {
-        accounted_for += summary.fates[fate];
+    for (int fate = 0; fate < END_EVENT_COUNT; fate++) {
+        accounted_for += summary.ends[fate];
     }
-    const int64_t *events = pool->tally.events;
+    const int64_t *events = pool->counters.events;
     REQUIRE(summary.submitted == accounted_for);
     REQUIRE(summary.submitted == history->tasks.count);
     REQUIRE(summary.submitted == history->task_ids.by_number.count);
@@ -139,25 +139,25 @@ static void check_change(const Summary *before, const Summary *after, Op op) {
     REQUIRE(after->largest_queue_size == larger(before->largest_queue_size, after->queue_size));
 }
 
-Fault apply_and_check(Executor *executor, const Command *command, Receipt *receipt) {
-    Summary before = summarize(&executor->pool, history_version(&executor->history));
+CommandError apply_and_check(Executor *executor, const Command *command, CommandResult *applied) {
+    Summary before = summary_of(&executor->pool, history_version(&executor->history));
     int64_t event_bound = pool_event_bound(&executor->pool, command);
-    Fault fault = executor_apply(executor, command, receipt);
-    Summary after = summarize(&executor->pool, history_version(&executor->history));
+    CommandError error = executor_apply(executor, command, applied);
+    Summary after = summary_of(&executor->pool, history_version(&executor->history));
     check_invariants(executor);
     check_change(&before, &after, command->op);
     REQUIRE(after.last_seq - before.last_seq <= event_bound);
-    if (fault.kind || receipt->outcome.refusal) {
+    if (error.kind || applied->outcome.refusal) {
         REQUIRE(after.version == before.version);
     }
-    if (!fault.kind) {
-        REQUIRE(receipt->after_seq == before.last_seq && receipt->last_seq == after.last_seq);
+    if (!error.kind) {
+        REQUIRE(applied->after_seq == before.last_seq && applied->last_seq == after.last_seq);
     }
-    return fault;
+    return error;
 }
 
-Receipt must_apply(Executor *executor, const Command *command) {
-    Receipt receipt = {0};
-    REQUIRE(apply_and_check(executor, command, &receipt).kind == FAULT_NONE);
-    return receipt;
+CommandResult must_apply(Executor *executor, const Command *command) {
+    CommandResult applied = {0};
+    REQUIRE(apply_and_check(executor, command, &applied).kind == COMMAND_OK);
+    return applied;
 }

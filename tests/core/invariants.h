@@ -4,7 +4,7 @@
 
 #include <check.h>
 
-#include "core/executor.h"
+#include "core/executor/executor.h"
 
 // Check writes to a file for each assertion that passes, which is too slow for millions of them.
 #define REQUIRE(condition)                                                                         \
@@ -25,9 +25,9 @@ extern char failure_context[FAILURE_CONTEXT_SIZE];
 void check_invariants(const Executor *executor);
 
 // executor_apply, followed by check_invariants and by checks of what one command may change.
-Fault apply_and_check(Executor *executor, const Command *command, Receipt *receipt);
+CommandError apply_and_check(Executor *executor, const Command *command, CommandResult *applied);
 
 // The same, for a command that must not fault.
-Receipt must_apply(Executor *executor, const Command *command);
+CommandResult must_apply(Executor *executor, const Command *command);
 
 #endif

@@ -145,13 +145,14 @@ static void describe_numbers(const char *label, const int64_t *numbers, size_t c
 Words describe_pool(const Pool *pool, const History *history) {
     Words out = {0};
     const Config *config = &pool->config;
-    const Tally *tally = &pool->tally;
+    const Counters *counters = &pool->counters;
     describe_state(pool, history, &out);
     DESCRIBE_NUMBERS(&out, "config", config->policy, config->core_size, config->max_size,
                      config->keep_alive_steps, config->queue_capacity, config->allow_core_timeout);
-    describe_numbers("events", tally->events, EVENT_TYPE_COUNT, &out);
-    DESCRIBE_NUMBERS(&out, "counts", tally->submitted, tally->wake_ups, tally->largest_pool_size,
-                     tally->largest_queue_size, pool->in_flight, pool->terminates_at);
+    describe_numbers("events", counters->events, EVENT_TYPE_COUNT, &out);
+    DESCRIBE_NUMBERS(&out, "counts", counters->submitted, counters->wake_ups,
+                     counters->largest_pool_size, counters->largest_queue_size, pool->in_flight,
+                     pool->terminates_at);
     const Worker *worker;
     TAILQ_FOREACH (worker, &pool->workers.parked, parked_link) {
         DESCRIBE_NUMBERS(&out, "parked", worker->id.number, worker->times_out_at);

@@ -8,7 +8,7 @@
 #ifndef STEPPOOL_TESTS_CORE_NOTATION_H
 #define STEPPOOL_TESTS_CORE_NOTATION_H
 
-#include "core/executor.h"
+#include "core/executor/executor.h"
 
 enum { WORDS_SIZE = 8192 };
 

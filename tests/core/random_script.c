@@ -121,7 +121,7 @@ void for_random_scripts(Model model, ScriptStyle style, int count,
 
 Executor *script_executor(const RandomScript *script, int length) {
     static Allocator allocator;
-    allocator = system_allocator();
+    allocator = allocator_system();
     Executor *executor = executor_new(&script->config, &allocator);
     for (int i = 0; i < length; i++) {
         must_apply(executor, &script->commands[i]);

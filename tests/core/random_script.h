@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_TESTS_CORE_RANDOM_SCRIPT_H
 #define STEPPOOL_TESTS_CORE_RANDOM_SCRIPT_H
 
-#include "core/executor.h"
+#include "core/executor/executor.h"
 
 enum { SCRIPT_LENGTH = 80, SCRIPT_ID_SIZE = 16 };
 // No task, keep-alive or hook in a script lasts longer.

@@ -25,7 +25,7 @@ Executor *given(const char *settings, const char *commands) {
     end_story();
     Config config = notation_config(settings);
     ck_assert_pstr_eq(config_check(&config).rule, NULL);
-    allocator = system_allocator();
+    allocator = allocator_system();
     executor = executor_new(&config, &allocator);
     const char *events = story_run(commands);
     ck_assert_msg(!strstr(events, "false:") && !strstr(events, "fault:"), "given: %s", events);
@@ -34,17 +34,17 @@ Executor *given(const char *settings, const char *commands) {
 
 static void tell(const Command *command) {
     int64_t clock = executor->pool.now;
-    Receipt receipt = {0};
-    Fault fault = apply_and_check(executor, command, &receipt);
-    if (fault.kind) {
-        words_add(&told, "fault:%s", FAULT_WORDS[fault.kind]);
+    CommandResult applied = {0};
+    CommandError error = apply_and_check(executor, command, &applied);
+    if (error.kind) {
+        words_add(&told, "fault:%s", FAULT_WORDS[error.kind]);
         return;
     }
-    describe_events(&executor->history, receipt.after_seq, clock, &told);
-    if (receipt.outcome.refusal) {
-        words_add(&told, "false:%s", REFUSAL_NAMES[receipt.outcome.refusal]);
+    describe_events(&executor->history, applied.after_seq, clock, &told);
+    if (applied.outcome.refusal) {
+        words_add(&told, "false:%s", REFUSAL_NAMES[applied.outcome.refusal]);
     } else if (command->op == OP_STEP && command->until != UNTIL_NONE) {
-        words_add(&told, "stop:%s", STOP_REASON_NAMES[receipt.outcome.stop_reason]);
+        words_add(&told, "stop:%s", STOP_REASON_NAMES[applied.outcome.stop_reason]);
     }
 }
 

@@ -60,8 +60,8 @@ static const struct {
     {"model=JDK core=1 keep=0", "timeout=1", SETTING_CORE_TIMEOUT},
 };
 
-static int blame_of(ConfigFlaw flaw) {
-    return flaw.rule ? (int)flaw.setting : LEGAL;
+static int blame_of(ConfigViolation violation) {
+    return violation.rule ? (int)violation.setting : LEGAL;
 }
 
 START_TEST(a_config_is_held_to_the_limits_of_its_model) {

@@ -92,15 +92,15 @@ END_TEST
 
 static const struct {
     const char *batch;
-    FaultKind fault;
+    CommandErrorKind error;
     size_t index;
 } BATCHES[] = {
-    {"submit t2 1; submit * 1; submit * 1; add a; step; shutdown", FAULT_NONE, 0},
-    {"step; submit t1 1", FAULT_DUPLICATE_TASK_ID, 1},
-    {"submit t2 1; step; submit t2 1; prestart", FAULT_DUPLICATE_TASK_ID, 2},
-    {"prestart; submit t1 1", FAULT_WRONG_MODEL, 0},
-    {"configure max=5; configure core=5", FAULT_NONE, 0},
-    {"configure core=2; step; configure max=1", FAULT_ILLEGAL_CONFIG, 2},
+    {"submit t2 1; submit * 1; submit * 1; add a; step; shutdown", COMMAND_OK, 0},
+    {"step; submit t1 1", COMMAND_DUPLICATE_TASK_ID, 1},
+    {"submit t2 1; step; submit t2 1; prestart", COMMAND_DUPLICATE_TASK_ID, 2},
+    {"prestart; submit t1 1", COMMAND_WRONG_MODEL, 0},
+    {"configure max=5; configure core=5", COMMAND_OK, 0},
+    {"configure core=2; step; configure max=1", COMMAND_ILLEGAL_CONFIG, 2},
 };
 
 START_TEST(a_batch_check_finds_the_first_fault_and_runs_nothing) {
@@ -113,10 +113,11 @@ START_TEST(a_batch_check_finds_the_first_fault_and_runs_nothing) {
         commands[count++] = notation_command(strsep(&rest, ";"));
     }
     size_t index = 0;
-    Fault fault = executor_check(executor, commands, count, executor->pool.allocator, &index);
-    ck_assert_int_eq(fault.kind, BATCHES[_i].fault);
-    ck_assert(fault.kind == FAULT_NONE || index == BATCHES[_i].index);
-    ck_assert(fault.kind != FAULT_ILLEGAL_CONFIG || fault.flaw.setting == SETTING_MAX_SIZE);
+    CommandError error =
+        executor_check(executor, commands, count, executor->pool.allocator, &index);
+    ck_assert_int_eq(error.kind, BATCHES[_i].error);
+    ck_assert(error.kind == COMMAND_OK || index == BATCHES[_i].index);
+    ck_assert(error.kind != COMMAND_ILLEGAL_CONFIG || error.violation.setting == SETTING_MAX_SIZE);
     ck_assert_int_eq(history_version(&executor->history), 1);
 }
 END_TEST

@@ -37,7 +37,7 @@ END_TEST
 
 static void require_recall(const Executor *executor, Moment moment, const Executor *witness) {
     Pool past;
-    REQUIRE(executor_recall(executor, moment, executor->pool.allocator, NULL, &past));
+    REQUIRE(executor_replay_to(executor, moment, executor->pool.allocator, NULL, &past));
     Words recalled = describe_pool(&past, &executor->history);
     Words witnessed = describe_pool(&witness->pool, &witness->history);
     REQUIRE_SAME_TEXT(recalled.text, witnessed.text);

@@ -1,7 +1,7 @@
 // The five run states, in every model.
 #include <stdio.h>
 
-#include "core/summary.h"
+#include "core/executor/summary.h"
 #include "tests/core/story.h"
 
 // Two idle threads, which are named alike in every model.
@@ -12,14 +12,14 @@ static Executor *given_two_threads(int model, int hook_steps) {
 }
 
 static void expect_views(const Executor *executor, const char *state, uint32_t ctl_bits) {
-    Summary summary = summarize(&executor->pool, 0);
-    ck_assert_str_eq(coarse_state_name(summary.run_state), state);
+    Summary summary = summary_of(&executor->pool, 0);
+    ck_assert_str_eq(summary_state_name(summary.run_state), state);
     ck_assert_uint_eq((uint32_t)summary_ctl(&summary), ctl_bits);
 }
 
 START_TEST(state_and_ctl_follow_the_run_state_and_the_thread_count) {
     Executor *executor = given_two_threads(_i, 2);
-    Summary summary = summarize(&executor->pool, 0);
+    Summary summary = summary_of(&executor->pool, 0);
     ck_assert_int_eq(summary_ctl(&summary), -536870910);
     expect_views(executor, "RUNNING", 0xE0000002);
     story_run("submit t1 3 stubborn; submit t2 3; shutdown");

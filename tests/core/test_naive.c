@@ -13,16 +13,16 @@ static void compare_command(Executor *executor, NaivePool *naive, const Command 
     Words actual = {0};
     Words expected = {0};
     int64_t clock = executor->pool.now;
-    Receipt receipt = must_apply(executor, command);
-    describe_events(&executor->history, receipt.after_seq, clock, &actual);
-    if (receipt.outcome.refusal) {
-        words_add(&actual, "false:%s", REFUSAL_NAMES[receipt.outcome.refusal]);
+    CommandResult applied = must_apply(executor, command);
+    describe_events(&executor->history, applied.after_seq, clock, &actual);
+    if (applied.outcome.refusal) {
+        words_add(&actual, "false:%s", REFUSAL_NAMES[applied.outcome.refusal]);
     }
     describe_state(&executor->pool, &executor->history, &actual);
     naive_apply(naive, command, &expected);
     naive_describe_state(naive, &expected);
     REQUIRE_SAME_TEXT(actual.text, expected.text);
-    refusals_seen[receipt.outcome.refusal]++;
+    refusals_seen[applied.outcome.refusal]++;
 }
 
 static void compare_script(const RandomScript *script) {
@@ -32,7 +32,7 @@ static void compare_script(const RandomScript *script) {
         compare_command(executor, &naive, &script->commands[i]);
     }
     for (int type = 0; type < EVENT_TYPE_COUNT; type++) {
-        events_seen[type] += executor->pool.tally.events[type];
+        events_seen[type] += executor->pool.counters.events[type];
     }
     executor_free(executor);
 }

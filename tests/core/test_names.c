@@ -1,7 +1,7 @@
 // The set of names, against a plain list.
 #include <string.h>
 
-#include "core/names.h"
+#include "core/executor/names.h"
 #include "tests/support/failing_allocator.h"
 #include "tests/support/suite.h"
 

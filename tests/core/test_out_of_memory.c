@@ -29,10 +29,10 @@ static bool run_short_of_memory(const RandomScript *script, long n) {
     Executor *executor = executor_new(&script->config, &memory.allocator);
     bool faulted = !executor;
     for (int i = 0; executor && i < SCRIPT_LENGTH; i++) {
-        Receipt receipt = {0};
-        Fault fault = apply_and_check(executor, &script->commands[i], &receipt);
-        if (fault.kind) {
-            REQUIRE(fault.kind == FAULT_NO_MEMORY && memory.has_failed);
+        CommandResult applied = {0};
+        CommandError error = apply_and_check(executor, &script->commands[i], &applied);
+        if (error.kind) {
+            REQUIRE(error.kind == COMMAND_NO_MEMORY && memory.has_failed);
             require_unchanged(executor, script, i);
             faulted = true;
             fail_allocation(&memory, 0, false);
@@ -66,7 +66,7 @@ static void fail_each_allocation_of_a_recall(const RandomScript *script) {
     Moment now = executor_moment_at_step(executor, executor->pool.now);
     Pool past;
     long n = 1;
-    for (start_failing(n); !executor_recall(executor, now, &memory.allocator, NULL, &past);) {
+    for (start_failing(n); !executor_replay_to(executor, now, &memory.allocator, NULL, &past);) {
         REQUIRE(memory.has_failed && memory.bytes == 0);
         start_failing(++n);
     }
@@ -90,9 +90,9 @@ static void fail_each_allocation_of_a_check(const RandomScript *script) {
     do {
         size_t index;
         start_failing(++n);
-        Fault fault =
+        CommandError error =
             executor_check(executor, script->commands, SCRIPT_LENGTH, &memory.allocator, &index);
-        REQUIRE(fault.kind == (memory.has_failed ? FAULT_NO_MEMORY : FAULT_NONE));
+        REQUIRE(error.kind == (memory.has_failed ? COMMAND_NO_MEMORY : COMMAND_OK));
         REQUIRE(memory.bytes == 0);
     } while (memory.has_failed);
     REQUIRE(n > 1);
@@ -112,16 +112,17 @@ START_TEST(a_bare_pool_submits_all_or_nothing_and_steps_without_memory) {
     start_failing(0);
     ck_assert(pool_init(&pool, &config, &memory.allocator, (EventSink){0}));
     for (int64_t key = 1; key <= TASKS; key++) {
-        int64_t events_before = pool.tally.event_count;
+        int64_t events_before = pool.counters.event_count;
         long n = 1;
         for (fail_allocation(&memory, n, true); !pool_submit(&pool, &(Task){key, 3, true});) {
-            ck_assert(pool.tally.submitted == key - 1 && pool.tally.event_count == events_before);
+            ck_assert(pool.counters.submitted == key - 1 &&
+                      pool.counters.event_count == events_before);
             fail_allocation(&memory, ++n, true);
         }
     }
     fail_allocation(&memory, 1, true);
     ck_assert_int_eq(pool_step(&pool, MAX_STEPS_AT_ONCE, UNTIL_IDLE), STOP_IDLE);
-    ck_assert_int_eq(pool.tally.events[EVENT_COMPLETED], TASKS);
+    ck_assert_int_eq(pool.counters.events[EVENT_COMPLETED], TASKS);
     ck_assert(!memory.has_failed);
     pool_destroy(&pool);
     ck_assert_uint_eq(memory.bytes, 0);

@@ -69,10 +69,10 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 // The ids of the tasks that a step ended, sorted, or that a shutdownNow drained.
-static json_t *list_tasks(const History *history, const Receipt *receipt, Op op) {
+static json_t *list_tasks(const History *history, const CommandResult *applied, Op op) {
     const char *ids[MOST_IDS];
     size_t count = 0;
-    for (int64_t seq = receipt->after_seq + 1; seq <= receipt->last_seq; seq++) {
+    for (int64_t seq = applied->after_seq + 1; seq <= applied->last_seq; seq++) {
         PastEvent event = history_event(history, seq);
         if (event.task_id && event.type != EVENT_STARTED) {
             REQUIRE(count < MOST_IDS);
@@ -92,22 +92,22 @@ static json_t *list_tasks(const History *history, const Receipt *receipt, Op op)
     return json_sprintf("%s:%s", op == OP_STEP ? "ENDED" : "DRAINED", list.text);
 }
 
-static json_t *outcome_of(const History *history, const Receipt *receipt, Op op) {
+static json_t *outcome_of(const History *history, const CommandResult *applied, Op op) {
     switch (op) {
     case OP_SUBMIT_TASK: {
-        PastEvent first = history_event(history, receipt->after_seq + 1);
+        PastEvent first = history_event(history, applied->after_seq + 1);
         return first.type == EVENT_DROPPED
                    ? json_sprintf("QUEUED:DROPPED:%s", first.task_id)
-                   : json_string(EVENT_TYPE_NAMES[history_event(history, receipt->last_seq).type]);
+                   : json_string(EVENT_TYPE_NAMES[history_event(history, applied->last_seq).type]);
     }
     case OP_STEP:
     case OP_SHUTDOWN_NOW:
-        return list_tasks(history, receipt, op);
+        return list_tasks(history, applied, op);
     case OP_CANCEL_TASK:
-        return json_string(receipt->outcome.refusal ? "NOT_QUEUED" : "CANCELLED");
+        return json_string(applied->outcome.refusal ? "NOT_QUEUED" : "CANCELLED");
     case OP_PRESTART: {
         int started = 0;
-        for (int64_t seq = receipt->after_seq + 1; seq <= receipt->last_seq; seq++) {
+        for (int64_t seq = applied->after_seq + 1; seq <= applied->last_seq; seq++) {
             started += history_event(history, seq).type == EVENT_THREAD_ADDED;
         }
         return json_sprintf("PRESTARTED:%d", started);
@@ -156,11 +156,11 @@ static json_t *observe_idle(const Pool *pool) {
 // Takes over `outcome`.
 static void compare(const Executor *executor, json_t *outcome, const json_t *recorded) {
     const Pool *pool = &executor->pool;
-    const int64_t *events = pool->tally.events;
+    const int64_t *events = pool->counters.events;
     json_t *seen = json_pack(
         "{so ss sI sI sI so so so so*}", "outcome", outcome, "state",
         RUN_STATE_NAMES[pool->run_state], "poolSize", (json_int_t)pool->workers.size,
-        "largestPoolSize", (json_int_t)pool->tally.largest_pool_size, "completedTaskCount",
+        "largestPoolSize", (json_int_t)pool->counters.largest_pool_size, "completedTaskCount",
         (json_int_t)events[EVENT_COMPLETED] + events[EVENT_INTERRUPTED], "queue",
         observe_queue(executor), "running", observe_running(executor), "idle", observe_idle(pool),
         "submittedCount",
@@ -174,7 +174,7 @@ static void compare(const Executor *executor, json_t *outcome, const json_t *rec
 }
 
 static void replay(const json_t *run, int line) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     ConfigPatch patch = read_patch(json_object_get(run, "config"));
     Executor *executor = executor_new(&patch.values, &allocator);
     const json_t *commands = json_object_get(run, "commands");
@@ -185,8 +185,8 @@ static void replay(const json_t *run, int line) {
     for (size_t i = 0; i < json_array_size(commands); i++) {
         snprintf(failure_context, FAILURE_CONTEXT_SIZE, "line %d, commands[%zu]", line, i);
         Command command = read_command(json_array_get(commands, i));
-        Receipt receipt = must_apply(executor, &command);
-        json_t *outcome = outcome_of(&executor->history, &receipt, command.op);
+        CommandResult applied = must_apply(executor, &command);
+        json_t *outcome = outcome_of(&executor->history, &applied, command.op);
         compare(executor, outcome, json_array_get(observed, i));
     }
     executor_free(executor);

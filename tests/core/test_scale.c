@@ -18,7 +18,7 @@ static Executor *executor;
 static void create(const char *settings) {
     Config config = notation_config(settings);
     ck_assert_pstr_eq(config_check(&config).rule, NULL);
-    source = system_allocator();
+    source = allocator_system();
     budget.source = &source;
     account = account_open(&budget, SPEND_REGARDLESS, SIZE_MAX);
     executor = executor_new(&config, &account.allocator);
@@ -31,9 +31,9 @@ static void destroy(void) {
 }
 
 static void run(Command command) {
-    Receipt receipt;
-    REQUIRE(executor_apply(executor, &command, &receipt).kind == FAULT_NONE);
-    REQUIRE(receipt.outcome.refusal == REFUSAL_NONE);
+    CommandResult applied;
+    REQUIRE(executor_apply(executor, &command, &applied).kind == COMMAND_OK);
+    REQUIRE(applied.outcome.refusal == REFUSAL_NONE);
 }
 
 static void run_named(Op op, const char *prefix, int number) {
@@ -59,7 +59,7 @@ static void step(int64_t steps, Until until) {
 }
 
 static int64_t count_of(EventType type) {
-    return executor->pool.tally.events[type];
+    return executor->pool.counters.events[type];
 }
 
 START_TEST(a_thousand_threads_run_a_full_queue_in_single_steps) {

@@ -8,23 +8,23 @@ static int64_t reasons_seen[STOP_STALLED + 1];
 
 // Tries it on a copy, for longer than anything in a script waits.
 static bool has_no_more_events(const Executor *executor) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     Moment now = {history_version(&executor->history), executor->pool.now};
     Pool copy;
-    REQUIRE(executor_recall(executor, now, &allocator, NULL, &copy));
+    REQUIRE(executor_replay_to(executor, now, &allocator, NULL, &copy));
     for (int i = 0; i <= 2 * SCRIPT_LONGEST_WAIT; i++) {
         pool_step(&copy, 1, UNTIL_NONE);
     }
-    bool quiet = copy.tally.event_count == executor->pool.tally.event_count;
+    bool quiet = copy.counters.event_count == executor->pool.counters.event_count;
     pool_destroy(&copy);
     return quiet;
 }
 
 static StopReason step_singly(Executor *executor, const Command *jump) {
     const Pool *pool = &executor->pool;
-    int64_t events_before = pool->tally.event_count;
+    int64_t events_before = pool->counters.event_count;
     for (int64_t done = 0;; done++) {
-        if (jump->until == UNTIL_EVENT && pool->tally.event_count > events_before) {
+        if (jump->until == UNTIL_EVENT && pool->counters.event_count > events_before) {
             return STOP_EVENT;
         }
         if (jump->until == UNTIL_IDLE && pool->workers.busy.count + pool->queue.size == 0) {

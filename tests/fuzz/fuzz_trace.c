@@ -52,16 +52,16 @@ static void check_other_line_ends(const Reading *expected, TraceInput input, con
     if (memchr(input.bytes, '\r', input.length)) {
         return;
     }
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
     for (size_t i = 0; i < input.length; i++) {
         bool is_end = input.bytes[i] == '\n';
-        text_add_bytes(&text, is_end ? end : input.bytes + i, is_end ? strlen(end) : 1);
+        buffer_add_bytes(&text, is_end ? end : input.bytes + i, is_end ? strlen(end) : 1);
     }
     input.bytes = text.bytes;
     input.length = text.length;
     check_same(expected, input);
-    text_clear(&text);
+    buffer_free(&text);
 }
 
 // Leave to skip bad rows changes nothing in a trace that has none.

@@ -15,7 +15,7 @@ static void *resize(Allocator *allocator, void *block, size_t old_size, size_t n
         return NULL;
     }
     self->bytes += new_size - old_size;
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     return system.resize(&system, block, old_size, new_size);
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 
 typedef struct {
     Allocator allocator;

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#include "api/store.h"
+#include "api/executors/store.h"
 #include "server/store/postgres/link.h"
 
 enum { HERALD_NEWS_SIZE = 7900 }; // a payload must be under 8,000 bytes

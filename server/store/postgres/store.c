@@ -112,8 +112,8 @@ static StoreStatus run_write(Store *store, const Query *query, const char *id) {
 }
 
 static StoreStatus write_executor(Store *store, const StoreWrite *write) {
-    Allocator allocator = system_allocator();
-    Text versions = {.allocator = &allocator}, hashes = versions, commands = versions;
+    Allocator allocator = allocator_system();
+    Buffer versions = {.allocator = &allocator}, hashes = versions, commands = versions;
     Revision expected = write->expected;
     int64_t version = expected.version;
     for (size_t i = 0; i < write->row_count; i++) {
@@ -131,9 +131,9 @@ static StoreStatus write_executor(Store *store, const StoreWrite *write) {
     StoreStatus status = versions.failed || hashes.failed || commands.failed
                              ? STORE_FAILED
                              : run_write(store, &query, expected.id);
-    text_clear(&versions);
-    text_clear(&hashes);
-    text_clear(&commands);
+    buffer_free(&versions);
+    buffer_free(&hashes);
+    buffer_free(&commands);
     return status;
 }
 
@@ -190,8 +190,8 @@ static StoreStatus count_executors(Store *store, int64_t *count) {
 }
 
 static StoreStatus touch(Store *store, const char *const *ids, size_t count) {
-    Allocator allocator = system_allocator();
-    Text array = {.allocator = &allocator};
+    Allocator allocator = allocator_system();
+    Buffer array = {.allocator = &allocator};
     for (size_t i = 0; i < count; i++) {
         array_literal_add(&array, ids[i]);
     }
@@ -200,7 +200,7 @@ static StoreStatus touch(Store *store, const char *const *ids, size_t count) {
     if (literal) {
         answer = ask(store, (Query){SQL_TOUCH, {literal}});
     }
-    text_clear(&array);
+    buffer_free(&array);
     return answer_finish(&answer) ? STORE_OK : STORE_FAILED;
 }
 

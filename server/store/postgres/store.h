@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_SERVER_STORE_POSTGRES_STORE_H
 #define STEPPOOL_SERVER_STORE_POSTGRES_STORE_H
 
-#include "api/store.h"
+#include "api/executors/store.h"
 
 // As store_open.
 Store *postgres_store_open(const char *url);

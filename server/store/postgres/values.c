@@ -8,18 +8,18 @@ const char *decimal_in(char buffer[DECIMAL_SIZE], int64_t number) {
     return buffer;
 }
 
-void array_literal_add(Text *array, const char *element) {
-    text_add(array, array->length == 0 ? "{\"" : ",\"");
+void array_literal_add(Buffer *array, const char *element) {
+    buffer_add(array, array->length == 0 ? "{\"" : ",\"");
     for (; *element; element++) {
         if (*element == '"' || *element == '\\') {
-            text_add(array, "\\");
+            buffer_add(array, "\\");
         }
-        text_add_bytes(array, element, 1);
+        buffer_add_bytes(array, element, 1);
     }
-    text_add(array, "\"");
+    buffer_add(array, "\"");
 }
 
-const char *array_literal_end(Text *array) {
-    text_add(array, array->length == 0 ? "{}" : "}");
-    return text_string(array);
+const char *array_literal_end(Buffer *array) {
+    buffer_add(array, array->length == 0 ? "{}" : "}");
+    return buffer_string(array);
 }

@@ -77,7 +77,7 @@ static Arrears *arrears_for(Backlog *backlog, const Append *append) {
 }
 
 static int remember(Backlog *backlog, const Append *append, bool is_current) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     size_t length = strlen(append->rows);
     Arrears *arrears = arrears_for(backlog, append);
     if (!arrears || !ARRAY_RESERVE(&allocator, arrears->rows, length + 1)) {

@@ -11,8 +11,8 @@
 
 #include <bsd/sys/tree.h>
 
-#include "api/store.h"
-#include "core/allocator.h"
+#include "api/executors/store.h"
+#include "core/base/allocator.h"
 #include "server/store/sqlite/connection.h"
 
 enum { BACKLOG_MAX_BYTES = 16 << 20, BACKLOG_MAX_MILLIS = 10000 };

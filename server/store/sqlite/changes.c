@@ -1,6 +1,6 @@
 #include "server/store/sqlite/changes.h"
 
-#include "core/extremes.h"
+#include "core/base/minmax.h"
 #include "server/store/sqlite/format.h"
 
 enum { EXECUTORS_PER_FOLD = 128 }; // a few milliseconds, for which other changes wait
@@ -67,19 +67,19 @@ static int append_to_record(Transaction *transaction, const StoreWrite *write) {
 }
 
 static int append_to_backlog(Transaction *transaction, const StoreWrite *write) {
-    Allocator allocator = system_allocator();
-    Text rows = {.allocator = &allocator};
+    Allocator allocator = allocator_system();
+    Buffer rows = {.allocator = &allocator};
     format_add_row(&rows, write->rows);
     Append append = {
         .reached = {write->expected.id, write->expected.incarnation, write->rows->version},
         .after_version = write->expected.version,
         .touched_at_millis = transaction->now_millis,
         .summary = write->summary,
-        .rows = text_string(&rows),
+        .rows = buffer_string(&rows),
     };
     int code = append.rows ? backlog_append(transaction->backlog, transaction->connection, &append)
                            : SQLITE_NOMEM;
-    text_clear(&rows);
+    buffer_free(&rows);
     return code;
 }
 
@@ -158,7 +158,7 @@ static Revision candidate(SqlConnection *connection) {
 static int remove_candidate(Change *change, Transaction *transaction) {
     SqlConnection *connection = transaction->connection;
     Revision found = candidate(connection);
-    text_add_bytes(&change->removed_ids, found.id, strlen(found.id) + 1);
+    buffer_add_bytes(&change->removed_ids, found.id, strlen(found.id) + 1);
     return change->removed_ids.failed
                ? SQLITE_NOMEM
                : remove_executor(transaction, sql_number(connection, SLOT), found);
@@ -186,7 +186,7 @@ static int remove_if_idle(Change *change, Transaction *transaction) {
 // Runs the query until it finds nobody, so `judge` must make each candidate drop out of it.
 static int judge_each(Change *change, Transaction *transaction, const char *sql, SqlValue value,
                       int (*judge)(Change *, Transaction *)) {
-    text_clear(&change->removed_ids);
+    buffer_free(&change->removed_ids);
     int code;
     while ((code = sql_run(transaction->connection, sql, &value, 1)) == SQLITE_ROW) {
         code = judge(change, transaction);

@@ -32,7 +32,7 @@ struct Change {
         } touched;
     };
     StoreStatus status;
-    Text removed_ids; // by prefix or for idleness; each ends with a NUL
+    Buffer removed_ids; // by prefix or for idleness; each ends with a NUL
 
     // Called on the committer's thread once `status` is final. It may free the change.
     void (*done)(Change *self);

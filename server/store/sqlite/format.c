@@ -52,13 +52,13 @@ char *format_statements(int from_version, int to_version) {
 
 static const char ROW_END = '\x1e'; // ASCII's record separator
 
-void format_add_row(Text *chunk, const StoredRow *row) {
-    text_add_int(chunk, row->version);
-    text_add(chunk, " ");
-    text_add_int(chunk, row->hash);
-    text_add(chunk, " ");
-    text_add(chunk, row->commands);
-    text_add_bytes(chunk, &ROW_END, 1);
+void format_add_row(Buffer *chunk, const StoredRow *row) {
+    buffer_add_int(chunk, row->version);
+    buffer_add(chunk, " ");
+    buffer_add_int(chunk, row->hash);
+    buffer_add(chunk, " ");
+    buffer_add(chunk, row->commands);
+    buffer_add_bytes(chunk, &ROW_END, 1);
 }
 
 bool format_take_row(char **text, StoredRow *row) {

@@ -2,8 +2,8 @@
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 #define STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 
-#include "api/base/text.h"
-#include "api/store.h"
+#include "api/base/buffer.h"
+#include "api/executors/store.h"
 
 enum {
     FORMAT_APPLICATION_ID = 0x53747050, // "StpP"
@@ -24,7 +24,7 @@ char *format_statements(int from_version, int to_version);
 // adding a few rows dirties one page. It moves to the `chunks` table when it grows past this size.
 enum { FORMAT_TAIL_BYTES = 512 };
 
-void format_add_row(Text *chunk, const StoredRow *row);
+void format_add_row(Buffer *chunk, const StoredRow *row);
 // Cuts the first row off the text, which it changes. Returns false if there is none.
 bool format_take_row(char **text, StoredRow *row);
 

@@ -1,6 +1,6 @@
 #include "server/store/sqlite/reader.h"
 
-#include "api/base/text.h"
+#include "api/base/buffer.h"
 #include "server/store/sqlite/format.h"
 
 enum { PAGE_BYTES = 16 << 10 };
@@ -27,8 +27,8 @@ typedef struct {
     bool is_found;
     StoredHead head;
     int64_t known_version; // the reader has the rows up to here
-    Text config;
-    Text chunks;
+    Buffer config;
+    Buffer chunks;
 } Page;
 
 int file_reader_open(FileReader *file, const char *path, Health *health) {
@@ -106,7 +106,7 @@ static int copy_chunk(SqlConnection *connection, int column, int64_t slot, int64
     if (checksum != sql_number(connection, column + CHUNK_CHECKSUM) || after_version > version) {
         return SQLITE_CORRUPT;
     }
-    text_add(&page->chunks, rows);
+    buffer_add(&page->chunks, rows);
     return SQLITE_OK;
 }
 
@@ -133,7 +133,7 @@ static int copy_chunks(SqlConnection *connection, int64_t version, Page *page) {
 }
 
 static int copy_arrears(const Arrears *arrears, Page *page) {
-    text_add(&page->chunks, arrears->rows.items);
+    buffer_add(&page->chunks, arrears->rows.items);
     return arrears->after_version <= page->known_version ? SQLITE_OK : SQLITE_CORRUPT;
 }
 
@@ -150,15 +150,15 @@ static int copy_page(FileReader *file, Revision known, Page *page) {
                               .version = arrears ? arrears->reached.version : recorded.version,
                               .rules_version = (int)sql_number(connection, RULES_VERSION)};
     page->config.length = page->chunks.length = 0;
-    text_add(&page->config, sql_text(connection, CONFIG));
+    buffer_add(&page->config, sql_text(connection, CONFIG));
     page->known_version = known.incarnation == recorded.incarnation ? known.version : 0;
     if (page->known_version < recorded.version) {
         code = copy_chunks(connection, page->known_version, page);
     } else if (arrears) {
         code = copy_arrears(arrears, page);
     }
-    page->head.config = text_string(&page->config);
-    return page->head.config && text_string(&page->chunks) ? code : SQLITE_NOMEM;
+    page->head.config = buffer_string(&page->config);
+    return page->head.config && buffer_string(&page->chunks) ? code : SQLITE_NOMEM;
 }
 
 static StoreStatus fetch(FileReader *file, Revision known, Page *page) {
@@ -195,15 +195,15 @@ static StoreStatus deliver_rows(FileReader *file, Revision reached, Page *page,
 }
 
 StoreStatus file_reader_read(FileReader *file, Revision known, StoreReader *reader) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     Page page = {.config = {.allocator = &allocator}, .chunks = {.allocator = &allocator}};
     StoreStatus status = fetch(file, known, &page);
     if (status == STORE_OK && reader->head(reader, &page.head)) {
         Revision reached = {known.id, page.head.incarnation, page.known_version};
         status = deliver_rows(file, reached, &page, reader);
     }
-    text_clear(&page.config);
-    text_clear(&page.chunks);
+    buffer_free(&page.config);
+    buffer_free(&page.chunks);
     return status;
 }
 

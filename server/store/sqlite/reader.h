@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "api/store.h"
+#include "api/executors/store.h"
 #include "server/store/health.h"
 #include "server/store/sqlite/backlog.h"
 

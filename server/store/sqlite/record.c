@@ -34,7 +34,7 @@ int record_find(Record *record, Revision revision) {
         record->tail_after_version = sql_number(connection, 2);
         record->tail_checksum = sql_number(connection, 3);
         record->tail.length = 0;
-        text_add(&record->tail, sql_text(connection, 4));
+        buffer_add(&record->tail, sql_text(connection, 4));
     }
     return code;
 }
@@ -42,7 +42,7 @@ int record_find(Record *record, Revision revision) {
 int record_add_row(Record *record, const StoredRow *row) {
     size_t length_before = record->tail.length;
     format_add_row(&record->tail, row);
-    const char *rows = text_string(&record->tail);
+    const char *rows = buffer_string(&record->tail);
     if (!rows) {
         return SQLITE_NOMEM;
     }
@@ -60,7 +60,7 @@ int record_add_row(Record *record, const StoredRow *row) {
 }
 
 int record_insert(Record *record, const StoreWrite *creation, int64_t touched_at_millis) {
-    const char *tail = text_string(&record->tail);
+    const char *tail = buffer_string(&record->tail);
     if (!tail) {
         return SQLITE_NOMEM;
     }
@@ -79,7 +79,7 @@ int record_insert(Record *record, const StoreWrite *creation, int64_t touched_at
 }
 
 int record_update(Record *record, const char *summary, int64_t touched_at_millis) {
-    const char *tail = text_string(&record->tail);
+    const char *tail = buffer_string(&record->tail);
     if (!tail) {
         return SQLITE_NOMEM;
     }

@@ -2,8 +2,8 @@
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
 #define STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
 
-#include "api/base/text.h"
-#include "api/store.h"
+#include "api/base/buffer.h"
+#include "api/executors/store.h"
 #include "server/store/sqlite/connection.h"
 
 // A record while rows are added to it. The caller sets the connection and the tail's allocator,
@@ -14,7 +14,7 @@ typedef struct {
     Revision revision; // borrows the id
     int64_t tail_after_version;
     int64_t tail_checksum;
-    Text tail;
+    Buffer tail;
 } Record;
 
 // Starts a record that has yet to be inserted.

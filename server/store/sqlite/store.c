@@ -25,14 +25,14 @@ static StoreStatus submit(Store *store, Change change) {
 }
 
 static StoreStatus submit_removal(Store *store, Change change, StoreVisitor *removed) {
-    Allocator allocator = system_allocator();
-    Text *ids = &change.removed_ids;
+    Allocator allocator = allocator_system();
+    Buffer *ids = &change.removed_ids;
     ids->allocator = &allocator;
     StoreStatus status = committer_submit(&sqlite_of(store)->committer, &change);
     for (size_t at = 0; status == STORE_OK && at < ids->length; at += strlen(ids->bytes + at) + 1) {
         removed->visit(removed, ids->bytes + at, NULL);
     }
-    text_clear(ids);
+    buffer_free(ids);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_STORE_H
 #define STEPPOOL_SERVER_STORE_SQLITE_STORE_H
 
-#include "api/store.h"
+#include "api/executors/store.h"
 
 // As store_open.
 Store *sqlite_store_open(const char *path);

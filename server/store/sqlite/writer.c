@@ -204,14 +204,14 @@ static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *tr
 // and spares each change a savepoint.
 static void commit_batch(FileWriter *writer, struct Changes *batch) {
     SqlConnection *connection = &writer->connection;
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     for (bool is_over = false; !is_over;) {
         Transaction transaction = {connection, &writer->backlog, now_millis(writer),
                                    writer->executors,
                                    .record = {connection, .tail.allocator = &allocator}};
         is_over = try_batch(writer, batch, &transaction);
         sql_end(connection);
-        text_clear(&transaction.record.tail);
+        buffer_free(&transaction.record.tail);
     }
 }
 

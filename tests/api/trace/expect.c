@@ -22,16 +22,16 @@ Reading expect_reading(const char *text, const char *query) {
 
 void expect_tasks(GoodTrace trace) {
     Reading reading = expect_reading(trace.text, trace.query);
-    Allocator system = system_allocator();
-    Text tasks = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer tasks = {.allocator = &system};
     for (size_t i = 0; i < reading.count; i++) {
-        text_printf(&tasks, "%s%.15g+%.15g", i > 0 ? " " : "",
-                    (double)reading.tasks[i].at_micros / 1000,
-                    (double)reading.tasks[i].duration_micros / 1000);
+        buffer_printf(&tasks, "%s%.15g+%.15g", i > 0 ? " " : "",
+                      (double)reading.tasks[i].at_micros / 1000,
+                      (double)reading.tasks[i].duration_micros / 1000);
     }
-    ck_assert_msg(strcmp(text_string(&tasks), trace.tasks) == 0, "%s\ngave %s, not %s", trace.text,
-                  text_string(&tasks), trace.tasks);
-    text_clear(&tasks);
+    ck_assert_msg(strcmp(buffer_string(&tasks), trace.tasks) == 0, "%s\ngave %s, not %s",
+                  trace.text, buffer_string(&tasks), trace.tasks);
+    buffer_free(&tasks);
     reading_free(&reading);
 }
 

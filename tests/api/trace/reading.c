@@ -33,18 +33,23 @@ static void keep(const TraceReader *reader, Recording recording, Reading *readin
     size_t size = recording.count * sizeof *recording.tasks;
     reading->tasks = memcpy(malloc(size), recording.tasks, size);
     reading->count = recording.count;
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
     trace_render_source(reader, &text);
-    snprintf(reading->source, sizeof reading->source, "%s", text_string(&text));
-    text_clear(&text);
-    trace_render_warnings(reader, &(Warnings){.out = &text});
-    snprintf(reading->warnings, sizeof reading->warnings, "%s", text_string(&text));
-    text_clear(&text);
+    snprintf(reading->source, sizeof reading->source, "%s", buffer_string(&text));
+    buffer_free(&text);
+    Warnings warnings = warnings_empty(&system);
+    trace_render_warnings(reader, &warnings);
+    if (warnings.list.count > 0) {
+        warnings_write_json(&warnings, &text);
+    }
+    warnings_free(&warnings);
+    snprintf(reading->warnings, sizeof reading->warnings, "%s", buffer_string(&text));
+    buffer_free(&text);
 }
 
 Reading read_trace_input(TraceInput input) {
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     char *query = strdup(input.query ? input.query : "");
     Parameter options[MAX_OPTIONS];
     size_t count = split_query(query, options);

@@ -52,16 +52,16 @@ START_TEST(sorts_clustered_times) {
 
 // Task i has the stamp (i % STAMPS) * step, and takes i + 1 microseconds.
 static Reading read_coarse(size_t step_seconds, bool reversed, uint64_t seed, const char *query) {
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
-    text_add(&text, "start_s,duration_us\n");
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
+    buffer_add(&text, "start_s,duration_us\n");
     for (size_t row = 0; row < TASKS; row++) {
         size_t i = reversed ? TASKS - 1 - row : row;
-        text_printf(&text, "%zu,%zu\n", i % STAMPS * step_seconds, i + 1);
+        buffer_printf(&text, "%zu,%zu\n", i % STAMPS * step_seconds, i + 1);
     }
     Reading reading = read_trace_input(
         (TraceInput){.bytes = text.bytes, .length = text.length, .query = query, .seed = seed});
-    text_clear(&text);
+    buffer_free(&text);
     ck_assert_uint_eq(reading.count, TASKS);
     return reading;
 }
@@ -105,15 +105,15 @@ static const struct {
 
 // A task's duration, in microseconds, is one more than the number of its stamp.
 START_TEST(scatters_over_the_stamps_step_or_says_that_it_did_not) {
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
-    text_add(&text, "start_ms,duration_us\n");
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
+    buffer_add(&text, "start_ms,duration_us\n");
     for (int i = 0; i < TASKS; i++) {
         int stamp = i % STEPS[_i].stamps;
-        text_printf(&text, "%" PRId64 ",%d\n",
-                    STEPS[_i].first_millis + stamp * STEPS[_i].step_millis, stamp + 1);
+        buffer_printf(&text, "%" PRId64 ",%d\n",
+                      STEPS[_i].first_millis + stamp * STEPS[_i].step_millis, stamp + 1);
     }
-    Reading reading = expect_reading(text_string(&text), NULL);
+    Reading reading = expect_reading(buffer_string(&text), NULL);
     for (size_t i = 0; i < reading.count; i++) {
         TimedTask *task = &reading.tasks[i];
         task->at_micros -= (task->duration_micros - 1) * STEPS[_i].step_millis * 1000;
@@ -123,7 +123,7 @@ START_TEST(scatters_over_the_stamps_step_or_says_that_it_did_not) {
     ck_assert_int_ge(moves.last_micros - moves.first_micros, STEPS[_i].width_millis * 980);
     expect_text(reading.warnings, STEPS[_i].warning);
     reading_free(&reading);
-    text_clear(&text);
+    buffer_free(&text);
 }
 
 START_TEST(scattering_depends_on_the_seed_and_not_on_row_order) {

@@ -71,15 +71,15 @@ START_TEST(doubts_an_uptime_that_looks_like_a_unix_time) {
     bool has_ends = _i % 2;
     size_t row = (size_t)_i / 2;
     long long ticks = COUNTERS[row].ticks;
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
-    text_add(&text, has_ends ? "start,end\n" : DATED);
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
+    buffer_add(&text, has_ends ? "start,end\n" : DATED);
     for (long long i = 0; i < 20; i++) {
         long long start = COUNTERS[row].first + 10 * i * ticks;
-        text_printf(&text, "%lld,%lld\n", start, has_ends ? start + 5 * ticks : 5);
+        buffer_printf(&text, "%lld,%lld\n", start, has_ends ? start + 5 * ticks : 5);
     }
-    expect_warning(text_string(&text), COUNTERS[row].query, COUNTERS[row].warning);
-    text_clear(&text);
+    expect_warning(buffer_string(&text), COUNTERS[row].query, COUNTERS[row].warning);
+    buffer_free(&text);
 }
 
 START_TEST(trusts_a_known_tools_microseconds) {

@@ -12,20 +12,20 @@
 // Reads `before`, then `filler` so many times, then `after`, whole and in pieces.
 static Reading read_filled(const char *before, const char *filler, size_t times,
                            const char *after) {
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
-    text_add(&text, before);
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
+    buffer_add(&text, before);
     for (size_t i = 0; i < times; i++) {
-        text_add(&text, filler);
+        buffer_add(&text, filler);
     }
-    text_add(&text, after);
+    buffer_add(&text, after);
     TraceInput input = {.bytes = text.bytes, .length = text.length};
     Reading whole = read_trace_input(input);
     input.piece_bytes = 4099;
     Reading cut = read_trace_input(input);
     ck_assert(readings_equal(&whole, &cut));
     reading_free(&cut);
-    text_clear(&text);
+    buffer_free(&text);
     return whole;
 }
 
@@ -79,7 +79,7 @@ static TraceReader *reader_with_tasks(size_t tasks, Allocator *allocator) {
 
 START_TEST(a_task_takes_at_most_32_bytes) {
     size_t tasks = (size_t)_i * ROWS_A_PIECE;
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     Budget budget = {.limit = SIZE_MAX / 2, .source = &system};
     Account account = account_open(&budget, SPEND_ON_READING, 32 * tasks);
     TraceReader *reader = reader_with_tasks(tasks, &account.allocator);
@@ -95,7 +95,7 @@ START_TEST(a_long_cell_is_counted_twice) {
     enum { CELL_BYTES = 500000 };
     static char text[CELL_BYTES + 100];
     int length = snprintf(text, sizeof text, HEADER "0,1,%0*d\n", CELL_BYTES, 0);
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     Budget budget = {.limit = SIZE_MAX / 2, .source = &system};
     Account account = account_open(&budget, SPEND_ON_READING, (size_t)_i * CELL_BYTES);
     Reading reading = read_trace_input(
@@ -105,7 +105,7 @@ START_TEST(a_long_cell_is_counted_twice) {
 }
 
 START_TEST(the_task_after_ten_million_is_refused_at_once) {
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     TraceReader *reader = reader_with_tasks(MAX_RUN_TASKS, &system);
     Problem problem;
     ck_assert(!trace_feed(reader, "1,1\n", ROW_BYTES, &problem));

@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "api/trace/trace.h"
-#include "core/sim/draws.h"
+#include "core/base/rng.h"
 
 enum { PIECE_BYTES = 64 * 1024, ROUNDS = 9, SMALL_TASKS = 200000, STAMP_SIZE = 32 };
 enum { MEAN_GAP_MILLIS = 5, MAX_DURATION_MILLIS = 400 };
@@ -18,7 +18,7 @@ enum { MEAN_GAP_MILLIS = 5, MAX_DURATION_MILLIS = 400 };
 typedef struct {
     const char *name;
     const char *header;
-    void (*write_row)(Text *out, int64_t end_millis, int64_t duration_millis);
+    void (*write_row)(Buffer *out, int64_t end_millis, int64_t duration_millis);
     bool is_log;
     bool shuffled;
 } Input;
@@ -33,7 +33,7 @@ static void *metered_resize(Allocator *self, void *block, size_t old_size, size_
     Meter *meter = (Meter *)self;
     meter->bytes += new_size - old_size;
     meter->peak_bytes = meter->bytes > meter->peak_bytes ? meter->bytes : meter->peak_bytes;
-    Allocator system = system_allocator();
+    Allocator system = allocator_system();
     return system.resize(&system, block, old_size, new_size);
 }
 
@@ -44,31 +44,31 @@ static const char *stamp_of(int64_t millis, const char *format, char stamp[STAMP
     return stamp;
 }
 
-static void write_jmeter(Text *out, int64_t end_millis, int64_t duration_millis) {
-    text_printf(out,
-                "%" PRId64 ",%" PRId64 ",GET /orders,200,OK,Shoppers 1-17,text,true,,4102,121,50,"
-                "50,http://localhost:8080/orders,18,0,1\n",
-                end_millis - duration_millis, duration_millis);
+static void write_jmeter(Buffer *out, int64_t end_millis, int64_t duration_millis) {
+    buffer_printf(out,
+                  "%" PRId64 ",%" PRId64 ",GET /orders,200,OK,Shoppers 1-17,text,true,,4102,121,50,"
+                  "50,http://localhost:8080/orders,18,0,1\n",
+                  end_millis - duration_millis, duration_millis);
 }
 
-static void write_iso(Text *out, int64_t end_millis, int64_t duration_millis) {
+static void write_iso(Buffer *out, int64_t end_millis, int64_t duration_millis) {
     char stamp[STAMP_SIZE];
     int64_t start_millis = end_millis - duration_millis;
-    text_printf(out, "%s.%03" PRId64 "Z,%" PRId64 ".25,/orders\n",
-                stamp_of(start_millis, "%Y-%m-%dT%H:%M:%S", stamp), start_millis % 1000,
-                duration_millis);
+    buffer_printf(out, "%s.%03" PRId64 "Z,%" PRId64 ".25,/orders\n",
+                  stamp_of(start_millis, "%Y-%m-%dT%H:%M:%S", stamp), start_millis % 1000,
+                  duration_millis);
 }
 
-static void write_pair(Text *out, int64_t end_millis, int64_t duration_millis) {
-    text_printf(out, "%" PRId64 ",%" PRId64 "\n", end_millis - duration_millis, duration_millis);
+static void write_pair(Buffer *out, int64_t end_millis, int64_t duration_millis) {
+    buffer_printf(out, "%" PRId64 ",%" PRId64 "\n", end_millis - duration_millis, duration_millis);
 }
 
-static void write_log(Text *out, int64_t end_millis, int64_t duration_millis) {
+static void write_log(Buffer *out, int64_t end_millis, int64_t duration_millis) {
     char stamp[STAMP_SIZE];
-    text_printf(out,
-                "192.0.2.17 - - [%s +0000] \"GET /orders/4711 HTTP/1.1\" 200 4102 \"-\" "
-                "\"curl/8.5.0\" 0.%03" PRId64 "\n",
-                stamp_of(end_millis, "%d/%b/%Y:%H:%M:%S", stamp), duration_millis);
+    buffer_printf(out,
+                  "192.0.2.17 - - [%s +0000] \"GET /orders/4711 HTTP/1.1\" 200 4102 \"-\" "
+                  "\"curl/8.5.0\" 0.%03" PRId64 "\n",
+                  stamp_of(end_millis, "%d/%b/%Y:%H:%M:%S", stamp), duration_millis);
 }
 
 static const Input INPUTS[] = {
@@ -87,13 +87,13 @@ static const Input INPUTS[] = {
 };
 
 // Tools write a row when its request ends, so starts are only nearly in order.
-static void generate(const Input *input, size_t tasks, Text *out) {
-    Draws draws = {1};
-    text_add(out, input->header);
+static void generate(const Input *input, size_t tasks, Buffer *out) {
+    Rng draws = {1};
+    buffer_add(out, input->header);
     for (size_t i = 0; i < tasks; i++) {
-        uint64_t place = input->shuffled ? draw_bits(&draws) % tasks : i;
+        uint64_t place = input->shuffled ? rng_bits(&draws) % tasks : i;
         input->write_row(out, FIRST_MILLIS + (int64_t)place * MEAN_GAP_MILLIS,
-                         (int64_t)(draw_bits(&draws) % MAX_DURATION_MILLIS));
+                         (int64_t)(rng_bits(&draws) % MAX_DURATION_MILLIS));
     }
 }
 
@@ -107,7 +107,7 @@ static void count_cell(void *cell, size_t length, void *count) {
     ++*(size_t *)count;
 }
 
-static double time_libcsv(const Input *input, const Text *text) {
+static double time_libcsv(const Input *input, const Buffer *text) {
     double start = cpu_seconds();
     struct csv_parser parser;
     size_t cells = 0;
@@ -118,7 +118,7 @@ static double time_libcsv(const Input *input, const Text *text) {
     return cpu_seconds() - start;
 }
 
-static double time_reader(const Input *input, const Text *text, size_t tasks, Meter *meter) {
+static double time_reader(const Input *input, const Buffer *text, size_t tasks, Meter *meter) {
     static const Parameter LOG_OPTIONS[] = {{"durationUnit", "s"}, {"stamp", "END"}};
     double start = cpu_seconds();
     Problem problem = {.detail = "Some tasks were lost."};
@@ -140,8 +140,8 @@ static double time_reader(const Input *input, const Text *text, size_t tasks, Me
 }
 
 static void measure(const Input *input, size_t tasks) {
-    Allocator system = system_allocator();
-    Text text = {.allocator = &system};
+    Allocator system = allocator_system();
+    Buffer text = {.allocator = &system};
     generate(input, tasks, &text);
     Meter meter = {.allocator = {metered_resize}};
     double reader_seconds = INFINITY;
@@ -154,7 +154,7 @@ static void measure(const Input *input, size_t tasks) {
     printf("%-14s %9zu %7.1f %12.0f %12.0f %6.2f %11.1f\n", input->name, tasks, megabytes,
            megabytes / reader_seconds, megabytes / libcsv_seconds, libcsv_seconds / reader_seconds,
            (double)meter.peak_bytes / (double)tasks);
-    text_clear(&text);
+    buffer_free(&text);
 }
 
 int main(void) {

@@ -4,14 +4,14 @@
 
 #include "tests/support/suite.h"
 
-Scenario fixed_pool_scenario(int64_t threads, int64_t queue_capacity) {
+RunConfig fixed_pool_scenario(int64_t threads, int64_t queue_capacity) {
     Config config = {
         .model = MODEL_JDK,
         .core_size = threads,
         .max_size = threads,
         .queue_capacity = queue_capacity,
     };
-    return (Scenario){config, UNSCALED};
+    return (RunConfig){config, UNSCALED};
 }
 
 Workload poisson_workload(int64_t count, double rate_per_second, DurationKind kind,
@@ -40,19 +40,19 @@ SimStatus work_through(Study *study, Allocator *allocator) {
     ck_assert_ptr_nonnull(part);
     SimStatus status = study_prepare(study, allocator) ? SIM_FINISHED : SIM_OUT_OF_MEMORY;
     for (size_t i = 0; i < study_part_count(study) && status == SIM_FINISHED; i++) {
-        part_begin(part, study, i, allocator);
+        study_part_begin(part, study, i, allocator);
         do {
-            status = part_advance(part);
+            status = study_part_advance(part);
         } while (status == SIM_UNFINISHED);
-        part_end(part);
+        study_part_end(part);
     }
     free(part);
     return status;
 }
 
-RunResult simulate_once(const Workload *workload, Scenario scenario) {
-    Allocator allocator = system_allocator();
-    Study study = {.workload = *workload, .scenarios = &scenario, .scenario_count = 1};
+RunResult simulate_once(const Workload *workload, RunConfig run_config) {
+    Allocator allocator = allocator_system();
+    Study study = {.workload = *workload, .run_configs = &run_config, .run_count = 1};
     ck_assert_int_eq(work_through(&study, &allocator), SIM_FINISHED);
     RunResult result = study.runs[0];
     study_destroy(&study, &allocator);

@@ -6,7 +6,7 @@
 
 #define NO_OBJECTIVE ((Objective){INFINITY, INFINITY, INFINITY, 0})
 
-Scenario fixed_pool_scenario(int64_t threads, int64_t queue_capacity);
+RunConfig fixed_pool_scenario(int64_t threads, int64_t queue_capacity);
 Workload poisson_workload(int64_t count, double rate_per_second, DurationKind kind,
                           double mean_micros);
 
@@ -18,6 +18,6 @@ Workload random_listed_workload(uint64_t *state, TimedTask *tasks, size_t room,
 SimStatus work_through(Study *study, Allocator *allocator);
 
 // One run, which must finish.
-RunResult simulate_once(const Workload *workload, Scenario scenario);
+RunResult simulate_once(const Workload *workload, RunConfig run_config);
 
 #endif

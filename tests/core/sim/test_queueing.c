@@ -12,19 +12,19 @@ static RunResult simulate(double rate, DurationKind kind, double mean_micros, in
 
 START_TEST(mm_4_6_loses_the_published_share) {
     RunResult result = simulate(50, DURATIONS_EXPONENTIAL, 100000, 4, 2);
-    ck_assert_double_eq_tol(result_lost_fraction(&result), 0.293543, 0.005);
+    ck_assert_double_eq_tol(run_lost_fraction(&result), 0.293543, 0.005);
 }
 
 START_TEST(mm_2_5_loses_and_waits_as_published) {
     RunResult result = simulate(3, DURATIONS_EXPONENTIAL, 500000, 2, 3);
-    ck_assert_double_eq_tol(result_lost_fraction(&result), 0.085113, 0.003);
+    ck_assert_double_eq_tol(run_lost_fraction(&result), 0.085113, 0.003);
     ck_assert_double_eq_tol(result.wait.mean_millis, 230.857, 5);
 }
 
 // Erlang B holds whatever the durations' distribution.
 START_TEST(ten_threads_without_a_queue_follow_erlang_b) {
     RunResult result = simulate(20, _i ? DURATIONS_CONSTANT : DURATIONS_EXPONENTIAL, 250000, 10, 0);
-    ck_assert_double_eq_tol(result_lost_fraction(&result), 0.018385, 0.0015);
+    ck_assert_double_eq_tol(run_lost_fraction(&result), 0.018385, 0.0015);
     ck_assert_double_eq_tol(result.utilization, 0.5 * (1 - 0.018385), 0.004);
     ck_assert_int_eq(result.wait.max_micros, 0);
 }

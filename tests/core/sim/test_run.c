@@ -65,7 +65,7 @@ static void enter_tasks(Ledger *ledger, int64_t bucket_micros) {
 }
 
 static void keep_ledger(Ledger *ledger, const Config *config, int64_t bucket_micros) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     const TimedTask *tasks = ledger->recording.tasks;
     Pool pool;
     ck_assert(pool_init(&pool, config, &allocator, (EventSink){enter_fate, .context = ledger}));
@@ -85,7 +85,7 @@ static int compare_times(const void *a, const void *b) {
            (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-static void check_spread(const Ledger *ledger, const Spread *spread, bool with_durations) {
+static void check_spread(const Ledger *ledger, const Percentiles *spread, bool with_durations) {
     int64_t times[ROOM];
     size_t count = 0;
     int64_t total = 0;
@@ -126,8 +126,8 @@ static void check_worst_minute(const Ledger *ledger, const Minute *found) {
     for (int64_t start = MINUTE_MICROS; start < ledger->end; start += MINUTE_MICROS) {
         Minute minute = tally_minute(ledger, start);
         int64_t more_lost = minute.lost * worst.arrivals - worst.lost * minute.arrivals;
-        bool waits_longer = mean_millis(minute.wait_micros, minute.started) >
-                            mean_millis(worst.wait_micros, worst.started);
+        bool waits_longer = histogram_mean_millis(minute.wait_micros, minute.started) >
+                            histogram_mean_millis(worst.wait_micros, worst.started);
         worst = more_lost > 0 || (more_lost == 0 && waits_longer) ? minute : worst;
     }
     ck_assert_int_eq(found->start_micros, worst.start_micros);
@@ -148,7 +148,7 @@ static void check_timeline(const Ledger *ledger, const Timeline *timeline) {
     }
 }
 
-static Scenario random_scenario(uint64_t *state) {
+static RunConfig random_scenario(uint64_t *state) {
     Config config;
     do {
         config = (Config){.model = (Model)random_between(state, MODEL_JDK, MODEL_TOMCAT)};
@@ -159,21 +159,21 @@ static Scenario random_scenario(uint64_t *state) {
         config.queue_capacity = random_between(state, -1, random_between(state, 0, 20));
         config.allow_core_timeout = random_between(state, 0, 3) == 0;
     } while (config_check(&config).rule);
-    return (Scenario){config, UNSCALED};
+    return (RunConfig){config, UNSCALED};
 }
 
 START_TEST(every_figure_matches_the_long_way) {
-    Allocator allocator = system_allocator();
+    Allocator allocator = allocator_system();
     uint64_t state = test_seed();
     for (int round = 0; round < 250; round++) {
         TimedTask tasks[ROOM];
-        Scenario scenario = random_scenario(&state);
-        Study study = {.scenarios = &scenario, .scenario_count = 1, .bucket_count = BUCKETS};
+        RunConfig run_config = random_scenario(&state);
+        Study study = {.run_configs = &run_config, .run_count = 1, .bucket_count = BUCKETS};
         study.workload = random_listed_workload(&state, tasks, ROOM, UNIT);
         ck_assert_int_eq(work_through(&study, &allocator), SIM_FINISHED);
         const RunResult *result = study.runs;
         Ledger ledger = {.recording = study.workload.recording};
-        keep_ledger(&ledger, &scenario.config, result->setup.timeline.bucket_micros);
+        keep_ledger(&ledger, &run_config.config, result->setup.timeline.bucket_micros);
 
         ck_assert_int_eq(study.demand.peak_concurrency, ledger.peak_concurrency);
         ck_assert_int_eq(result->end_micros, ledger.end);
@@ -213,17 +213,17 @@ START_TEST(no_wait_percentile_is_above_the_response_percentile) {
 }
 
 START_TEST(a_backlog_past_the_clock_is_refused) {
-    Allocator allocator = system_allocator();
-    Scenario scenario = fixed_pool_scenario(1, QUEUE_UNBOUNDED);
-    Study study = {.scenarios = &scenario, .scenario_count = 1};
+    Allocator allocator = allocator_system();
+    RunConfig run_config = fixed_pool_scenario(1, QUEUE_UNBOUNDED);
+    Study study = {.run_configs = &run_config, .run_count = 1};
     study.workload = longest_tasks_at_once(MAX_CLOCK_MICROS / MAX_TASK_MICROS + 1);
     ck_assert_int_eq(work_through(&study, &allocator), SIM_BACKLOG_TOO_LARGE);
     study_destroy(&study, &allocator);
 }
 
 START_TEST(any_allocation_may_fail) {
-    Scenario scenario = fixed_pool_scenario(3, QUEUE_UNBOUNDED);
-    scenario.config.model = MODEL_TOMCAT;
+    RunConfig run_config = fixed_pool_scenario(3, QUEUE_UNBOUNDED);
+    run_config.config.model = MODEL_TOMCAT;
     SimStatus status = SIM_OUT_OF_MEMORY;
     for (long n = 1; status == SIM_OUT_OF_MEMORY; n++) {
         FailingAllocator failing;
@@ -232,8 +232,8 @@ START_TEST(any_allocation_may_fail) {
         Study study = {
             .kind = _i ? STUDY_SIZING : STUDY_SWEEP,
             .workload = poisson_workload(40, 0.1, DURATIONS_EXPONENTIAL, 50e6),
-            .scenarios = &scenario,
-            .scenario_count = 1,
+            .run_configs = &run_config,
+            .run_count = 1,
             .objective = {INFINITY, INFINITY, 1000, 0},
             .bucket_count = BUCKETS,
         };

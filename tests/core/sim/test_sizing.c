@@ -4,12 +4,12 @@
 enum { ROOM = 150 };
 
 static Study sized(const Workload *workload, int64_t queue_capacity, Objective objective) {
-    Allocator allocator = system_allocator();
-    Scenario scenario = fixed_pool_scenario(1, queue_capacity);
-    Study study = {STUDY_SIZING, *workload, &scenario, 1, .objective = objective};
+    Allocator allocator = allocator_system();
+    RunConfig run_config = fixed_pool_scenario(1, queue_capacity);
+    Study study = {STUDY_SIZING, *workload, &run_config, 1, .objective = objective};
     ck_assert_int_eq(work_through(&study, &allocator), SIM_FINISHED);
     study_destroy(&study, &allocator);
-    study.scenarios = NULL;
+    study.run_configs = NULL;
     return study;
 }
 
@@ -67,7 +67,7 @@ START_TEST(a_bounded_queue_gets_an_edge) {
         int64_t threads = threads_for(&workload, capacity, objective);
         for (int64_t tried = threads; tried >= threads - 1 && tried > 0; tried--) {
             RunResult result = simulate_once(&workload, fixed_pool_scenario(tried, capacity));
-            bool meets = result_lost_fraction(&result) <= 0.05 && result.wait.mean_millis <= 3;
+            bool meets = run_lost_fraction(&result) <= 0.05 && result.wait.mean_millis <= 3;
             ck_assert(meets == (tried == threads));
         }
     }
@@ -100,7 +100,7 @@ START_TEST(the_search_stops_at_ten_thousand_threads) {
     Objective objective = {0, INFINITY, INFINITY, 0};
     Search search = sized(&workload, QUEUE_UNBOUNDED, objective).searches[SEARCH_AS_GIVEN];
     ck_assert_int_eq(search.meeting_threads, _i ? 0 : MAX_CORE_THREADS);
-    ck_assert_int_eq(objective_judge(&objective, &search.missing), MISS_OVERLOADED);
+    ck_assert_int_eq(objective_judge(&objective, &search.missing), VIOLATION_OVERLOADED);
 }
 
 Suite *test_suite(void) {

@@ -9,10 +9,10 @@ static SimStatus status;
 // Fills `tasks` and `status`, and checks what holds for every workload.
 static size_t play(const Workload *workload, double load_factor, double duration_factor) {
     TaskSource source;
-    source_open(&source, workload, (Scale){load_factor, duration_factor, false});
+    task_source_open(&source, workload, (Scale){load_factor, duration_factor, false});
     size_t count = 0;
     while (source.status == SIM_UNFINISHED && count <= ROOM) {
-        count += source_read(&source, tasks + count);
+        count += task_source_read(&source, tasks + count);
     }
     status = source.status;
     for (size_t i = 0; i < count; i++) {
@@ -33,7 +33,7 @@ static double share_within(size_t count, int64_t micros) {
     return (double)within / (double)count;
 }
 
-static Workload phased(ArrivalKind kind, const Phase *phases, size_t count) {
+static Workload phased(ArrivalKind kind, const RatePhase *phases, size_t count) {
     return (Workload){
         .arrivals = {.kind = kind, .phases = phases, .phase_count = count},
         .durations = {DURATIONS_CONSTANT, 5, 0},
@@ -61,7 +61,7 @@ START_TEST(scaling_keeps_the_draws) {
 }
 
 START_TEST(even_phases_bring_exact_counts) {
-    const Phase phases[] = {{0, 5}, {0.1, 30}, {0, 10}, {4, 1}};
+    const RatePhase phases[] = {{0, 5}, {0.1, 30}, {0, 10}, {4, 1}};
     Workload workload = phased(ARRIVALS_EVEN, phases, COUNT_OF(phases));
     const int64_t expected_millis[] = {0, 10000, 20000, 40000, 40250, 40500, 40750};
     ck_assert_uint_eq(play(&workload, 1, 1), COUNT_OF(expected_millis));
@@ -72,9 +72,9 @@ START_TEST(even_phases_bring_exact_counts) {
 }
 
 START_TEST(short_phases_add_up_their_fractions) {
-    Phase phases[30];
+    RatePhase phases[30];
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
-        phases[i] = (Phase){0.1, 1};
+        phases[i] = (RatePhase){0.1, 1};
     }
     Workload workload = phased(ARRIVALS_EVEN, phases, COUNT_OF(phases));
     ck_assert_uint_eq(play(&workload, 1, 1), 3);
@@ -82,7 +82,7 @@ START_TEST(short_phases_add_up_their_fractions) {
 }
 
 START_TEST(poisson_phases_follow_their_rates) {
-    const Phase phases[] = {{100, 100}, {3000, 10}};
+    const RatePhase phases[] = {{100, 100}, {3000, 10}};
     Workload workload = phased(ARRIVALS_POISSON, phases, COUNT_OF(phases));
     size_t count = play(&workload, 1, 1);
     size_t calm = 0;
@@ -111,10 +111,10 @@ START_TEST(exponential_draws_fit_their_curve) {
     enum { DRAWS = 10000000, EDGES = 12 };
     Ziggurat ziggurat;
     ziggurat_init(&ziggurat);
-    Draws draws = {test_seed()};
+    Rng draws = {test_seed()};
     int64_t beyond[EDGES] = {0};
     for (int i = 0; i < DRAWS; i++) {
-        double scaled = draw_exponential(&draws, &ziggurat) * 200;
+        double scaled = rng_exponential(&draws, &ziggurat) * 200;
         for (int edge = 0; edge < EDGES; edge++) {
             beyond[edge] += scaled > 1 << edge;
         }

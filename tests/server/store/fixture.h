@@ -2,7 +2,7 @@
 #ifndef STEPPOOL_TESTS_SERVER_STORE_FIXTURE_H
 #define STEPPOOL_TESTS_SERVER_STORE_FIXTURE_H
 
-#include "api/store.h"
+#include "api/executors/store.h"
 
 // A checked fixture: an empty folder, in which a file of its own takes standard error.
 void scratch_set_up(void);

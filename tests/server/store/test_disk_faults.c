@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 #include "server/store/open.h"
 #include "tests/server/store/faulty_disk.h"
 #include "tests/server/store/fixture.h"

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 #include "server/store/open.h"
 #include "tests/server/store/fixture.h"
 #include "tests/support/suite.h"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "api/base/clock.h"
-#include "core/allocator.h"
+#include "core/base/allocator.h"
 #include "tests/server/store/concurrency.h"
 #include "tests/server/store/fixture.h"
 #include "tests/support/suite.h"

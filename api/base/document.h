@@ -1,0 +1,30 @@
+// Parsed JSON whose tree lives in an arena, so that it counts against a budget and is freed at
+// once. The tree is read-only: never call json_decref on it, or build jansson values elsewhere.
+#ifndef STEPPOOL_API_BASE_DOCUMENT_H
+#define STEPPOOL_API_BASE_DOCUMENT_H
+
+#include <jansson.h>
+
+#include "api/base/problem.h"
+
+typedef struct Chunk Chunk;
+
+// Empty when zeroed but for its allocator. Belongs to one thread at a time.
+typedef struct {
+    Allocator *allocator;
+    json_t *root; // every number in it is a real
+    Chunk *chunks;
+    size_t free_bytes; // at the end of the newest chunk
+    size_t total_bytes;
+} Document;
+
+// Call once, before any thread starts.
+void document_init_library(void);
+
+// Takes any JSON value, after an optional byte-order mark. Blank text and null are both {}.
+bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem);
+
+// Frees the tree. The document can be used again.
+void document_free(Document *document);
+
+#endif

@@ -1,0 +1,89 @@
+#include "api/base/warnings.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "api/base/json_writer.h"
+
+Warnings warnings_empty(Allocator *allocator) {
+    return (Warnings){.details.allocator = allocator};
+}
+
+void warnings_free(Warnings *warnings) {
+    ARRAY_FREE(warnings->details.allocator, warnings->list);
+    buffer_free(&warnings->details);
+    *warnings = warnings_empty(warnings->details.allocator);
+}
+
+static void add_detail(Warnings *warnings, const char *format, va_list arguments) {
+    buffer_vprintf(&warnings->details, format, arguments);
+    buffer_add_bytes(&warnings->details, "", 1);
+}
+
+void warnings_add(Warnings *warnings, const char *code, const char *format, ...) {
+    Buffer *details = &warnings->details;
+    details->failed |= !ARRAY_RESERVE(details->allocator, warnings->list, 1);
+    if (details->failed) {
+        return;
+    }
+    ARRAY_PUSH(warnings->list, ((Warning){.code = code, .detail_offset = details->length}));
+    va_list arguments;
+    va_start(arguments, format);
+    add_detail(warnings, format, arguments);
+    va_end(arguments);
+}
+
+void warnings_append(Warnings *warnings, const char *format, ...) {
+    if (warnings->details.failed) {
+        return;
+    }
+    assert(warnings->list.count > 0);
+    warnings->details.length--; // the last detail's NUL
+    va_list arguments;
+    va_start(arguments, format);
+    add_detail(warnings, format, arguments);
+    va_end(arguments);
+}
+
+void warnings_add_for_config(Warnings *warnings, const Config *config) {
+    if (config_max_is_unreachable(config)) {
+        warnings_add(warnings, "MAX_UNREACHABLE",
+                     "The pool stops growing at %" PRId64 " of its %" PRId64
+                     " threads, because only a "
+                     "full queue adds more and this queue is unbounded. Bound the queue, or raise "
+                     "corePoolSize.",
+                     config_reachable_size(config), config->max_size);
+    }
+    if (config_loses_silently(config)) {
+        warnings_add(
+            warnings, "SILENT_LOSS",
+            "%s throws tasks away without telling their submitter, so a Future of such a task "
+            "never completes. ABORT and CALLER_RUNS lose nothing unseen.",
+            POLICY_NAMES[config->policy]);
+    }
+}
+
+const char *warnings_detail(const Warnings *warnings, size_t index) {
+    assert(index < warnings->list.count);
+    const Buffer *details = &warnings->details;
+    return details->failed ? "" : details->bytes + warnings->list.items[index].detail_offset;
+}
+
+void warnings_write_json(const Warnings *warnings, Buffer *out) {
+    json_begin_array(out, "warnings");
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        json_begin_object(out, NULL);
+        json_write_name(out, "code", warnings->list.items[i].code);
+        json_write_string(out, "detail", warnings_detail(warnings, i));
+        json_end_object(out);
+    }
+    json_end_array(out);
+    out->failed |= warnings->details.failed;
+}
+
+void warnings_write_codes(const Warnings *warnings, Buffer *out) {
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        buffer_printf(out, "%s%s", i > 0 ? " " : "", warnings->list.items[i].code);
+    }
+    out->failed |= warnings->details.failed;
+}

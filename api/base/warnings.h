@@ -1,0 +1,42 @@
+// The warnings of one reply. Each module finds its own in a file named warnings.c and adds them
+// here. The list can then be written as JSON or as bare codes, or be read item by item.
+#ifndef STEPPOOL_API_BASE_WARNINGS_H
+#define STEPPOOL_API_BASE_WARNINGS_H
+
+#include "api/base/buffer.h"
+#include "core/pool/config.h"
+
+typedef struct {
+    const char *code; // static, such as "OVERLOADED"
+    size_t detail_offset;
+} Warning;
+
+// Belongs to one thread at a time. When memory runs out, adding does nothing and the buffer that
+// the list is written to fails, so callers check nothing.
+typedef struct {
+    ARRAY(Warning) list;
+    Buffer details; // C strings, end to end
+} Warnings;
+
+Warnings warnings_empty(Allocator *allocator);
+void warnings_free(Warnings *warnings);
+
+// The format and its arguments make the detail: what is wrong, and what to do about it.
+PRINTF_LIKE(3) void warnings_add(Warnings *warnings, const char *code, const char *format, ...);
+
+// Adds to the detail of the last warning.
+PRINTF_LIKE(2) void warnings_append(Warnings *warnings, const char *format, ...);
+
+// MAX_UNREACHABLE and SILENT_LOSS, which executors and simulations share.
+void warnings_add_for_config(Warnings *warnings, const Config *config);
+
+// Valid until the list changes.
+const char *warnings_detail(const Warnings *warnings, size_t index);
+
+// Writes the member "warnings", an array of {"code", "detail"}.
+void warnings_write_json(const Warnings *warnings, Buffer *out);
+
+// Writes the codes, with spaces between them.
+void warnings_write_codes(const Warnings *warnings, Buffer *out);
+
+#endif

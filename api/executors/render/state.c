@@ -1,0 +1,72 @@
+#include "api/base/json_writer.h"
+#include "api/executors/render/render.h"
+
+static const char *id_of(const Task *task, const Names *task_ids) {
+    return names_text(task_ids, (uint32_t)task->key);
+}
+
+static void put_thread_line(Buffer *out, const Worker *worker, int64_t now, const Names *task_ids) {
+    json_begin_value(out, NULL);
+    buffer_add(out, "\"THREAD:");
+    add_thread_name(out, worker->id);
+    buffer_add(out, ":");
+    buffer_add(out, WORKER_STATE_NAMES[worker->state]);
+    buffer_add(out, ":");
+    if (worker->state == WORKER_IDLE) {
+        buffer_add_int(out, now - worker->idle_since);
+    } else {
+        buffer_add(out, id_of(&worker->task, task_ids));
+        buffer_add(out, ":");
+        buffer_add_int(out, worker->ends_at - now);
+    }
+    buffer_add(out, "\"");
+}
+
+static void put_thread(Buffer *out, const Worker *worker, int64_t now, const Names *task_ids) {
+    json_begin_object(out, NULL);
+    put_thread_name(out, "threadName", worker->id);
+    json_write_name(out, "state", WORKER_STATE_NAMES[worker->state]);
+    if (worker->state == WORKER_IDLE) {
+        json_write_int(out, "idleSteps", now - worker->idle_since);
+    } else {
+        json_write_name(out, "taskId", id_of(&worker->task, task_ids));
+        json_write_int(out, "remainingSteps", worker->ends_at - now);
+    }
+    json_end_object(out);
+}
+
+static void put_prefixed(Buffer *out, const char *prefix, const char *name) {
+    json_begin_value(out, NULL);
+    buffer_add(out, "\"");
+    buffer_add(out, prefix);
+    buffer_add(out, name);
+    buffer_add(out, "\"");
+}
+
+static void put_queued(Buffer *out, const char *prefix, const TaskQueue *queue,
+                       const Names *task_ids, int64_t limit) {
+    for (const Task *task = NULL; limit > 0 && (task = queue_next(queue, task)); limit--) {
+        put_prefixed(out, prefix, id_of(task, task_ids));
+    }
+}
+
+void put_state_members(Buffer *out, const Pool *pool, const Names *task_ids, int64_t queue_limit) {
+    const Worker *first = workers_first(&pool->workers, SET_ALL);
+    json_begin_array(out, "result");
+    put_prefixed(out, "EXECUTOR:", summary_state_name(pool->run_state));
+    for (const Worker *worker = first; worker; worker = workers_next(worker)) {
+        put_thread_line(out, worker, pool->now, task_ids);
+    }
+    put_queued(out, "QUEUED:", &pool->queue, task_ids, queue_limit);
+    json_end_array(out);
+
+    json_begin_array(out, "threads");
+    for (const Worker *worker = first; worker; worker = workers_next(worker)) {
+        put_thread(out, worker, pool->now, task_ids);
+    }
+    json_end_array(out);
+
+    json_begin_array(out, "queue");
+    put_queued(out, "", &pool->queue, task_ids, queue_limit);
+    json_end_array(out);
+}

@@ -1,0 +1,128 @@
+// Listing and deleting executors by prefix. Neither waits for any executor's turn.
+#include <stdio.h>
+
+#include "api/base/json_writer.h"
+#include "api/executors/pipeline/cache.h"
+#include "api/executors/pipeline/handle.h"
+#include "api/executors/render/render.h"
+#include "api/routes/handlers/handlers.h"
+
+enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, DELETION_REPLY_BYTES = 64 };
+
+enum { PREFIX, AFTER, LIMIT };
+static const Field LIST_QUERY[] = {
+    [PREFIX] = {"prefix", .type = FIELD_NAME},
+    [AFTER] = {"after", .type = FIELD_NAME},
+    [LIMIT] = {"limit", FIELD_INTEGER, .min = 1, .max = MAX_LIMIT},
+};
+
+typedef struct {
+    StoreVisitor visitor;
+    Buffer *out;
+    int64_t room;
+    char last_id[NAME_SIZE];
+    bool has_more;
+} Page;
+
+static bool admit(Page *page, const char *id) {
+    page->has_more = page->room == 0;
+    if (!page->has_more) {
+        page->room--;
+        snprintf(page->last_id, sizeof page->last_id, "%s", id);
+    }
+    return !page->has_more;
+}
+
+static void add_stored(StoreVisitor *visitor, const char *id, const char *summary) {
+    Page *page = CONTAINER_OF(visitor, Page, visitor);
+    if (admit(page, id)) {
+        json_write_raw(page->out, NULL, summary);
+    }
+}
+
+static bool add_live(Handle *handle, void *context) {
+    Page *page = context;
+    Summary summary;
+    bool exists = handle_peek(handle, &summary);
+    if (exists && admit(page, handle->id)) {
+        put_summary(page->out, handle->id, &summary);
+    }
+    return exists;
+}
+
+static const char *name_or_empty(Value value) {
+    return value.given ? value.text : "";
+}
+
+static bool list(Request *request) {
+    Service *service = request->service;
+    Store *store = service->store;
+    Page page = {
+        .visitor = {add_stored},
+        .out = &request->reply.body,
+        .room = value_integer_or(request->query[LIMIT], DEFAULT_LIMIT),
+    };
+    IdRange range = {name_or_empty(request->query[PREFIX]), name_or_empty(request->query[AFTER]),
+                     (size_t)page.room + 1}; // one more tells whether there is a next
+    json_begin_object(page.out, NULL);
+    json_begin_array(page.out, "executors");
+    if (!store) {
+        table_walk(&service->table, range, add_live, &page);
+    } else if (!check_store(service, store->list(store, range, &page.visitor), &request->problem)) {
+        return false;
+    }
+    json_end_array(page.out);
+    json_write_name(page.out, "next", page.has_more ? page.last_id : NULL);
+    json_end_object(page.out);
+    return true;
+}
+
+const Endpoint EXECUTOR_LIST = {
+    .driver = &IN_BACKGROUND,
+    .query = FIELDS(LIST_QUERY),
+    .serve = list,
+};
+
+static const Field DELETION_QUERY[] = {[PREFIX] = {"prefix", FIELD_NAME, .required = true}};
+
+typedef struct {
+    StoreVisitor visitor;
+    int64_t count;
+} Counter;
+
+static void count_one(StoreVisitor *visitor, const char *id, const char *summary) {
+    (void)id;
+    (void)summary;
+    CONTAINER_OF(visitor, Counter, visitor)->count++;
+}
+
+static bool delete_by_prefix(Request *request) {
+    Service *service = request->service;
+    Store *store = service->store;
+    Buffer *out = &request->reply.body;
+    const char *prefix = request->query[PREFIX].text;
+    if (request->head.if_match) {
+        return problem_invalid(&request->problem, "If-Match",
+                               "can guard only one executor's deletion.");
+    }
+    request->memory.spending = SPEND_REGARDLESS; // once they are gone, the reply must not fail
+    if (!buffer_reserve(out, DELETION_REPLY_BYTES)) {
+        return problem_out_of_memory(&request->problem);
+    }
+    Counter stored = {.visitor = {count_one}};
+    StoreStatus status = store ? store->remove_prefix(store, prefix, &stored.visitor) : STORE_OK;
+    int64_t evicted = status == STORE_FAILED ? 0 : cache_evict_prefix(service, prefix);
+    if (!check_store(service, status, &request->problem)) {
+        return false;
+    }
+    json_begin_object(out, NULL);
+    json_write_int(out, "deleted", store ? stored.count : evicted);
+    json_end_object(out);
+    return true;
+}
+
+const Endpoint PREFIX_DELETION = {
+    .driver = &IN_BACKGROUND,
+    .query = FIELDS(DELETION_QUERY),
+    .serve = delete_by_prefix,
+};

@@ -1,0 +1,80 @@
+// Changing an executor: one command by its own route, or a batch.
+#include "api/base/json_writer.h"
+#include "api/executors/decode.h"
+#include "api/executors/pipeline/visit.h"
+#include "api/executors/render/render.h"
+#include "api/routes/handlers/handlers.h"
+#include "api/routes/handlers/script.h"
+
+static bool decode_one(Request *request, json_t *body) {
+    return reserve_commands(request, 1) &&
+           decode_routed_command(request->route->op, body, request->item_name,
+                                 request->visit.commands.items, &request->problem);
+}
+
+static bool one_is_bulky(const Request *request, const Executor *executor) {
+    const Command *command = request->visit.commands.items;
+    bool may_need_rewind =
+        command->op == OP_STEP && executor->pool.now + command->steps > MAX_CLOCK;
+    return may_need_rewind || pool_event_bound(&executor->pool, command) > BULKY_ITEMS;
+}
+
+static bool serve_one(Request *request) {
+    Executor *executor = visit_executor(request);
+    const Command *command = request->visit.commands.items;
+    CommandResult applied;
+    CommandError error = executor_apply(executor, command, &applied);
+    if (error.kind) {
+        return explain_error(request, command, error);
+    }
+    put_command_reply(&request->reply.body, executor, command->op, &applied);
+    return true;
+}
+
+const Endpoint ONE_COMMAND = {
+    .driver = &IN_TURN,
+    .effect = EFFECT_CHANGE,
+    .decode = decode_one,
+    .is_bulky = one_is_bulky,
+    .serve = serve_one,
+};
+
+static bool decode_batch(Request *request, json_t *body) {
+    static const Field BODY[] = {{"commands", FIELD_ARRAY, .required = true}};
+    if (json_is_array(body)) {
+        return problem_set(
+            &request->problem, PROBLEM_INVALID, NULL,
+            "Expected a JSON object; put the array in one, as {\"commands\":[...]}.");
+    }
+    if (json_object_get(body, "corePoolSize")) {
+        return problem_invalid(
+            &request->problem, "corePoolSize",
+            "does not belong in a batch's body. Send an export's first page to PUT "
+            "/executors/{id}, or change settings with the op configure.");
+    }
+    Value commands;
+    return check_not_partial(body, &request->problem) &&
+           fields_read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem) &&
+           decode_script(request, commands.json);
+}
+
+static bool serve_batch(Request *request) {
+    const Executor *executor = visit_executor(request);
+    Buffer *out = &request->reply.body;
+    json_begin_object(out, NULL);
+    if (!run_script(request)) {
+        return false;
+    }
+    json_write_int(out, "version", history_version(&executor->history));
+    json_write_int(out, "step", executor->pool.now);
+    json_end_object(out);
+    return true;
+}
+
+const Endpoint BATCH = {
+    .driver = &IN_TURN,
+    .effect = EFFECT_CHANGE,
+    .decode = decode_batch,
+    .is_bulky = script_is_bulky,
+    .serve = serve_batch,
+};

@@ -1,0 +1,62 @@
+// Everything that requests share.
+#ifndef STEPPOOL_API_ROUTES_SERVICE_H
+#define STEPPOOL_API_ROUTES_SERVICE_H
+
+#include "api/executors/pipeline/table.h"
+#include "api/executors/store.h"
+#include "api/routes/http_metrics.h"
+
+extern const char STEPPOOL_VERSION[];
+
+// A file embedded in the binary.
+typedef struct Asset {
+    const char *name; // NULL ends a list
+    const char *content_type;
+    const char *bytes;
+    size_t length;
+} Asset;
+
+typedef struct {
+    int64_t max_executors;
+    int64_t max_memory_bytes;
+    int64_t max_waiters;
+    int64_t idle_ttl_seconds; // 0 for never
+} Limits;
+
+// What the service borrows, for as long as it lives.
+typedef struct {
+    Limits limits;
+    Allocator *allocator; // thread-safe
+    Scheduler *scheduler;
+    Store *store; // NULL for memory only
+    const Asset *assets;
+} ServiceSetup;
+
+// Thread-safe, and must not move.
+struct Service {
+    Limits limits;
+    Scheduler *scheduler;
+    Store *store;
+    const Asset *assets;
+    Budget budget;
+    HandleTable table;
+    HttpMetrics metrics;
+    StoreVisitor on_change;
+    int64_t started_at_micros;
+    _Atomic int64_t swept_at_micros; // for idle executors
+    int64_t probed_at_micros;        // the housekeeper's own
+    _Atomic int64_t loaded_executors;
+    _Atomic int64_t waiters;
+    _Atomic int64_t simulations; // requests that are being read or run
+};
+
+// Call before any request is opened.
+void service_init(Service *service, const ServiceSetup *setup);
+
+// Every request must have been closed, every job must have ended, and the store must be closed.
+void service_destroy(Service *service);
+
+// Returns true for STORE_OK, and otherwise sets the problem that the status means.
+bool check_store(const Service *service, StoreStatus status, Problem *problem);
+
+#endif

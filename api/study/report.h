@@ -1,0 +1,12 @@
+// The reply to a plan whose study has finished.
+#ifndef STEPPOOL_API_STUDY_REPORT_H
+#define STEPPOOL_API_STUDY_REPORT_H
+
+#include "api/study/plan.h"
+
+void report_json(const Plan *plan, Buffer *out);
+
+// For a sweep: a header, and one row a run.
+void report_csv(const Plan *plan, Buffer *out);
+
+#endif

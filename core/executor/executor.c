@@ -1,0 +1,241 @@
+#include "core/executor/executor.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { COMMANDS_BETWEEN_PAUSES = 512 };
+
+static EventSink sink_into(History *history) {
+    return (EventSink){history_add_event, .context = history};
+}
+
+Executor *executor_new(const Config *config, Allocator *allocator) {
+    Executor *executor = allocator_alloc(allocator, sizeof *executor);
+    if (!executor) {
+        return NULL;
+    }
+    History *history = &executor->history;
+    size_t first_events = config->model == MODEL_TOMCAT ? (size_t)config->core_size : 0;
+    executor->first_config = *config;
+    if (!ARRAY_RESERVE(allocator, history->events, first_events) ||
+        !pool_init(&executor->pool, config, allocator, sink_into(history))) {
+        history_destroy(history, allocator);
+        allocator_free(allocator, executor, sizeof *executor);
+        return NULL;
+    }
+    return executor;
+}
+
+void executor_free(Executor *executor) {
+    if (executor) {
+        Allocator *allocator = executor->pool.allocator;
+        pool_destroy(&executor->pool);
+        history_destroy(&executor->history, allocator);
+        allocator_free(allocator, executor, sizeof *executor);
+    }
+}
+
+static CommandError check_against_config(const Config *config, const Command *command) {
+    if (!model_has_op(config->model, command->op)) {
+        return (CommandError){.kind = COMMAND_WRONG_MODEL};
+    }
+    if (command->op == OP_CONFIGURE) {
+        ConfigViolation violation = config_check_change(config, &command->patch);
+        return (CommandError){violation.rule ? COMMAND_ILLEGAL_CONFIG : COMMAND_OK, violation};
+    }
+    return (CommandError){0};
+}
+
+static CommandErrorKind add_new_name(Names *names, Allocator *allocator, const char *text) {
+    size_t known = names->by_number.count;
+    uint32_t number = names_intern(names, allocator, text);
+    if (number == 0) {
+        return COMMAND_NO_MEMORY;
+    }
+    return number <= known ? COMMAND_DUPLICATE_TASK_ID : COMMAND_OK;
+}
+
+CommandError executor_check(const Executor *executor, const Command *commands, size_t count,
+                            Allocator *scratch, size_t *error_index) {
+    Config config = executor->pool.config;
+    Names ids = {0};
+    CommandError error = {0};
+    for (size_t i = 0; i < count && !error.kind; i++) {
+        const Command *command = &commands[i];
+        *error_index = i;
+        error = check_against_config(&config, command);
+        if (command->op == OP_CONFIGURE) {
+            config = config_patched(&config, &command->patch);
+        } else if (command->op == OP_SUBMIT_TASK && command->name) {
+            error.kind = names_find(&executor->history.task_ids, command->name)
+                             ? COMMAND_DUPLICATE_TASK_ID
+                             : add_new_name(&ids, scratch, command->name);
+        }
+    }
+    names_destroy(&ids, scratch);
+    return error;
+}
+
+// The first free task-N from the task's own number on, so the id depends on the history alone.
+static CommandErrorKind add_made_up_id(Executor *executor) {
+    History *history = &executor->history;
+    uint32_t submitted = (uint32_t)history->tasks.count;
+    uint32_t n = executor->taken_ids > submitted ? executor->taken_ids : submitted;
+    CommandErrorKind error;
+    do {
+        char id[NAME_SIZE];
+        executor->taken_ids = n++;
+        snprintf(id, sizeof id, "task-%" PRIu32, n);
+        error = add_new_name(&history->task_ids, executor->pool.allocator, id);
+    } while (error == COMMAND_DUPLICATE_TASK_ID);
+    return error;
+}
+
+// Gives the command's name a number, and a thread's name a home that outlasts the command.
+static CommandErrorKind resolve_name(Executor *executor, Command *command, uint32_t *number) {
+    History *history = &executor->history;
+    Allocator *allocator = executor->pool.allocator;
+    switch (command->op) {
+    case OP_ADD_THREAD:
+        *number = names_intern(&history->thread_names, allocator, command->name);
+        if (*number == 0) {
+            return COMMAND_NO_MEMORY;
+        }
+        command->name = names_text(&history->thread_names, *number);
+        return COMMAND_OK;
+    case OP_SHUTDOWN_THREAD:
+        *number = names_find(&history->thread_names, command->name);
+        return COMMAND_OK;
+    case OP_SUBMIT_TASK:
+        *number = (uint32_t)history->tasks.count + 1;
+        return command->name ? add_new_name(&history->task_ids, allocator, command->name)
+                             : add_made_up_id(executor);
+    case OP_CANCEL_TASK:
+        *number = names_find(&history->task_ids, command->name);
+        return COMMAND_OK;
+    default:
+        return COMMAND_OK;
+    }
+}
+
+// A command that caused no event and moved no clock is not recorded.
+static CommandResult run_and_record(Executor *executor, const Command *command, uint32_t number) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    int64_t clock_before = pool->now;
+    int64_t wake_ups_before = pool->counters.wake_ups;
+    CommandResult applied = {.after_seq = history_last_seq(history)};
+    if (command->op == OP_SUBMIT_TASK) {
+        history_add_task(history, command);
+    }
+    applied.outcome = pool_apply(pool, command, number);
+    applied.last_seq = history_last_seq(history);
+    applied.work = applied.last_seq - applied.after_seq + pool->counters.wake_ups - wake_ups_before;
+    int64_t steps = pool->now - clock_before;
+    if (applied.work > 0 || steps > 0) {
+        history_add_command(history, command, steps > 0 ? steps : number, applied.work);
+    }
+    return applied;
+}
+
+CommandError executor_apply(Executor *executor, const Command *command, CommandResult *applied) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    CommandError error = check_against_config(&pool->config, command);
+    if (error.kind) {
+        return error;
+    }
+    if (!pool_reserve(pool, command) ||
+        !history_reserve(history, pool->allocator, command, pool_event_bound(pool, command))) {
+        pool_trim(pool);
+        return (CommandError){.kind = COMMAND_NO_MEMORY};
+    }
+    HistoryMark mark = history_mark(history);
+    Command resolved = *command;
+    uint32_t number = 0;
+    error.kind = resolve_name(executor, &resolved, &number);
+    if (error.kind) {
+        return error;
+    }
+    *applied = run_and_record(executor, &resolved, number);
+    if (applied->outcome.refusal) {
+        history_truncate(history, pool->allocator, &mark); // forgets a refused thread's name
+    } else if (pool->now > MAX_CLOCK) {
+        executor_rewind(executor, &mark); // only running it tells where an `until` ends
+        error.kind = COMMAND_CLOCK_OVERFLOW;
+    }
+    return error;
+}
+
+static bool replay(const History *history, Moment moment, void (*pause)(void), Pool *pool) {
+    for (int64_t version = 1; version <= moment.version; version++) {
+        if (pause && version % COMMANDS_BETWEEN_PAUSES == 0) {
+            pause();
+        }
+        Command command = history_command(history, version);
+        if (command.op == OP_STEP && command.steps > moment.step - pool->now) {
+            command.steps = moment.step - pool->now;
+        }
+        if (!pool_reserve(pool, &command)) {
+            return false;
+        }
+        pool_apply(pool, &command, (uint32_t)history->commands.items[version - 1].argument);
+    }
+    return true;
+}
+
+void executor_rewind(Executor *executor, const HistoryMark *mark) {
+    Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    if (mark->commands == history->commands.count) {
+        return;
+    }
+    pool->sink = (EventSink){0};
+    pool_reset(pool, &executor->first_config); // first, because its threads borrow their names
+    history_truncate(history, pool->allocator, mark);
+    bool replayed = replay(history, (Moment){history_version(history), MAX_CLOCK}, NULL, pool);
+    assert(replayed);
+    (void)replayed;
+    pool_trim(pool);
+    pool->sink = sink_into(history);
+    executor->taken_ids = 0;
+}
+
+int64_t executor_replay_cost(const Executor *executor) {
+    const Counters *counters = &executor->pool.counters;
+    return history_version(&executor->history) + counters->event_count + counters->wake_ups;
+}
+
+static int64_t steps_of(const History *history, int64_t version) {
+    const StoredCommand *command = &history->commands.items[version - 1];
+    return command->op == OP_STEP ? command->argument : 0;
+}
+
+Moment executor_moment_at_version(const Executor *executor, int64_t version) {
+    Moment moment = {history_version(&executor->history), executor->pool.now};
+    while (moment.version > version) {
+        moment.step -= steps_of(&executor->history, moment.version--);
+    }
+    return moment;
+}
+
+Moment executor_moment_at_step(const Executor *executor, int64_t step) {
+    Moment moment = {history_version(&executor->history), executor->pool.now};
+    while (moment.step > step) {
+        moment.step -= steps_of(&executor->history, moment.version--);
+    }
+    return (Moment){moment.version + (moment.step < step), step};
+}
+
+bool executor_replay_to(const Executor *executor, Moment moment, Allocator *allocator,
+                        void (*pause)(void), Pool *past) {
+    if (!pool_init(past, &executor->first_config, allocator, (EventSink){0})) {
+        return false;
+    }
+    if (!replay(&executor->history, moment, pause, past)) {
+        pool_destroy(past);
+        return false;
+    }
+    return true;
+}

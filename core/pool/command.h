@@ -1,0 +1,66 @@
+// What goes into a pool. A route, a batch entry, an exported script and a stored row all hold this
+// one kind of command.
+#ifndef STEPPOOL_CORE_POOL_COMMAND_H
+#define STEPPOOL_CORE_POOL_COMMAND_H
+
+#include "core/pool/config.h"
+
+typedef enum {
+    OP_ADD_THREAD,
+    OP_SHUTDOWN_THREAD,
+    OP_SUBMIT_TASK,
+    OP_CANCEL_TASK,
+    OP_STEP,
+    OP_SHUTDOWN,
+    OP_SHUTDOWN_NOW,
+    OP_PRESTART,
+    OP_CONFIGURE,
+} Op;
+
+typedef enum { UNTIL_EVENT, UNTIL_IDLE, UNTIL_TERMINATED, UNTIL_NONE } Until;
+
+typedef struct {
+    Op op;
+    const char *name; // a thread name or a task id, borrowed; NULL has a submit make up an id
+    union {
+        struct { // OP_SUBMIT_TASK
+            int64_t duration_steps;
+            bool interruptible;
+        };
+        struct { // OP_STEP; with `until`, `steps` is a cap
+            int64_t steps;
+            Until until;
+        };
+        ConfigPatch patch; // OP_CONFIGURE
+    };
+} Command;
+
+// Why a command's result is false.
+typedef enum {
+    REFUSAL_NONE,
+    REFUSAL_SHUTDOWN_STARTED,
+    REFUSAL_NAME_IN_USE,
+    REFUSAL_POOL_FULL,
+    REFUSAL_NO_SUCH_THREAD,
+    REFUSAL_ALREADY_STOPPING,
+    REFUSAL_QUEUE_STRANDED,
+    REFUSAL_NOT_QUEUED,
+} Refusal;
+
+// Why stepping stopped. The first three say that the Until of the same value holds.
+typedef enum { STOP_EVENT, STOP_IDLE, STOP_TERMINATED, STOP_STEPS, STOP_STALLED } StopReason;
+
+// The part of a command's result that its events do not tell.
+typedef struct {
+    Refusal refusal;
+    StopReason stop_reason;
+} Outcome;
+
+extern const char *const OP_NAMES[];
+extern const char *const UNTIL_NAMES[];
+extern const char *const REFUSAL_NAMES[];
+extern const char *const STOP_REASON_NAMES[];
+
+bool model_has_op(Model model, Op op);
+
+#endif
