@@ -6,7 +6,7 @@ import time
 import pytest
 
 from harness import Client, Executor, wait_until
-from keeping import Writers
+from store_checks import Writers
 from proxy import proxy_before
 from relay import Relay
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from building import step
 from harness import Executor, run_binary, wait_until
-from keeping import KEPT_FORMATS, Writers, assert_holds_kept_data, etags, fill, look
+from store_checks import KEPT_FORMATS, Writers, assert_holds_kept_data, etags, fill, look
 from postgres import PASSWORD
 
 

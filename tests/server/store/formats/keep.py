@@ -9,7 +9,7 @@ import sqlite3
 import tempfile
 
 from harness import Server
-from keeping import KEPT_FORMATS, etags, fill
+from store_checks import KEPT_FORMATS, etags, fill
 
 with tempfile.TemporaryDirectory() as folder, Server("--data", f"{folder}/new.db") as server:
     fill(server.client())

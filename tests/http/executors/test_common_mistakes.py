@@ -1,10 +1,10 @@
-"""Slips that people make with curl: none is ignored, and each answer names the cure."""
+"""Mistakes that people make with curl: none is ignored, and each answer says what to change."""
 
 import pytest
 
 
 @pytest.mark.parametrize(
-    "method, path, body, field, cure",
+    "method, path, body, field, advice",
     [
         ("POST", "/step?steps=5", None, "steps", "JSON body"),
         ("POST", "/commands", [{"op": "step"}], None, '{"commands":[...]}'),
@@ -15,13 +15,13 @@ import pytest
         ("GET", "/state?atStep=", None, "atStep", "whole number"),
     ],
 )
-def test_a_misplaced_field_is_refused(create, method, path, body, field, cure):
+def test_a_misplaced_field_is_refused(create, method, path, body, field, advice):
     pool = create()
-    assert cure in pool.request(method, path, body).problem(422, "INVALID", field)
+    assert advice in pool.request(method, path, body).problem(422, "INVALID", field)
     assert pool.summary()["version"] == 0
 
 
-def test_more_threads_than_the_default_maximum_are_told_the_cure(api):
+def test_more_threads_than_the_default_maximum_get_advice(api):
     reply = api.post("/executors", {"corePoolSize": 1, "threads": ["a", "b"]})
     assert "maximumPoolSize is 1. Raise it" in reply.problem(422, "INVALID", "threads[1]")
 

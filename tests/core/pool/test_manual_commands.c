@@ -1,7 +1,7 @@
 // The MANUAL model's rules for each command but the step.
 #include <stdio.h>
 
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 static const char *const BUSY_AND_FULL = "add a; submit t1 5; submit t2 5; submit t3 5";
 
@@ -213,7 +213,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("manual commands", &tests);
+    Suite *suite = driver_suite("manual commands", &tests);
     tcase_add_test(tests, a_new_executor_runs_with_no_threads);
     tcase_add_test(tests, an_added_thread_is_idle_with_idle_time_zero);
     tcase_add_test(tests, an_added_thread_takes_no_queued_task_until_the_next_step);

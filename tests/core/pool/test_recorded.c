@@ -1,12 +1,12 @@
-// Replays runs that were recorded from real executors; cases/README.md describes them.
+// Replays runs that were recorded from real executors; ../cases/README.md describes them.
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/core/invariants.h"
-#include "tests/core/notation.h"
+#include "tests/core/support/invariants.h"
+#include "tests/core/support/notation.h"
 #include "tests/support/suite.h"
 
 enum { MOST_IDS = 128 };

@@ -1,7 +1,7 @@
 // Which settings and names are legal, and which setting takes the blame.
 #include <string.h>
 
-#include "tests/core/notation.h"
+#include "tests/core/support/notation.h"
 #include "tests/support/suite.h"
 
 enum { LEGAL = -1 };

@@ -1,4 +1,4 @@
-"""What the tests of both stores share: varied executors to keep, and writers that keep count."""
+"""What the tests of both stores share: varied executors to store, and concurrent writers."""
 
 import http.client
 import json

@@ -1,4 +1,4 @@
-#include "tests/core/notation.h"
+#include "tests/core/support/notation.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/core/invariants.h"
+#include "tests/core/support/invariants.h"
 
 // Indexed by Setting and by Op.
 static const char *const SETTING_WORDS[] = {"model",  "core",    "max",  "keep", "queue",

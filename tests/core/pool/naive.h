@@ -1,9 +1,9 @@
 // The MANUAL rules at their plainest, to hold the real core against: every step walks every thread
 // and counts down, phase by phase. It shares no logic with the core, and holds only small pools.
-#ifndef STEPPOOL_TESTS_CORE_NAIVE_H
-#define STEPPOOL_TESTS_CORE_NAIVE_H
+#ifndef STEPPOOL_TESTS_CORE_POOL_NAIVE_H
+#define STEPPOOL_TESTS_CORE_POOL_NAIVE_H
 
-#include "tests/core/notation.h"
+#include "tests/core/support/notation.h"
 
 enum { NAIVE_LIMIT = 32, NAIVE_NAME_SIZE = 16 };
 

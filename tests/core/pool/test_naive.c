@@ -1,7 +1,7 @@
 // The real MANUAL model against the naive one, command by command.
-#include "tests/core/invariants.h"
-#include "tests/core/naive.h"
-#include "tests/core/random_script.h"
+#include "tests/core/pool/naive.h"
+#include "tests/core/support/invariants.h"
+#include "tests/core/support/random_script.h"
 #include "tests/support/suite.h"
 
 enum { SCRIPT_COUNT = 4000 };

@@ -1,4 +1,4 @@
-#include "tests/core/invariants.h"
+#include "tests/core/support/invariants.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The MANUAL model's rules for a step.
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 START_TEST(a_step_takes_one_from_each_running_task_and_may_have_no_event) {
     given("core=2", "add a; add b; submit t1 3; submit t2 2");
@@ -133,7 +133,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("manual steps", &tests);
+    Suite *suite = driver_suite("manual steps", &tests);
     tcase_add_test(tests, a_step_takes_one_from_each_running_task_and_may_have_no_event);
     tcase_add_test(tests, a_task_completes_at_zero_and_its_thread_keeps_idle_time_zero);
     tcase_add_test(tests, idle_time_rises_for_threads_that_were_idle_throughout);

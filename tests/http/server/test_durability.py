@@ -10,7 +10,7 @@ import pytest
 from building import step, submit, unchanged
 from harness import Executor, run_binary, wait_until
 from harness.contract import SCHEMAS
-from keeping import KEPT_FORMATS, MODELS, Writers, assert_holds_kept_data, etags, fill, look
+from store_checks import KEPT_FORMATS, MODELS, Writers, assert_holds_kept_data, etags, fill, look
 
 
 @pytest.fixture

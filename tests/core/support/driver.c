@@ -1,4 +1,4 @@
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ static void end_story(void) {
     executor = NULL;
 }
 
-Suite *story_suite(const char *name, TCase **tests) {
+Suite *driver_suite(const char *name, TCase **tests) {
     Suite *suite = suite_with_case(name, tests);
     tcase_add_checked_fixture(*tests, NULL, end_story);
     return suite;
@@ -27,7 +27,7 @@ Executor *given(const char *settings, const char *commands) {
     ck_assert_pstr_eq(config_check(&config).rule, NULL);
     allocator = allocator_system();
     executor = executor_new(&config, &allocator);
-    const char *events = story_run(commands);
+    const char *events = driver_run(commands);
     ck_assert_msg(!strstr(events, "false:") && !strstr(events, "fault:"), "given: %s", events);
     return executor;
 }
@@ -48,7 +48,7 @@ static void tell(const Command *command) {
     }
 }
 
-const char *story_run(const char *commands) {
+const char *driver_run(const char *commands) {
     told = (Words){0};
     char *copy = strdup(commands);
     char *rest = copy;
@@ -60,7 +60,7 @@ const char *story_run(const char *commands) {
     return told.text;
 }
 
-const char *story_state(void) {
+const char *driver_state(void) {
     told = (Words){0};
     describe_state(&executor->pool, &executor->history, &told);
     return told.text;

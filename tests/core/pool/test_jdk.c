@@ -1,5 +1,5 @@
 // The rules of the JDK and TOMCAT models, with the order of events that recordings do not show.
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 START_TEST(below_the_core_size_a_task_gets_a_new_thread_though_one_is_idle) {
     given("model=JDK core=2", "submit t1 1; step");
@@ -107,7 +107,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("on demand", &tests);
+    Suite *suite = driver_suite("jdk", &tests);
     tcase_add_test(tests, below_the_core_size_a_task_gets_a_new_thread_though_one_is_idle);
     tcase_add_test(tests, the_pool_grows_only_when_the_queue_is_full_and_then_applies_the_policy);
     tcase_add_test(tests, a_queue_serves_the_longest_waiting_thread_and_a_hand_off_the_latest);

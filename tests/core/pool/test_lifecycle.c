@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/executor/summary.h"
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 // Two idle threads, which are named alike in every model.
 static Executor *given_two_threads(int model, int hook_steps) {
@@ -22,20 +22,20 @@ START_TEST(state_and_ctl_follow_the_run_state_and_the_thread_count) {
     Summary summary = summary_of(&executor->pool, 0);
     ck_assert_int_eq(summary_ctl(&summary), -536870910);
     expect_views(executor, "RUNNING", 0xE0000002);
-    story_run("submit t1 3 stubborn; submit t2 3; shutdown");
+    driver_run("submit t1 3 stubborn; submit t2 3; shutdown");
     expect_views(executor, "SHUTTING_DOWN", 0x00000002);
-    story_run("shutdownNow; step");
+    driver_run("shutdownNow; step");
     expect_views(executor, "SHUTTING_DOWN", 0x20000001);
-    story_run("step 2");
+    driver_run("step 2");
     expect_views(executor, "SHUTTING_DOWN", 0x40000000);
-    story_run("step 2");
+    driver_run("step 2");
     expect_views(executor, "TERMINATED", 0x60000000);
 }
 END_TEST
 
 START_TEST(shutdown_runs_the_queue_and_then_passes_through_tidying) {
     given_two_threads(_i, 0);
-    story_run("submit t1 1; submit t2 2; submit t3 2; shutdown");
+    driver_run("submit t1 1; submit t2 2; submit t3 2; shutdown");
     EXPECT("step TERMINATED", "@1 COMPLETED:w1:t1 STARTED:w1:t3 @2 COMPLETED:w2:t2 REMOVED:w2 "
                               "@3 COMPLETED:w1:t3 REMOVED:w1 RUN_STATE:TIDYING "
                               "RUN_STATE:TERMINATED stop:TERMINATED");
@@ -44,7 +44,7 @@ END_TEST
 
 START_TEST(shutdown_now_drains_oldest_first_and_interrupts_all_but_stubborn_tasks) {
     given_two_threads(_i, 0);
-    story_run("submit t1 5 stubborn; submit t2 5; submit z 1; submit y 1 stubborn");
+    driver_run("submit t1 5 stubborn; submit t2 5; submit z 1; submit y 1 stubborn");
     EXPECT("shutdownNow", "RUN_STATE:STOP DRAINED:z DRAINED:y");
     EXPECT_STATE("@0 STOP w1:RUNNING:t1:5 w2:RUNNING:t2:1");
     EXPECT("step 5", "@1 INTERRUPTED:w2:t2 REMOVED:w2 "
@@ -54,10 +54,10 @@ END_TEST
 
 START_TEST(from_stop_onward_neither_shutdown_changes_anything) {
     given_two_threads(_i, 1);
-    story_run("submit t1 5; shutdownNow");
+    driver_run("submit t1 5; shutdownNow");
     for (int run_state = RUN_STOP; run_state <= RUN_TERMINATED; run_state++) {
         EXPECT("shutdownNow; shutdown", "false:SHUTDOWN_STARTED");
-        story_run("step");
+        driver_run("step");
     }
     EXPECT_STATE("@2 TERMINATED");
 }
@@ -65,7 +65,7 @@ END_TEST
 
 START_TEST(the_hook_keeps_the_pool_tidying_for_its_steps) {
     given_two_threads(_i, 3);
-    story_run("submit t1 2; shutdown; step");
+    driver_run("submit t1 2; shutdown; step");
     EXPECT("step 3", "@2 COMPLETED:w1:t1 REMOVED:w1 RUN_STATE:TIDYING");
     EXPECT_STATE("@4 TIDYING");
     EXPECT("step", "@5 RUN_STATE:TERMINATED");
@@ -74,7 +74,7 @@ END_TEST
 
 START_TEST(the_clock_stops_for_good_at_termination) {
     given_two_threads(_i, 0);
-    story_run("submit t1 2; shutdown; step 100");
+    driver_run("submit t1 2; shutdown; step 100");
     EXPECT("step; step 7 EVENT", "stop:TERMINATED");
     EXPECT("submit t2 1; configure keep=1", "REJECTED:t2 CONFIGURED");
     EXPECT_STATE("@2 TERMINATED");
@@ -106,7 +106,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("lifecycle", &tests);
+    Suite *suite = driver_suite("lifecycle", &tests);
     tcase_add_loop_test(tests, state_and_ctl_follow_the_run_state_and_the_thread_count,
                         MODEL_MANUAL, MODEL_TOMCAT + 1);
     tcase_add_loop_test(tests, shutdown_runs_the_queue_and_then_passes_through_tidying,

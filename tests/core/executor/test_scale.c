@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "api/base/budget.h"
-#include "tests/core/invariants.h"
-#include "tests/core/notation.h"
+#include "tests/core/support/invariants.h"
+#include "tests/core/support/notation.h"
 #include "tests/support/suite.h"
 
 enum { EMPTY_LIMIT_BYTES = 4096, TASK_LIMIT_BYTES = 256, MILLION = 1000000 };

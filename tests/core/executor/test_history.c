@@ -1,9 +1,9 @@
 // An executor's past, on seeded scripts in every model: rebuilt, recalled and rewound.
 #include <string.h>
 
-#include "tests/core/invariants.h"
-#include "tests/core/notation.h"
-#include "tests/core/random_script.h"
+#include "tests/core/support/invariants.h"
+#include "tests/core/support/notation.h"
+#include "tests/core/support/random_script.h"
 #include "tests/support/failing_allocator.h"
 #include "tests/support/suite.h"
 

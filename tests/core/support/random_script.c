@@ -1,9 +1,9 @@
-#include "tests/core/random_script.h"
+#include "tests/core/support/random_script.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "tests/core/invariants.h"
+#include "tests/core/support/invariants.h"
 #include "tests/support/suite.h"
 
 // Their byte order is neither their order by number nor by letter.

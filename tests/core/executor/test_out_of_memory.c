@@ -1,7 +1,7 @@
 // Whichever allocation fails, the executor stays whole, carries on, and leaks nothing.
-#include "tests/core/invariants.h"
-#include "tests/core/notation.h"
-#include "tests/core/random_script.h"
+#include "tests/core/support/invariants.h"
+#include "tests/core/support/notation.h"
+#include "tests/core/support/random_script.h"
 #include "tests/support/failing_allocator.h"
 #include "tests/support/suite.h"
 

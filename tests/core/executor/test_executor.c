@@ -3,16 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
 
 enum { LONGEST_BATCH = 8 };
 
 START_TEST(a_command_that_changes_nothing_is_not_recorded) {
     const History *history = &given("model=JDK core=1", "prestart; step 5")->history;
     ck_assert_int_eq(history_version(history), 2);
-    story_run("prestart; cancel t1; step IDLE; step EVENT; configure core=2");
+    driver_run("prestart; cancel t1; step IDLE; step EVENT; configure core=2");
     ck_assert_int_eq(history_version(history), 2);
-    story_run("shutdown; shutdown; shutdownNow; step");
+    driver_run("shutdown; shutdown; shutdownNow; step");
     ck_assert_int_eq(history_version(history), 3);
 }
 END_TEST
@@ -34,7 +34,7 @@ END_TEST
 START_TEST(a_made_up_id_is_the_first_free_one_from_the_tasks_own_number) {
     given("core=1", "");
     EXPECT("submit * 1; submit x 1; submit * 1", "QUEUED:task-1 QUEUED:x QUEUED:task-3");
-    story_run("submit task-6 1; submit task-7 1");
+    driver_run("submit task-6 1; submit task-7 1");
     EXPECT("submit * 1; submit * 1", "QUEUED:task-8 QUEUED:task-9");
     EXPECT("submit task-9 1; submit task-2 1", "fault:DUPLICATE_TASK_ID QUEUED:task-2");
 }
@@ -43,7 +43,7 @@ END_TEST
 START_TEST(a_rewind_frees_the_ids_that_it_undoes) {
     Executor *executor = given("core=1", "submit a 1");
     HistoryMark mark = history_mark(&executor->history);
-    story_run("submit task-3 1; submit task-4 1; submit * 1; submit * 1");
+    driver_run("submit task-3 1; submit task-4 1; submit * 1; submit * 1");
     executor_rewind(executor, &mark);
     EXPECT("submit * 1; submit task-3 1", "QUEUED:task-2 QUEUED:task-3");
 }
@@ -60,13 +60,13 @@ static void expect_record(const History *history, const char *id, const char *ex
 
 START_TEST(a_tasks_record_follows_it_from_the_queue_to_its_end) {
     const History *history = &given("core=1 queue=1", "add a; submit t1 3; step")->history;
-    story_run("submit t2 1000000 stubborn; submit t3 4");
+    driver_run("submit t2 1000000 stubborn; submit t3 4");
     expect_record(history, "t2", "t2 QUEUED for 1000000, at 1 -1 -1, on none");
     expect_record(history, "t3", "t3 REJECTED for 4, at 1 -1 1, on none");
-    story_run("step 2; submit t4 1; step; shutdownNow");
+    driver_run("step 2; submit t4 1; step; shutdownNow");
     expect_record(history, "t2", "t2 STARTED for 1000000, at 1 3 -1, on a");
     expect_record(history, "t4", "t4 DRAINED for 1, at 3 -1 4, on none");
-    story_run("step TERMINATED");
+    driver_run("step TERMINATED");
     expect_record(history, "t2", "t2 COMPLETED for 1000000, at 1 3 1000003, on a");
 }
 END_TEST
@@ -81,7 +81,7 @@ static void advance_to(Executor *executor, int64_t step) {
 
 START_TEST(the_clock_reaches_its_limit_and_no_further) {
     advance_to(given("core=1", "add a"), MAX_CLOCK - 3);
-    story_run("submit t1 2; submit t2 2");
+    driver_run("submit t1 2; submit t2 2");
     EXPECT("step 4; step IDLE", "fault:CLOCK_OVERFLOW fault:CLOCK_OVERFLOW");
     EXPECT_STATE("@9007199254740988 RUNNING a:RUNNING:t1:2 QUEUED:t2");
     EXPECT("step EVENT", "@9007199254740990 COMPLETED:a:t1 STARTED:a:t2 stop:EVENT");
@@ -138,11 +138,11 @@ START_TEST(the_result_hash_of_a_fixed_script_never_changes) {
     snprintf(settings, sizeof settings, "model=%s core=1 max=3 keep=2 queue=2 hook=1",
              MODEL_NAMES[_i]);
     const History *history = &given(settings, _i == MODEL_MANUAL ? "add b; add a" : "")->history;
-    story_run("submit t1 2; submit t2 3; submit t3 1; submit t4 2; submit t5 4; submit t6 1;"
-              "configure policy=DISCARD; submit t7 1; configure policy=CALLER_RUNS; submit t8 1;"
-              "configure policy=DISCARD_OLDEST; submit t9 1; cancel t9; step 20;"
-              "submit * 5 stubborn; submit * 5; submit * 5; submit * 5; remove a; step;"
-              "add c; submit * 9; shutdown; step; shutdownNow; step TERMINATED");
+    driver_run("submit t1 2; submit t2 3; submit t3 1; submit t4 2; submit t5 4; submit t6 1;"
+               "configure policy=DISCARD; submit t7 1; configure policy=CALLER_RUNS; submit t8 1;"
+               "configure policy=DISCARD_OLDEST; submit t9 1; cancel t9; step 20;"
+               "submit * 5 stubborn; submit * 5; submit * 5; submit * 5; remove a; step;"
+               "add c; submit * 9; shutdown; step; shutdownNow; step TERMINATED");
     ck_assert_int_eq(RULES_VERSION, 1);
     ck_assert_msg(history->hash == PINNED_HASHES[_i], "the hash is now 0x%016" PRIx64,
                   history->hash);
@@ -151,7 +151,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("executor", &tests);
+    Suite *suite = driver_suite("executor", &tests);
     tcase_add_test(tests, a_command_that_changes_nothing_is_not_recorded);
     tcase_add_test(tests, a_refused_thread_leaves_no_name_behind);
     tcase_add_test(tests, an_illegal_change_applies_no_part_of_itself);

@@ -1,6 +1,6 @@
 // Jumps and `until` give what single steps give, in every model.
-#include "tests/core/random_script.h"
-#include "tests/core/story.h"
+#include "tests/core/support/driver.h"
+#include "tests/core/support/random_script.h"
 
 enum { SCRIPT_COUNT = 300 };
 
@@ -120,7 +120,7 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = story_suite("stepping", &tests);
+    Suite *suite = driver_suite("stepping", &tests);
     tcase_add_loop_test(tests, a_jump_equals_its_single_steps_and_stops_for_the_same_reason,
                         MODEL_MANUAL, MODEL_TOMCAT + 1);
     tcase_add_test(tests, until_event_stops_at_the_first_step_that_has_one);

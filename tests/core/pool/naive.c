@@ -1,10 +1,10 @@
-#include "tests/core/naive.h"
+#include "tests/core/pool/naive.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "tests/core/invariants.h"
+#include "tests/core/support/invariants.h"
 
 // What happened to one thread during one step.
 typedef struct {

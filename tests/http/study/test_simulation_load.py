@@ -1,4 +1,4 @@
-"""Simulations as guests of the server: its memory, its threads, and clients that leave."""
+"""What simulations take from the server: memory and threads, also when a client leaves."""
 
 import json
 import signal
