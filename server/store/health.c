@@ -17,7 +17,7 @@ void health_recover(Health *health) {
     }
 }
 
-void health_complain(Health *health, const char *reason) {
+void health_log_error(Health *health, const char *reason) {
     int64_t now = monotonic_micros();
     int64_t quiet_until = health->quiet_until_micros;
     if (now >= quiet_until && atomic_compare_exchange_strong(&health->quiet_until_micros,

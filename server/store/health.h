@@ -1,4 +1,4 @@
-// Whether a store can write, with one log line for each change. Thread-safe.
+// Records whether a store can write, and logs one line each time that changes. Thread-safe.
 #ifndef STEPPOOL_SERVER_STORE_HEALTH_H
 #define STEPPOOL_SERVER_STORE_HEALTH_H
 
@@ -15,8 +15,8 @@ typedef struct {
 void health_fail(Health *health, const char *reason);
 void health_recover(Health *health);
 
-// Logs a fault that concerns one call and leaves the store healthy. Clients can repeat such calls
-// at will, so at most one line is logged every few seconds.
-void health_complain(Health *health, const char *reason);
+// Logs an error that affects one call and leaves the store healthy. Clients can repeat such calls
+// often, so at most one line is logged every few seconds.
+void health_log_error(Health *health, const char *reason);
 
 #endif

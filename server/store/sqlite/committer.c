@@ -1,5 +1,6 @@
 #include "server/store/sqlite/committer.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <semaphore.h>
 
@@ -26,7 +27,7 @@ static bool commit_waiting(Committer *committer) {
 static void *run(void *context) {
     Committer *committer = context;
     while (commit_waiting(committer)) {
-        file_writer_fold_if_due(committer->writer);
+        file_writer_checkpoint_if_due(committer->writer);
     }
     return NULL;
 }
@@ -50,6 +51,7 @@ void committer_stop(Committer *committer) {
 }
 
 void committer_begin(Committer *committer, Change *change) {
+    assert(change->apply && change->done);
     change->status = STORE_OK;
     pthread_mutex_lock(&committer->mutex);
     STAILQ_INSERT_TAIL(&committer->waiting, change, link);

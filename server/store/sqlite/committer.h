@@ -1,8 +1,10 @@
-// Group commit: a thread that commits, in one transaction, whatever has gathered since the last.
+// Group commit. Callers add changes to a queue. One thread takes the whole queue and commits it in
+// one transaction, so the changes share one disk sync. Between commits, the same thread runs the
+// steps of a checkpoint.
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_COMMITTER_H
 #define STEPPOOL_SERVER_STORE_SQLITE_COMMITTER_H
 
-#include "server/store/sqlite/writer.h"
+#include "server/store/sqlite/file_writer.h"
 
 // Must not move.
 typedef struct {

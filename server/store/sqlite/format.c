@@ -1,5 +1,6 @@
 #include "server/store/sqlite/format.h"
 
+#include <assert.h>
 #include <endian.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -29,20 +30,21 @@ static const char RECORDS[] = "CREATE TABLE chunks ("
                               "CREATE UNIQUE INDEX executors_by_id ON executors (id);"
                               "CREATE INDEX executors_by_sweep ON executors (swept_at);";
 
-static const char BACKLOG[] = "CREATE TABLE recent ("
-                              "seq INTEGER PRIMARY KEY, "
-                              "id TEXT NOT NULL, "
-                              "incarnation INTEGER NOT NULL, "
-                              "after_version INTEGER NOT NULL, "
-                              "version INTEGER NOT NULL, "
-                              "touched_at INTEGER NOT NULL, "
-                              "checksum INTEGER NOT NULL, "
-                              "summary TEXT NOT NULL, "
-                              "rows TEXT NOT NULL);";
+static const char RECENT[] = "CREATE TABLE recent ("
+                             "seq INTEGER PRIMARY KEY, "
+                             "id TEXT NOT NULL, "
+                             "incarnation INTEGER NOT NULL, "
+                             "after_version INTEGER NOT NULL, "
+                             "version INTEGER NOT NULL, "
+                             "touched_at INTEGER NOT NULL, "
+                             "checksum INTEGER NOT NULL, "
+                             "summary TEXT NOT NULL, "
+                             "rows TEXT NOT NULL);";
 
-static const char *const ADDED_BY_VERSION[FORMAT_VERSION] = {RECORDS, BACKLOG};
+static const char *const ADDED_BY_VERSION[FORMAT_VERSION] = {RECORDS, RECENT};
 
 char *format_statements(int from_version, int to_version) {
+    assert(0 <= from_version && from_version < to_version && to_version <= FORMAT_VERSION);
     sqlite3_str *statements = sqlite3_str_new(NULL);
     for (int version = from_version; version < to_version; version++) {
         sqlite3_str_appendall(statements, ADDED_BY_VERSION[version]);

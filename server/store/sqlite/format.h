@@ -1,4 +1,6 @@
-// The layout of a data file. Whatever changes here needs a new version, and a way to open the old.
+// The layout of a data file: its tables, the text of a row, and the checksums. docs/storage.md
+// describes it for users. Any change here needs a new format version, and a way to open the old
+// one.
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 #define STEPPOOL_SERVER_STORE_SQLITE_FORMAT_H
 
@@ -8,7 +10,7 @@
 enum {
     FORMAT_APPLICATION_ID = 0x53747050, // "StpP"
     FORMAT_VERSION = 2,
-    FORMAT_BACKLOG_VERSION = 2, // the first with the table `recent`
+    FORMAT_PENDING_VERSION = 2, // the first with the table `recent`
     FORMAT_PAGE_BYTES = 4096,
 };
 
@@ -28,8 +30,8 @@ void format_add_row(Buffer *chunk, const StoredRow *row);
 // Cuts the first row off the text, which it changes. Returns false if there is none.
 bool format_take_row(char **text, StoredRow *row);
 
-// Slots are few enough to run out if they were counted up, so an executor takes the first free one
-// from here.
+// A slot is the numeric key of a record. A counter could run out of slots, so an executor takes the
+// first free slot, starting from this one.
 static inline int64_t format_first_slot(int64_t incarnation) {
     return incarnation & FORMAT_MAX_SLOT;
 }

@@ -1,5 +1,7 @@
 #include "server/store/sqlite/record.h"
 
+#include <assert.h>
+
 #include "server/store/sqlite/format.h"
 
 static void start_tail(Record *record) {
@@ -60,6 +62,7 @@ int record_add_row(Record *record, const StoredRow *row) {
 }
 
 int record_insert(Record *record, const StoreWrite *creation, int64_t touched_at_millis) {
+    assert(creation->config);
     const char *tail = buffer_string(&record->tail);
     if (!tail) {
         return SQLITE_NOMEM;

@@ -1,13 +1,15 @@
-// Writing an executor's record and its chunks. Functions return SQLite codes.
+// Writes the record of one executor, which is its row in the table `executors`. Start or find the
+// record, add rows of commands, and then insert or update it. New rows go to the record's tail, and
+// a full tail moves to the table `chunks`. Functions return SQLite codes.
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
 #define STEPPOOL_SERVER_STORE_SQLITE_RECORD_H
 
 #include "api/base/buffer.h"
 #include "api/executors/store.h"
-#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/sql.h"
 
 // A record while rows are added to it. The caller sets the connection and the tail's allocator,
-// and clears the tail in the end.
+// and frees the tail in the end.
 typedef struct {
     SqlConnection *connection;
     int64_t slot;

@@ -5,7 +5,7 @@
 
 #include "server/log.h"
 #include "server/store/sqlite/committer.h"
-#include "server/store/sqlite/reader.h"
+#include "server/store/sqlite/file_reader.h"
 
 typedef struct {
     Store store;
@@ -101,7 +101,7 @@ static bool is_healthy(Store *store) {
 static void close_store(Store *store) {
     SqliteStore *self = sqlite_of(store);
     committer_stop(&self->committer);
-    file_writer_fold_all(&self->writer); // so that damage at rest concerns one executor alone
+    file_writer_checkpoint_all(&self->writer); // so that later damage affects one executor only
     file_reader_close(&self->reader);
     file_writer_close(&self->writer);
     data_file_release(&self->file);
@@ -125,7 +125,9 @@ static const char *open_connections(SqliteStore *self) {
 Store *sqlite_store_open(const char *path) {
     SqliteStore *self = calloc(1, sizeof *self);
     const char *refusal = self ? data_file_claim(&self->file, path) : "there is no memory";
-    refusal = refusal ? refusal : open_connections(self);
+    if (!refusal) {
+        refusal = open_connections(self);
+    }
     if (refusal) {
         log_error("cannot use the data file %s: %s", path, refusal);
         free(self);

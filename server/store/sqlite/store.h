@@ -1,4 +1,5 @@
-// The store for one server: a SQLite file.
+// The store for one server: a SQLite file. Every change goes through the committer's queue to the
+// file writer. Reads use the file reader, which has its own connection.
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_STORE_H
 #define STEPPOOL_SERVER_STORE_SQLITE_STORE_H
 

@@ -120,7 +120,7 @@ START_TEST(a_failed_commit_changes_nothing) {
     ck_assert_int_gt(operations, 20);
 }
 
-// Closing folds the backlog into the records, and moves the log into the file.
+// Closing moves the pending appends into the records, and the log into the file.
 START_TEST(a_failed_stop_loses_nothing) {
     bool has_failed = true;
     for (int operations = 0; has_failed; operations++) {

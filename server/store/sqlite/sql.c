@@ -1,4 +1,4 @@
-#include "server/store/sqlite/connection.h"
+#include "server/store/sqlite/sql.h"
 
 #include <assert.h>
 
@@ -50,10 +50,14 @@ int sql_run(SqlConnection *connection, const char *sql, const SqlValue *values, 
                                                   SQLITE_STATIC)
                               : sqlite3_bind_int64(connection->current, i + 1, values[i].number);
     }
-    return sql_failed(code) ? code : sql_next(connection);
+    if (sql_failed(code)) {
+        return code;
+    }
+    return sql_next(connection);
 }
 
 int sql_next(SqlConnection *connection) {
+    assert(connection->current);
     return sqlite3_step(connection->current);
 }
 

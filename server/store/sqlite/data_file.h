@@ -1,6 +1,7 @@
-// Takes a data file for this process, after making sure that it is one.
-#ifndef STEPPOOL_SERVER_STORE_SQLITE_FILE_H
-#define STEPPOOL_SERVER_STORE_SQLITE_FILE_H
+// Locks the data file for this process, and checks it before anything is written. A file is refused
+// if it belongs to another program, has a newer format, is damaged or is in use.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_DATA_FILE_H
+#define STEPPOOL_SERVER_STORE_SQLITE_DATA_FILE_H
 
 #include <limits.h>
 

@@ -1,19 +1,20 @@
-// Reads and lists, on a connection of their own, so that they never wait for a commit. Everything
-// that is read is checked against its checksum. Thread-safe.
-#ifndef STEPPOOL_SERVER_STORE_SQLITE_READER_H
-#define STEPPOOL_SERVER_STORE_SQLITE_READER_H
+// Reads and lists executors. The reader has its own connection, so it never waits for a commit. It
+// checks everything against its checksum, and adds the pending appends to what the records hold. A
+// long history is read in pages, with one transaction for each page. Thread-safe.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_FILE_READER_H
+#define STEPPOOL_SERVER_STORE_SQLITE_FILE_READER_H
 
 #include <pthread.h>
 
 #include "api/executors/store.h"
 #include "server/store/health.h"
-#include "server/store/sqlite/backlog.h"
+#include "server/store/sqlite/pending.h"
 
 typedef struct {
     Health *health;
     pthread_mutex_t mutex; // guards the rest, and is not held while commands are replayed
     SqlConnection connection;
-    Backlog backlog;
+    PendingAppends pending;
 } FileReader;
 
 // Returns a SQLite code; close the reader even after a failure.

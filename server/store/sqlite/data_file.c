@@ -1,4 +1,4 @@
-#include "server/store/sqlite/file.h"
+#include "server/store/sqlite/data_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/store/sqlite/backlog.h"
 #include "server/store/sqlite/format.h"
+#include "server/store/sqlite/pending.h"
 
 enum { FULL_CHECK_BYTES = 4 << 20, SMALLEST_PAGE_BYTES = 512 };
 
@@ -29,9 +29,10 @@ static const char *explain(int code) {
     }
 }
 
-// Even a read-only connection makes or rewrites the -wal and -shm files. An immutable one does not,
-// but it ignores a log that a crash has left. That is read with no locks and a private index.
-static int open_without_trace(SqlConnection *connection, const char *path) {
+// Opens the file without changing its folder. Even a read-only connection creates or rewrites the
+// -wal and -shm files. An immutable one does not, but it ignores a log that a crash has left. So if
+// there is a log, the file is opened with no locks and with a private index of the log.
+static int open_for_inspection(SqlConnection *connection, const char *path) {
     char log_path[PATH_MAX + sizeof "-wal"];
     snprintf(log_path, sizeof log_path, "%s-wal", path);
     sqlite3_str *builder = sqlite3_str_new(NULL);
@@ -61,21 +62,22 @@ static const char *expect_text(SqlConnection *connection, const char *sql, const
 
 static const char *check_schema(SqlConnection *connection, int format_version) {
     char *expected = format_statements(0, format_version);
-    const char *refusal =
-        expected ? expect_text(connection,
-                               "SELECT group_concat(sql || ';', '') FROM (SELECT sql FROM "
-                               "sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY name)",
-                               expected)
-                 : explain(SQLITE_NOMEM);
+    if (!expected) {
+        return explain(SQLITE_NOMEM);
+    }
+    const char *refusal = expect_text(connection,
+                                      "SELECT group_concat(sql || ';', '') FROM (SELECT sql FROM "
+                                      "sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY name)",
+                                      expected);
     sqlite3_free(expected);
     return refusal;
 }
 
 // Damage here could concern any executor, so it cannot be left for that one's first request.
-static const char *check_backlog(SqlConnection *connection) {
-    Backlog backlog = {0};
-    int code = backlog_catch_up(&backlog, connection);
-    backlog_forget(&backlog);
+static const char *check_pending(SqlConnection *connection) {
+    PendingAppends pending = {0};
+    int code = pending_catch_up(&pending, connection);
+    pending_reset(&pending);
     return sql_failed(code) ? explain(code) : NULL;
 }
 
@@ -125,8 +127,14 @@ static const char *check_contents(DataFile *file, SqlConnection *connection, int
     }
     file->format_version = (int)version;
     const char *refusal = check_schema(connection, file->format_version);
-    refusal = refusal ? refusal : check_structure(connection, used_bytes);
-    return refusal || version < FORMAT_BACKLOG_VERSION ? refusal : check_backlog(connection);
+    if (refusal) {
+        return refusal;
+    }
+    refusal = check_structure(connection, used_bytes);
+    if (refusal) {
+        return refusal;
+    }
+    return version >= FORMAT_PENDING_VERSION ? check_pending(connection) : NULL;
 }
 
 static bool has_sqlite_header(int descriptor) {
@@ -137,7 +145,7 @@ static bool has_sqlite_header(int descriptor) {
 }
 
 static const char *inspect(DataFile *file, const char *path) {
-    // SQLite's own locks are of another kind, so this one keeps servers out and lets backups in.
+    // SQLite does not use flock, so this lock stops other servers but allows backups.
     if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0) {
         return errno == EWOULDBLOCK ? "it is in use by another server" : strerror(errno);
     }
@@ -158,7 +166,7 @@ static const char *inspect(DataFile *file, const char *path) {
         return DAMAGED;
     }
     SqlConnection connection = {0};
-    int code = open_without_trace(&connection, file->path);
+    int code = open_for_inspection(&connection, file->path);
     const char *refusal =
         sql_failed(code) ? explain(code) : check_contents(file, &connection, status.st_size);
     sql_close(&connection);

@@ -1,4 +1,4 @@
-#include "server/store/sqlite/writer.h"
+#include "server/store/sqlite/file_writer.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -6,9 +6,9 @@
 #include "api/base/clock.h"
 #include "server/store/sqlite/format.h"
 
-enum { CHECKPOINT_PAGES = 4000, MESSAGE_SIZE = 256 };
+enum { WAL_CHECKPOINT_PAGES = 4000, MESSAGE_SIZE = 256 };
 
-static const int64_t FOLD_RETRY_MICROS = 10 * MICROS_PER_SECOND;
+static const int64_t CHECKPOINT_RETRY_MICROS = 10 * MICROS_PER_SECOND;
 
 // A blank file is not in WAL mode, and nor is a copy made by VACUUM INTO. With the journal off, the
 // switch writes one page and leaves no file to recover.
@@ -17,7 +17,10 @@ static int start_log(SqlConnection *connection, bool is_blank) {
     snprintf(script, sizeof script, "PRAGMA page_size = %d; PRAGMA journal_mode = OFF",
              FORMAT_PAGE_BYTES);
     int code = is_blank ? sql_script(connection, script) : SQLITE_OK;
-    return sql_failed(code) ? code : sql_script(connection, "PRAGMA journal_mode = WAL");
+    if (sql_failed(code)) {
+        return code;
+    }
+    return sql_script(connection, "PRAGMA journal_mode = WAL");
 }
 
 static int upgrade(SqlConnection *connection, int format_version) {
@@ -36,7 +39,9 @@ static int set_up(FileWriter *writer, int format_version) {
     int code = sql_script(connection, "PRAGMA synchronous = FULL; PRAGMA cache_size = -2048;"
                                       "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
                                       "PRAGMA journal_size_limit = 16777216");
-    code = sql_failed(code) ? code : start_log(connection, format_version == 0);
+    if (!sql_failed(code)) {
+        code = start_log(connection, format_version == 0);
+    }
     if (!sql_failed(code) && format_version < FORMAT_VERSION) {
         code = upgrade(connection, format_version);
     }
@@ -47,7 +52,7 @@ static int set_up(FileWriter *writer, int format_version) {
         writer->executors = sql_number(connection, 0);
     }
     sql_end(connection);
-    sqlite3_wal_autocheckpoint(connection->db, CHECKPOINT_PAGES);
+    sqlite3_wal_autocheckpoint(connection->db, WAL_CHECKPOINT_PAGES);
     return code;
 }
 
@@ -63,13 +68,13 @@ static void report(FileWriter *writer, int code) {
     int primary = sql_primary_code(code);
     if (primary == SQLITE_CORRUPT || primary == SQLITE_CONSTRAINT || primary == SQLITE_TOOBIG ||
         primary == SQLITE_NOMEM) {
-        health_complain(writer->health, sqlite3_errstr(code));
+        health_log_error(writer->health, sqlite3_errstr(code));
     } else {
         fail_store(writer, code);
     }
 }
 
-static int checkpoint(FileWriter *writer, int mode) {
+static int wal_checkpoint(FileWriter *writer, int mode) {
     return sqlite3_wal_checkpoint_v2(writer->connection.db, NULL, mode, NULL, NULL);
 }
 
@@ -80,35 +85,43 @@ static int rewrite_header(SqlConnection *connection) {
     return sql_script(connection, pragma);
 }
 
-// Writes some pages where the next commit will go, and takes them back. Returns whether all fit.
-static bool write_ballast(SqlConnection *connection) {
-    bool fits = !sql_failed(sql_script(connection, "BEGIN IMMEDIATE; CREATE TABLE ballast AS "
-                                                   "SELECT zeroblob(65536)")) &&
-                !sql_failed(sqlite3_db_cacheflush(connection->db));
+// Writes some pages where the next commit will go, and rolls them back. Returns whether all fit.
+static bool write_test_pages(SqlConnection *connection) {
+    int code =
+        sql_script(connection, "BEGIN IMMEDIATE; CREATE TABLE ballast AS SELECT zeroblob(65536)");
+    if (!sql_failed(code)) {
+        code = sqlite3_db_cacheflush(connection->db);
+    }
     sql_end(connection);
-    return fits;
+    return !sql_failed(code);
 }
 
-// A commit that fails after its last write, as when the sync fails, is whole in the log: SQLite
-// ignores it now, but would recover it after a crash. Another commit in its place breaks it up.
-// That one must get as far as writing on a disk that cannot sync.
+// A commit can fail after its last write, for example in the sync. It is then complete in the log.
+// SQLite ignores it now, but would recover it after a crash. So this overwrites it with another
+// commit. Syncing is off for that commit, so that it is written even if the disk cannot sync.
 static bool erase_failed_commit(FileWriter *writer) {
     SqlConnection *connection = &writer->connection;
     sqlite3_wal_autocheckpoint(connection->db, 0);
-    bool is_overwritten = !sql_failed(sql_script(connection, "PRAGMA synchronous = OFF")) &&
-                          !sql_failed(rewrite_header(connection));
-    sqlite3_wal_autocheckpoint(connection->db, CHECKPOINT_PAGES);
+    int code = sql_script(connection, "PRAGMA synchronous = OFF");
+    if (!sql_failed(code)) {
+        code = rewrite_header(connection);
+    }
+    sqlite3_wal_autocheckpoint(connection->db, WAL_CHECKPOINT_PAGES);
     writer->log_is_suspect = true;
-    return is_overwritten;
+    return !sql_failed(code);
 }
 
-// Nothing may be built on a suspect log, since recovery stops at the first page that is missing.
-static int restore_trust(FileWriter *writer) {
+// Empties a suspect log. No commit may be added to one, because recovery stops at the first page
+// that is missing.
+static int reset_suspect_log(FileWriter *writer) {
     if (!writer->log_is_suspect) {
         return SQLITE_OK;
     }
     int code = sql_script(&writer->connection, "PRAGMA synchronous = FULL");
-    code = sql_failed(code) ? code : checkpoint(writer, SQLITE_CHECKPOINT_TRUNCATE);
+    if (sql_failed(code)) {
+        return code;
+    }
+    code = wal_checkpoint(writer, SQLITE_CHECKPOINT_TRUNCATE);
     writer->log_is_suspect = sql_failed(code);
     return code;
 }
@@ -122,15 +135,15 @@ static StoreStatus commit(FileWriter *writer) {
     report(writer, code);
     if (code == SQLITE_FULL || code == SQLITE_IOERR_WRITE) {
         // The log is reused, so old bytes could happen to complete a page that is half written.
-        write_ballast(&writer->connection);
+        write_test_pages(&writer->connection);
         return STORE_FAILED;
     }
     bool is_erased = erase_failed_commit(writer);
-    is_erased |= !sql_failed(restore_trust(writer));
+    is_erased |= !sql_failed(reset_suspect_log(writer));
     return is_erased ? STORE_FAILED : STORE_UNKNOWN;
 }
 
-// A refusal may rest on an earlier change of the batch, so it falls with the batch.
+// A refusal may depend on an earlier change in the batch, so refused changes fail too.
 static void fail_all(struct Changes *batch, StoreStatus status) {
     for (Change *change = STAILQ_FIRST(batch); change; change = STAILQ_NEXT(change, link)) {
         change->status = change->status == STORE_OK ? status : STORE_FAILED;
@@ -160,24 +173,33 @@ static int64_t wall_clock_millis(void) {
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-// Counted on from the start, so that setting the wall clock expires no executor.
+// The wall time at start plus monotonic time, so that setting the wall clock expires no executor.
 static int64_t now_millis(const FileWriter *writer) {
     return writer->clock_origin_millis + monotonic_micros() / MICROS_PER_MILLI;
 }
 
-// Whatever goes wrong here would stop every change.
+static int begin_transaction(FileWriter *writer) {
+    int code = reset_suspect_log(writer);
+    if (sql_failed(code)) {
+        return code;
+    }
+    code = sql_run(&writer->connection, "BEGIN IMMEDIATE", NULL, 0);
+    if (sql_failed(code)) {
+        return code;
+    }
+    return pending_catch_up(&writer->pending, &writer->connection);
+}
+
+// An error here would stop every change, so it marks the store as failed.
 static bool begin(FileWriter *writer) {
-    SqlConnection *connection = &writer->connection;
-    int code = restore_trust(writer);
-    code = sql_failed(code) ? code : sql_run(connection, "BEGIN IMMEDIATE", NULL, 0);
-    code = sql_failed(code) ? code : backlog_catch_up(&writer->backlog, connection);
+    int code = begin_transaction(writer);
     if (sql_failed(code)) {
         fail_store(writer, code);
     }
     return !sql_failed(code);
 }
 
-// Returns false if the others must start again.
+// Returns false if one change failed, and the batch must be tried again without it.
 static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *transaction) {
     int64_t changes_before = sqlite3_total_changes64(writer->connection.db);
     if (!begin(writer)) {
@@ -185,7 +207,7 @@ static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *tr
         return true;
     }
     if (!apply_all(writer, batch, transaction)) {
-        backlog_forget(&writer->backlog);
+        pending_reset(&writer->pending);
         return false;
     }
     bool has_written = sqlite3_total_changes64(writer->connection.db) != changes_before;
@@ -194,19 +216,19 @@ static bool try_batch(FileWriter *writer, struct Changes *batch, Transaction *tr
         writer->executors = transaction->executors;
         *writer->commits += has_written;
     } else {
-        backlog_forget(&writer->backlog);
+        pending_reset(&writer->pending);
         fail_all(batch, status);
     }
     return true;
 }
 
 // A change that fails, as on a damaged page, is left out and the others start again. That is rare,
-// and spares each change a savepoint.
+// so it costs less than a savepoint for each change.
 static void commit_batch(FileWriter *writer, struct Changes *batch) {
     SqlConnection *connection = &writer->connection;
     Allocator allocator = allocator_system();
     for (bool is_over = false; !is_over;) {
-        Transaction transaction = {connection, &writer->backlog, now_millis(writer),
+        Transaction transaction = {connection, &writer->pending, now_millis(writer),
                                    writer->executors,
                                    .record = {connection, .tail.allocator = &allocator}};
         is_over = try_batch(writer, batch, &transaction);
@@ -215,31 +237,38 @@ static void commit_batch(FileWriter *writer, struct Changes *batch) {
     }
 }
 
-// A fold has a transaction to itself, so that on a disk that is nearly full it fails nobody else.
-static bool fold_some(FileWriter *writer) {
-    Change fold = {.apply = change_fold};
+// Each step has its own transaction, so that on a nearly full disk no other change fails with it.
+static bool checkpoint_step(FileWriter *writer) {
+    Change checkpoint = {.apply = change_checkpoint};
     struct Changes batch = STAILQ_HEAD_INITIALIZER(batch);
-    STAILQ_INSERT_TAIL(&batch, &fold, link);
+    STAILQ_INSERT_TAIL(&batch, &checkpoint, link);
     commit_batch(writer, &batch);
-    return fold.status == STORE_OK;
+    return checkpoint.status == STORE_OK;
 }
 
-// Until a backlog that is due has been folded, appends go straight to their records. So after a
-// failure there is no hurry.
-static void fold_if_due(FileWriter *writer) {
-    if (backlog_is_due(&writer->backlog, now_millis(writer)) &&
-        monotonic_micros() >= writer->next_fold_micros && !fold_some(writer)) {
-        writer->next_fold_micros = monotonic_micros() + FOLD_RETRY_MICROS;
+// While a checkpoint is due, appends go directly to their records. So a retry can wait.
+static void checkpoint_if_due(FileWriter *writer) {
+    if (!pending_needs_checkpoint(&writer->pending, now_millis(writer)) ||
+        monotonic_micros() < writer->next_checkpoint_micros) {
+        return;
+    }
+    if (!checkpoint_step(writer)) {
+        writer->next_checkpoint_micros = monotonic_micros() + CHECKPOINT_RETRY_MICROS;
     }
 }
 
-// The ballast is there because one page may fit where no real change does.
 static bool works_again(FileWriter *writer) {
-    // Starting the log again, in the space that it has, lets deletions through on a full disk. A
-    // backup that is under way prevents that, which is no fault.
-    int code = checkpoint(writer, SQLITE_CHECKPOINT_RESTART);
-    return (!sql_failed(code) || sql_primary_code(code) == SQLITE_BUSY) &&
-           write_ballast(&writer->connection) && !sql_failed(rewrite_header(&writer->connection));
+    // A restart reuses the log's space, so deletions can work on a full disk. A running backup
+    // prevents the restart, which is not an error.
+    int code = wal_checkpoint(writer, SQLITE_CHECKPOINT_RESTART);
+    if (sql_failed(code) && sql_primary_code(code) != SQLITE_BUSY) {
+        return false;
+    }
+    // The header alone is not enough of a test: one page may fit where no real change does.
+    if (!write_test_pages(&writer->connection)) {
+        return false;
+    }
+    return !sql_failed(rewrite_header(&writer->connection));
 }
 
 int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
@@ -248,12 +277,15 @@ int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
     writer->clock_origin_millis = wall_clock_millis() - monotonic_micros() / MICROS_PER_MILLI;
     pthread_mutex_init(&writer->mutex, NULL);
     int code = sql_open(&writer->connection, file->path, SQLITE_OPEN_READWRITE);
-    code = sql_failed(code) ? code : set_up(writer, file->format_version);
+    if (sql_failed(code)) {
+        return code;
+    }
+    code = set_up(writer, file->format_version);
     if (sql_failed(code)) {
         return code;
     }
     // A killed server can leave a commit that it never synced, which readers are about to see.
-    code = checkpoint(writer, SQLITE_CHECKPOINT_PASSIVE);
+    code = wal_checkpoint(writer, SQLITE_CHECKPOINT_PASSIVE);
     if (sql_failed(code)) {
         fail_store(writer, code);
     }
@@ -261,7 +293,7 @@ int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
 }
 
 void file_writer_close(FileWriter *writer) {
-    backlog_forget(&writer->backlog);
+    pending_reset(&writer->pending);
     sql_close(&writer->connection);
     pthread_mutex_destroy(&writer->mutex);
 }
@@ -272,26 +304,26 @@ void file_writer_commit(FileWriter *writer, struct Changes *batch) {
     pthread_mutex_unlock(&writer->mutex);
 }
 
-void file_writer_fold_if_due(FileWriter *writer) {
+void file_writer_checkpoint_if_due(FileWriter *writer) {
     pthread_mutex_lock(&writer->mutex);
-    fold_if_due(writer);
+    checkpoint_if_due(writer);
     pthread_mutex_unlock(&writer->mutex);
 }
 
-void file_writer_fold_all(FileWriter *writer) {
+void file_writer_checkpoint_all(FileWriter *writer) {
     pthread_mutex_lock(&writer->mutex);
-    while (fold_some(writer) && backlog_first(&writer->backlog)) {
+    while (checkpoint_step(writer) && pending_first(&writer->pending)) {
     }
     pthread_mutex_unlock(&writer->mutex);
 }
 
-// Beginning reads the backlog that a crash has left, or that a rollback has made it forget.
+// `begin` loads the pending appends, which are not in memory after a crash or a rollback.
 void file_writer_probe(FileWriter *writer) {
     pthread_mutex_lock(&writer->mutex);
     bool can_begin = begin(writer);
     sql_end(&writer->connection);
     if (!writer->health->has_failed) {
-        fold_if_due(writer);
+        checkpoint_if_due(writer);
     } else if (can_begin && works_again(writer)) {
         health_recover(writer->health);
     }

@@ -1,7 +1,7 @@
-// A SQLite connection that keeps its prepared statements, and runs one at a time. Not thread-safe.
-// Functions return SQLite's extended result codes.
-#ifndef STEPPOOL_SERVER_STORE_SQLITE_CONNECTION_H
-#define STEPPOOL_SERVER_STORE_SQLITE_CONNECTION_H
+// A SQLite connection with a cache of prepared statements. It runs one statement at a time, and is
+// not thread-safe. Functions return SQLite's extended result codes.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_SQL_H
+#define STEPPOOL_SERVER_STORE_SQLITE_SQL_H
 
 #include <sqlite3.h>
 #include <stdbool.h>
@@ -29,8 +29,9 @@ typedef struct {
 int sql_open(SqlConnection *connection, const char *name, int flags);
 void sql_close(SqlConnection *connection);
 
-// Ends the statement before, and runs this one up to its first row: SQLITE_ROW, SQLITE_DONE or an
-// error. `sql` is a constant, known by its address. Text is borrowed until the statement ends.
+// Ends the previous statement, and runs this one up to its first row. Returns SQLITE_ROW,
+// SQLITE_DONE or an error. `sql` must be a constant, because its address is the key in the cache.
+// Text values are borrowed until the statement ends.
 int sql_run(SqlConnection *connection, const char *sql, const SqlValue *values, size_t count);
 
 #define SQL_RUN(connection, sql, ...)                                                              \
@@ -42,7 +43,7 @@ int64_t sql_number(SqlConnection *connection, int column);
 // Never NULL. It lasts until the next row.
 const char *sql_text(SqlConnection *connection, int column);
 
-// Runs statements that are not worth keeping.
+// Runs statements without adding them to the cache.
 int sql_script(SqlConnection *connection, const char *script);
 
 // Ends the current statement, and rolls back whatever has not been committed.

@@ -1,15 +1,17 @@
-// What each kind of change does inside a transaction that someone else commits.
-#ifndef STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
-#define STEPPOOL_SERVER_STORE_SQLITE_CHANGES_H
+// A change is one operation that modifies the data file: a write, a removal, a touch or a step of a
+// checkpoint. Each function here applies one kind of change inside an open transaction. The file
+// writer begins and commits that transaction, so that many changes can share it.
+#ifndef STEPPOOL_SERVER_STORE_SQLITE_CHANGE_H
+#define STEPPOOL_SERVER_STORE_SQLITE_CHANGE_H
 
 #include <sys/queue.h>
 
-#include "server/store/sqlite/backlog.h"
+#include "server/store/sqlite/pending.h"
 #include "server/store/sqlite/record.h"
 
 typedef struct {
     SqlConnection *connection;
-    Backlog *backlog;
+    PendingAppends *pending;
     int64_t now_millis;
     int64_t executors;
     Record record; // the one that is being worked on
@@ -17,9 +19,8 @@ typedef struct {
 
 typedef struct Change Change;
 struct Change {
-    // Returns a SQLite code, and after a failure the transaction must be rolled back and the
-    // backlog forgotten. A change that is merely refused says so in `status`, and has written
-    // nothing.
+    // Returns a SQLite code. After a failure, roll back the transaction and reset the pending
+    // appends. A change that is refused only sets `status`, and writes nothing.
     int (*apply)(Change *self, Transaction *transaction);
     union {
         const StoreWrite *write;
@@ -41,8 +42,8 @@ struct Change {
 };
 
 int change_write(Change *self, Transaction *transaction);
-// Moves some of the backlog into the records, and empties `recent` once that is all of it.
-int change_fold(Change *self, Transaction *transaction);
+// Moves some pending appends into their records. Empties `recent` when none is left.
+int change_checkpoint(Change *self, Transaction *transaction);
 int change_remove(Change *self, Transaction *transaction);
 int change_remove_prefix(Change *self, Transaction *transaction);
 int change_remove_idle(Change *self, Transaction *transaction);

@@ -1,4 +1,6 @@
-#include "server/store/sqlite/reader.h"
+#include "server/store/sqlite/file_reader.h"
+
+#include <assert.h>
 
 #include "api/base/buffer.h"
 #include "server/store/sqlite/format.h"
@@ -35,15 +37,16 @@ int file_reader_open(FileReader *file, const char *path, Health *health) {
     file->health = health;
     pthread_mutex_init(&file->mutex, NULL);
     int code = sql_open(&file->connection, path, SQLITE_OPEN_READONLY);
-    // The query opens the log now, while descriptors are sure to be left.
-    return sql_failed(code) ? code
-                            : sql_script(&file->connection,
-                                         "PRAGMA cache_size = -512; PRAGMA cell_size_check = ON;"
+    // The query opens the log now, because later the process may have no free descriptor.
+    if (sql_failed(code)) {
+        return code;
+    }
+    return sql_script(&file->connection, "PRAGMA cache_size = -512; PRAGMA cell_size_check = ON;"
                                          "SELECT 1 FROM executors LIMIT 1");
 }
 
 void file_reader_close(FileReader *file) {
-    backlog_forget(&file->backlog);
+    pending_reset(&file->pending);
     sql_close(&file->connection);
     pthread_mutex_destroy(&file->mutex);
 }
@@ -51,14 +54,17 @@ void file_reader_close(FileReader *file) {
 static int begin(FileReader *file) {
     pthread_mutex_lock(&file->mutex);
     int code = sql_run(&file->connection, "BEGIN", NULL, 0);
-    return sql_failed(code) ? code : backlog_catch_up(&file->backlog, &file->connection);
+    if (sql_failed(code)) {
+        return code;
+    }
+    return pending_catch_up(&file->pending, &file->connection);
 }
 
 static StoreStatus finish(FileReader *file, int code) {
     sql_end(&file->connection);
     pthread_mutex_unlock(&file->mutex);
     if (sql_failed(code)) {
-        health_complain(file->health, sqlite3_errstr(code));
+        health_log_error(file->health, sqlite3_errstr(code));
         return STORE_FAILED;
     }
     return STORE_OK;
@@ -70,7 +76,7 @@ static Revision recorded_revision(SqlConnection *connection) {
                       sql_number(connection, HEAD_VERSION)};
 }
 
-// Passes on the code of a step of SELECT_HEADS, unless that has found a damaged row.
+// Takes the code of a step of SELECT_HEADS. Returns it, or SQLITE_CORRUPT if the row is damaged.
 static int checked(SqlConnection *connection, int code) {
     if (code != SQLITE_ROW) {
         return code;
@@ -80,9 +86,9 @@ static int checked(SqlConnection *connection, int code) {
     int64_t creation = format_creation_checksum(sql_number(connection, SLOT),
                                                 sql_number(connection, RULES_VERSION),
                                                 sql_text(connection, CONFIG));
-    bool is_whole = state == sql_number(connection, STATE_CHECKSUM) &&
-                    creation == sql_number(connection, CREATION_CHECKSUM);
-    return is_whole ? code : SQLITE_CORRUPT;
+    bool is_intact = state == sql_number(connection, STATE_CHECKSUM) &&
+                     creation == sql_number(connection, CREATION_CHECKSUM);
+    return is_intact ? code : SQLITE_CORRUPT;
 }
 
 static int seek_from(SqlConnection *connection, const char *id) {
@@ -90,8 +96,8 @@ static int seek_from(SqlConnection *connection, const char *id) {
                    SQL_RUN(connection, SELECT_HEADS "WHERE id >= ? ORDER BY id", {.text = id}));
 }
 
-// A search that a damaged key has misled ends next to that key. So to be sure that nothing was
-// missed, check the rows on both sides.
+// If a damaged key sends a search the wrong way, the search ends next to that key. So checking the
+// rows on both sides proves that nothing was missed.
 static int check_before(SqlConnection *connection, const char *id) {
     return checked(connection,
                    SQL_RUN(connection, SELECT_HEADS "WHERE id < ? ORDER BY id DESC", {.text = id}));
@@ -129,33 +135,39 @@ static int copy_chunks(SqlConnection *connection, int64_t version, Page *page) {
             return code;
         }
     }
-    return sql_failed(code) ? code : SQLITE_CORRUPT;
+    if (sql_failed(code)) {
+        return code;
+    }
+    return SQLITE_CORRUPT;
 }
 
-static int copy_arrears(const Arrears *arrears, Page *page) {
-    buffer_add(&page->chunks, arrears->rows.items);
-    return arrears->after_version <= page->known_version ? SQLITE_OK : SQLITE_CORRUPT;
+static int copy_pending_rows(const PendingEntry *entry, Page *page) {
+    buffer_add(&page->chunks, entry->rows.items);
+    return entry->after_version <= page->known_version ? SQLITE_OK : SQLITE_CORRUPT;
 }
 
 static int copy_page(FileReader *file, Revision known, Page *page) {
     SqlConnection *connection = &file->connection;
     int code = seek_from(connection, known.id);
+    if (sql_failed(code)) {
+        return code;
+    }
     page->is_found = code == SQLITE_ROW && strcmp(sql_text(connection, ID), known.id) == 0;
     if (!page->is_found) {
-        return sql_failed(code) ? code : check_before(connection, known.id);
+        return check_before(connection, known.id);
     }
     Revision recorded = recorded_revision(connection);
-    const Arrears *arrears = backlog_beyond(&file->backlog, recorded);
+    const PendingEntry *entry = pending_find_newer(&file->pending, recorded);
     page->head = (StoredHead){.incarnation = recorded.incarnation,
-                              .version = arrears ? arrears->reached.version : recorded.version,
+                              .version = entry ? entry->reached.version : recorded.version,
                               .rules_version = (int)sql_number(connection, RULES_VERSION)};
     page->config.length = page->chunks.length = 0;
     buffer_add(&page->config, sql_text(connection, CONFIG));
     page->known_version = known.incarnation == recorded.incarnation ? known.version : 0;
     if (page->known_version < recorded.version) {
         code = copy_chunks(connection, page->known_version, page);
-    } else if (arrears) {
-        code = copy_arrears(arrears, page);
+    } else if (entry) {
+        code = copy_pending_rows(entry, page);
     }
     page->head.config = buffer_string(&page->config);
     return page->head.config && buffer_string(&page->chunks) ? code : SQLITE_NOMEM;
@@ -163,7 +175,10 @@ static int copy_page(FileReader *file, Revision known, Page *page) {
 
 static StoreStatus fetch(FileReader *file, Revision known, Page *page) {
     int code = begin(file);
-    StoreStatus status = finish(file, sql_failed(code) ? code : copy_page(file, known, page));
+    if (!sql_failed(code)) {
+        code = copy_page(file, known, page);
+    }
+    StoreStatus status = finish(file, code);
     return status == STORE_OK && !page->is_found ? STORE_ABSENT : status;
 }
 
@@ -183,12 +198,15 @@ static StoreStatus deliver_rows(FileReader *file, Revision reached, Page *page,
             }
         }
         if (reached.version == page->known_version) {
-            health_complain(file->health, sqlite3_errstr(SQLITE_CORRUPT));
+            health_log_error(file->health, sqlite3_errstr(SQLITE_CORRUPT));
             return STORE_FAILED;
         }
         StoreStatus status = fetch(file, reached, page);
-        if (status != STORE_OK || page->head.incarnation != reached.incarnation) {
-            return status == STORE_OK ? STORE_ABSENT : status;
+        if (status != STORE_OK) {
+            return status;
+        }
+        if (page->head.incarnation != reached.incarnation) {
+            return STORE_ABSENT;
         }
     }
     return STORE_OK;
@@ -212,15 +230,19 @@ static int visit_range(FileReader *file, IdRange range, StoreVisitor *visitor) {
     const char *start = strcmp(range.after, range.prefix) > 0 ? range.after : range.prefix;
     size_t prefix_length = strlen(range.prefix);
     int code = check_before(connection, start);
-    code = sql_failed(code) ? code : seek_from(connection, start);
+    if (sql_failed(code)) {
+        return code;
+    }
+    code = seek_from(connection, start);
     for (size_t visited = 0; code == SQLITE_ROW && visited < range.limit;) {
         const char *id = sql_text(connection, ID);
         if (strncmp(id, range.prefix, prefix_length) != 0) {
             break;
         }
         if (strcmp(id, range.after) != 0) {
-            const Arrears *arrears = backlog_beyond(&file->backlog, recorded_revision(connection));
-            visitor->visit(visitor, id, arrears ? arrears->summary : sql_text(connection, SUMMARY));
+            const PendingEntry *entry =
+                pending_find_newer(&file->pending, recorded_revision(connection));
+            visitor->visit(visitor, id, entry ? entry->summary : sql_text(connection, SUMMARY));
             visited++;
         }
         code = checked(connection, sql_next(connection));
@@ -229,6 +251,10 @@ static int visit_range(FileReader *file, IdRange range, StoreVisitor *visitor) {
 }
 
 StoreStatus file_reader_list(FileReader *file, IdRange range, StoreVisitor *visitor) {
+    assert(range.prefix && range.after);
     int code = begin(file);
-    return finish(file, sql_failed(code) ? code : visit_range(file, range, visitor));
+    if (!sql_failed(code)) {
+        code = visit_range(file, range, visitor);
+    }
+    return finish(file, code);
 }

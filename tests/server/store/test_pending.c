@@ -1,4 +1,4 @@
-// Appends that wait in the table `recent`, and folding them into their records.
+// Appends that wait in the table `recent`, and the checkpoint that moves them into their records.
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +7,12 @@
 #include <unistd.h>
 
 #include "server/store/open.h"
-#include "server/store/sqlite/backlog.h"
+#include "server/store/sqlite/pending.h"
 #include "tests/server/store/faulty_disk.h"
 #include "tests/server/store/fixture.h"
 #include "tests/support/suite.h"
 
-enum { EXECUTORS = 300, ID_SIZE = 16 }; // more than two slices of a fold
+enum { EXECUTORS = 300, ID_SIZE = 16 }; // more than two steps of a checkpoint
 
 static Store *store;
 static char path[PATH_MAX]; // not the one that the faulty disk watches, so it is never synced
@@ -30,7 +30,7 @@ static int64_t query(const char *sql) {
     return value;
 }
 
-static int64_t waiting_rows(void) {
+static int64_t pending_rows(void) {
     return query("SELECT count(*) FROM recent");
 }
 
@@ -102,40 +102,40 @@ static void restart(void) {
 static const char LEAVE_THEM[] = "SELECT 1";
 static const char AGE_THEM[] = "UPDATE recent SET touched_at = touched_at - 60000";
 
-START_TEST(a_full_backlog_is_folded_between_commits) {
+START_TEST(a_full_table_is_checkpointed_between_commits) {
     append_to_each();
-    ck_assert_int_eq(waiting_rows(), EXECUTORS);
-    ck_assert_int_eq(stored_append_long_summary(store, model[0], BACKLOG_MAX_BYTES), STORE_OK);
+    ck_assert_int_eq(pending_rows(), EXECUTORS);
+    ck_assert_int_eq(stored_append_long_summary(store, model[0], PENDING_MAX_BYTES), STORE_OK);
     model[0].version++;
     for (int i = 0; i < 4; i++) {
         append(i);
         assert_holds_model(store);
     }
-    ck_assert_int_le(waiting_rows(), 2);
+    ck_assert_int_le(pending_rows(), 2);
 }
 
 // In the second round the clock has been set back.
-START_TEST(an_old_backlog_is_folded_while_nothing_is_written) {
+START_TEST(old_appends_are_checkpointed_while_nothing_is_written) {
     append_to_each();
     store->probe(store);
-    ck_assert_int_eq(waiting_rows(), EXECUTORS);
+    ck_assert_int_eq(pending_rows(), EXECUTORS);
     crash(_i == 0 ? AGE_THEM : "UPDATE recent SET touched_at = touched_at + 3600000");
     for (int second = 0; second < 3; second++) {
         store->probe(store);
     }
-    ck_assert_int_eq(waiting_rows(), 0);
+    ck_assert_int_eq(pending_rows(), 0);
     assert_holds_model(store);
 }
 
-START_TEST(a_clean_stop_leaves_no_backlog) {
+START_TEST(a_clean_stop_leaves_no_pending_appends) {
     append_to_each();
     restart();
-    ck_assert_int_eq(waiting_rows(), 0);
+    ck_assert_int_eq(pending_rows(), 0);
     assert_holds_model(store);
 }
 
 // A stray chunk stands where the first executor's rows must go.
-START_TEST(a_fold_that_fails_holds_up_nobody) {
+START_TEST(a_failed_checkpoint_blocks_no_write) {
     ck_assert_int_eq(stored_append_rows(store, model[0], 1, 505), STORE_OK);
     model[0].version++;
     append_to_each();
@@ -150,8 +150,9 @@ START_TEST(a_fold_that_fails_holds_up_nobody) {
     assert_holds_model(store);
 }
 
-// The backlog is made young again in the middle of a fold, as by a restart with an earlier clock.
-START_TEST(a_row_is_folded_only_once) {
+// In the middle of a checkpoint the rows become recent again, as after a restart with an earlier
+// clock.
+START_TEST(a_row_is_checkpointed_only_once) {
     append_to_each();
     crash(AGE_THEM);
     store->probe(store);
@@ -172,8 +173,8 @@ START_TEST(a_row_that_is_out_of_date_lets_no_stale_write_in) {
     ck_assert_int_eq(stored_append(store, model[1]), STORE_CONFLICT);
 }
 
-// In the second round it has been folded.
-START_TEST(a_waiting_append_counts_as_a_touch) {
+// In the second round a checkpoint has moved it.
+START_TEST(a_pending_append_counts_as_a_touch) {
     append(5);
     crash("UPDATE executors SET touched_at = 0, swept_at = 0");
     if (_i == 1) {
@@ -185,7 +186,7 @@ START_TEST(a_waiting_append_counts_as_a_touch) {
     ck_assert_int_eq(stored_version(store, ids[5]), 1);
 }
 
-START_TEST(a_fold_keeps_a_later_touch) {
+START_TEST(a_checkpoint_keeps_a_later_touch) {
     append(5);
     crash("UPDATE recent SET touched_at = 0");
     restart();
@@ -219,7 +220,7 @@ static const char *const DAMAGE[] = {
     "UPDATE recent SET rows = replace(rows, '-3', '-4')",
 };
 
-START_TEST(a_damaged_backlog_is_refused) {
+START_TEST(damaged_pending_appends_are_refused) {
     append(0), append(0), append(0);
     crash(DAMAGE[_i]);
     ck_assert_ptr_null(store);
@@ -227,7 +228,7 @@ START_TEST(a_damaged_backlog_is_refused) {
 }
 
 // No checksum tells of a missing first row.
-START_TEST(a_gap_in_a_history_is_neither_read_nor_folded) {
+START_TEST(a_gap_in_a_history_is_neither_read_nor_checkpointed) {
     append(0), append(0), append(1);
     crash("DELETE FROM recent WHERE seq = 1");
     restart();
@@ -236,7 +237,7 @@ START_TEST(a_gap_in_a_history_is_neither_read_nor_folded) {
     StoredIds removed = stored_ids();
     ck_assert_int_eq(store->remove_prefix(store, ids[0], &removed.visitor), STORE_OK);
     restart();
-    ck_assert_int_eq(waiting_rows(), 0);
+    ck_assert_int_eq(pending_rows(), 0);
 }
 
 START_TEST(damage_that_stops_every_write_shows_in_the_health) {
@@ -275,7 +276,7 @@ static void change_at_random(uint64_t *random) {
     ck_assert_int_eq(stored_version(store, ids[i]), model[i].incarnation ? model[i].version : -1);
 }
 
-// Crashes come before, during and after folds.
+// Crashes come before, during and after checkpoints.
 START_TEST(any_mix_of_changes_and_crashes_keeps_everything) {
     uint64_t random = test_seed();
     for (int round = 0; round < 16; round++) {
@@ -290,21 +291,21 @@ START_TEST(any_mix_of_changes_and_crashes_keeps_everything) {
 
 Suite *test_suite(void) {
     TCase *tests;
-    Suite *suite = suite_with_case("backlog", &tests);
+    Suite *suite = suite_with_case("pending", &tests);
     tcase_add_checked_fixture(tests, scratch_set_up, scratch_tear_down);
     tcase_add_checked_fixture(tests, faulty_disk_install, NULL);
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, a_full_backlog_is_folded_between_commits);
-    tcase_add_loop_test(tests, an_old_backlog_is_folded_while_nothing_is_written, 0, 2);
-    tcase_add_test(tests, a_clean_stop_leaves_no_backlog);
-    tcase_add_test(tests, a_fold_that_fails_holds_up_nobody);
-    tcase_add_test(tests, a_row_is_folded_only_once);
+    tcase_add_test(tests, a_full_table_is_checkpointed_between_commits);
+    tcase_add_loop_test(tests, old_appends_are_checkpointed_while_nothing_is_written, 0, 2);
+    tcase_add_test(tests, a_clean_stop_leaves_no_pending_appends);
+    tcase_add_test(tests, a_failed_checkpoint_blocks_no_write);
+    tcase_add_test(tests, a_row_is_checkpointed_only_once);
     tcase_add_test(tests, a_row_that_is_out_of_date_lets_no_stale_write_in);
-    tcase_add_loop_test(tests, a_waiting_append_counts_as_a_touch, 0, 2);
-    tcase_add_test(tests, a_fold_keeps_a_later_touch);
+    tcase_add_loop_test(tests, a_pending_append_counts_as_a_touch, 0, 2);
+    tcase_add_test(tests, a_checkpoint_keeps_a_later_touch);
     tcase_add_test(tests, setting_the_clock_forward_expires_nothing);
-    tcase_add_loop_test(tests, a_damaged_backlog_is_refused, 0, COUNT_OF(DAMAGE));
-    tcase_add_test(tests, a_gap_in_a_history_is_neither_read_nor_folded);
+    tcase_add_loop_test(tests, damaged_pending_appends_are_refused, 0, COUNT_OF(DAMAGE));
+    tcase_add_test(tests, a_gap_in_a_history_is_neither_read_nor_checkpointed);
     tcase_add_test(tests, damage_that_stops_every_write_shows_in_the_health);
     tcase_add_test(tests, any_mix_of_changes_and_crashes_keeps_everything);
     return suite;
