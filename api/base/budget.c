@@ -1,5 +1,6 @@
 #include "api/base/budget.h"
 
+#include <assert.h>
 #include <stdint.h>
 
 // What glibc's malloc really takes: a size word, rounded up to 16 bytes.
@@ -33,6 +34,7 @@ static bool withdraw(Account *account, size_t bytes) {
 }
 
 static void repay(Account *account, size_t bytes) {
+    assert(bytes <= account->used);
     account->used -= bytes;
     budget_refund(account->budget, bytes);
 }

@@ -1,4 +1,6 @@
-// One limit on all the memory that requests can make the process hold.
+// One limit on all the memory that requests can make the process hold. Each user of memory, such as
+// a request or an executor, allocates through its own account. The account adds the bytes to the
+// shared budget, and the allocation fails if the budget is too full.
 #ifndef STEPPOOL_API_BASE_BUDGET_H
 #define STEPPOOL_API_BASE_BUDGET_H
 
@@ -13,8 +15,8 @@ typedef struct {
     Allocator *source; // thread-safe
 } Budget;
 
-// Each kind stops at a higher share of the limit than the one before, so that large bodies cannot
-// starve executors, nor executors reads. The last sixteenth is the allocator's slack.
+// Each kind may fill more of the budget than the one before. So large bodies leave room for
+// executors, and executors leave room for reads. The last sixteenth is for malloc's overhead.
 typedef enum {
     SPEND_ON_GROWTH,    // bodies, their trees, and simulations: up to 11/16
     SPEND_ON_EXECUTORS, // up to 12/16

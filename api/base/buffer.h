@@ -1,5 +1,5 @@
-// A growing run of bytes, not NUL-terminated. Running out of memory sets `failed` and makes later
-// additions do nothing, so a writer checks once, at the end.
+// A growable array of bytes, not NUL-terminated. Running out of memory sets `failed` and makes
+// later additions do nothing, so a writer checks once, at the end.
 #ifndef STEPPOOL_API_BASE_BUFFER_H
 #define STEPPOOL_API_BASE_BUFFER_H
 

@@ -1,3 +1,4 @@
+// Units of time, and the monotonic clock. The name of a variable that holds a time gives its unit.
 #ifndef STEPPOOL_API_BASE_CLOCK_H
 #define STEPPOOL_API_BASE_CLOCK_H
 

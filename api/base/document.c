@@ -1,5 +1,6 @@
 #include "api/base/document.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <setjmp.h>
 
@@ -28,9 +29,10 @@ static bool add_chunk(Document *document, size_t needed) {
     size = size > needed ? size : needed;
     document->total_bytes += size;
     Allocator *allocator = document->allocator;
-    Chunk *chunk = document->total_bytes <= MAX_TREE_BYTES
-                       ? allocator->resize(allocator, NULL, 0, sizeof *chunk + size)
-                       : NULL;
+    if (document->total_bytes > MAX_TREE_BYTES) {
+        return false;
+    }
+    Chunk *chunk = allocator->resize(allocator, NULL, 0, sizeof *chunk + size);
     if (!chunk) {
         return false;
     }
@@ -41,7 +43,7 @@ static bool add_chunk(Document *document, size_t needed) {
     return true;
 }
 
-// jansson's lexer ignores some failed allocations and then trips its own assertions, so a failure
+// jansson's lexer ignores some failed allocations and then fails its own assertions, so a failure
 // jumps out of it instead. Nothing leaks, because the arena owns everything.
 static void *arena_malloc(size_t size) {
     Document *document = current_parse->document;
@@ -95,13 +97,16 @@ static bool load(Parse *parse, const char *bytes, size_t length, Problem *proble
     if (setjmp(parse->escape) != 0) {
         return explain_exhaustion(parse->document, problem);
     }
-    // As reals, 3.0 equals 3, and a number that is too large is a fault of its field.
+    // As reals, 3.0 equals 3, and a number that is too large is an error in its field.
     size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t error;
     json_t *root = NULL;
-    if (!is_blank(bytes, length) && !(root = json_loadb(bytes, length, flags, &error))) {
-        return explain_syntax(&error, bytes, problem);
+    if (!is_blank(bytes, length)) {
+        root = json_loadb(bytes, length, flags, &error);
+        if (!root) {
+            return explain_syntax(&error, bytes, problem);
+        }
     }
     parse->document->root = root && !json_is_null(root) ? root : json_object();
     return true;
@@ -127,14 +132,19 @@ static bool check_no_nul(const char *bytes, size_t length, Problem *problem) {
 }
 
 bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem) {
+    assert(document->allocator);
     size_t mark_length = byte_order_mark_length(bytes, length);
     if (mark_length > 0) {
         bytes += mark_length;
         length -= mark_length;
     }
+    if (!check_no_nul(bytes, length, problem)) {
+        document_free(document);
+        return false;
+    }
     Parse parse = {.document = document};
     current_parse = &parse;
-    bool parsed = check_no_nul(bytes, length, problem) && load(&parse, bytes, length, problem);
+    bool parsed = load(&parse, bytes, length, problem);
     current_parse = NULL;
     if (!parsed) {
         document_free(document);

@@ -6,8 +6,8 @@
 
 enum { LONG_ABSENCE_MICROS = 1000, KEPT_MICROS = 200 };
 
-// A busy neighbour takes a whole tick each time, and would leave long work next to nothing. So
-// after that, the core is kept a little longer.
+// If another busy thread shares the core, each yield loses a whole kernel tick, and long work would
+// get almost no time. So after a slow yield, the next calls do not yield for a short while.
 void scheduler_yield(void) {
     static _Thread_local int64_t kept_until_micros;
     int64_t before = monotonic_micros();

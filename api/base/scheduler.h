@@ -1,4 +1,5 @@
-// How the API gets work off the HTTP threads, without knowing whose threads do it.
+// The interface through which the API moves work off the HTTP threads. The API puts a job on a work
+// queue. The server, or a test, provides the threads that run it.
 #ifndef STEPPOOL_API_BASE_SCHEDULER_H
 #define STEPPOOL_API_BASE_SCHEDULER_H
 
@@ -9,12 +10,12 @@
 #define CONTAINER_OF(pointer, Type, member)                                                        \
     ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))
 
-// Where code runs. Each lane has its own threads and queue, so slow work never delays quicker work.
+// Each work queue has its own threads, so slow work never delays quicker work.
 typedef enum {
     WORK_HTTP,       // small and never blocks; nothing is scheduled onto it
     WORK_STORE,      // small, but may wait for the store
     WORK_BULK,       // large bodies, large replies and replays, at a lower priority
-    WORK_SIMULATION, // a thread for each core, for short jobs that give way
+    WORK_SIMULATION, // a thread for each core, for short jobs that yield
     WORK_QUEUE_COUNT,
 } WorkQueue;
 
@@ -27,9 +28,9 @@ typedef struct Job {
 STAILQ_HEAD(JobQueue, Job);
 
 typedef struct Scheduler {
-    // Thread-safe, and cannot fail. A lane starts its jobs in order. Call it with no mutex held:
-    // a test's scheduler may run the job on the spot.
-    void (*schedule)(struct Scheduler *self, WorkQueue lane, Job *job);
+    // Thread-safe, and cannot fail. A queue starts its jobs in order. Call it with no mutex held:
+    // a test's scheduler may run the job at once.
+    void (*schedule)(struct Scheduler *self, WorkQueue queue, Job *job);
     int cores;
 } Scheduler;
 

@@ -1,5 +1,6 @@
 #include "core/base/allocator.h"
 
+#include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,12 +47,16 @@ static bool set_capacity(Allocator *allocator, void *items, size_t *capacity, si
 
 bool array_grow(Allocator *allocator, void *items, size_t *capacity, size_t needed,
                 size_t item_size) {
-    // Large arrays grow gently: their slack counts against a budget, and realloc only remaps them.
+    assert(item_size > 0);
+    // Large arrays grow in small steps. Their unused capacity counts against a budget, and realloc
+    // moves them without copying.
     bool is_large = *capacity * item_size >= LARGE_ARRAY_BYTES;
     size_t roomy = *capacity + (is_large ? *capacity / 8 : *capacity);
     size_t wanted = needed > roomy ? needed : roomy;
-    return wanted <= SIZE_MAX / 2 / item_size &&
-           set_capacity(allocator, items, capacity, wanted, item_size);
+    if (wanted > SIZE_MAX / 2 / item_size) {
+        return false;
+    }
+    return set_capacity(allocator, items, capacity, wanted, item_size);
 }
 
 void array_trim(Allocator *allocator, void *items, size_t *capacity, size_t kept,

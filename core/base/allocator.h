@@ -36,7 +36,7 @@ void allocator_free(Allocator *allocator, void *block, size_t size);
 
 #define ARRAY_PUSH(array, item) ((array).items[(array).count++] = (item))
 
-// Gives back what a large array has beyond room for `kept` items, if that is most of it.
+// Shrinks a large array to hold `kept` items, if that frees more than half of it.
 #define ARRAY_TRIM(allocator, array, kept)                                                         \
     array_trim(allocator, &(array).items, &(array).capacity, kept, sizeof *(array).items)
 

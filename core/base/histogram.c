@@ -1,5 +1,7 @@
 #include "core/base/histogram.h"
 
+#include <assert.h>
+
 double histogram_mean_millis(MicrosSum total_micros, int64_t count) {
     return count > 0 ? (double)total_micros / (1000 * (double)count) : 0;
 }
@@ -24,6 +26,7 @@ static int64_t percentile(Ranking *ranking, int64_t per_mille) {
 }
 
 Percentiles histogram_percentiles(const Histogram *histogram, int64_t count) {
+    assert(count >= 0);
     Ranking ranking = {.histogram = histogram, .count = count};
     Percentiles percentiles = {.mean_millis =
                                    histogram_mean_millis(histogram->total_micros, count)};

@@ -1,4 +1,5 @@
-// How a set of times is distributed, in constant memory.
+// A histogram of times, for percentiles in constant memory. The bins get wider as the values grow,
+// so the relative error is the same at every size.
 #ifndef STEPPOOL_CORE_BASE_HISTOGRAM_H
 #define STEPPOOL_CORE_BASE_HISTOGRAM_H
 
@@ -10,7 +11,8 @@ typedef __int128 MicrosSum;
 // Each doubling is cut into 128 bins, so the values in one differ by less than 0.8%.
 enum { BIN_BITS = 7, BIN_COUNT = (64 - BIN_BITS) << BIN_BITS };
 
-// Empty when zeroed. The limit is for an objective: which side of it a percentile lies on is exact.
+// Empty when zeroed. `limit_micros` is an objective's limit. A percentile is reported above it only
+// if the exact percentile is above it.
 typedef struct {
     int64_t limit_micros;
     int64_t over_limit;

@@ -1,3 +1,4 @@
+// The smaller and the larger of two integers.
 #ifndef STEPPOOL_CORE_BASE_MINMAX_H
 #define STEPPOOL_CORE_BASE_MINMAX_H
 

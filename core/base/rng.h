@@ -15,7 +15,7 @@ static inline uint64_t rng_bits(Rng *rng) {
     return bits ^ (bits >> 31);
 }
 
-// A sequence of its own, so that drawing more from one never shifts another.
+// A new, independent generator. Taking numbers from one does not change the other.
 static inline Rng rng_split(Rng *rng) {
     return (Rng){rng_bits(rng)};
 }

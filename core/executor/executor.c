@@ -92,7 +92,7 @@ static CommandErrorKind add_made_up_id(Executor *executor) {
     return error;
 }
 
-// Gives the command's name a number, and a thread's name a home that outlasts the command.
+// Gives the command's name a number. A thread's name is copied, so that it outlives the command.
 static CommandErrorKind resolve_name(Executor *executor, Command *command, uint32_t *number) {
     History *history = &executor->history;
     Allocator *allocator = executor->pool.allocator;

@@ -18,11 +18,22 @@ void history_destroy(History *history, Allocator *allocator) {
 
 bool history_reserve(History *history, Allocator *allocator, const Command *command,
                      int64_t events) {
-    return history_last_seq(history) + events <= HISTORY_MAX_EVENTS &&
-           ARRAY_RESERVE(allocator, history->commands, 1) &&
-           ARRAY_RESERVE(allocator, history->events, (size_t)events) &&
-           (command->op != OP_SUBMIT_TASK || ARRAY_RESERVE(allocator, history->tasks, 1)) &&
-           (command->op != OP_CONFIGURE || ARRAY_RESERVE(allocator, history->patches, 1));
+    if (history_last_seq(history) + events > HISTORY_MAX_EVENTS) {
+        return false;
+    }
+    if (!ARRAY_RESERVE(allocator, history->commands, 1)) {
+        return false;
+    }
+    if (!ARRAY_RESERVE(allocator, history->events, (size_t)events)) {
+        return false;
+    }
+    if (command->op == OP_SUBMIT_TASK) {
+        return ARRAY_RESERVE(allocator, history->tasks, 1);
+    }
+    if (command->op == OP_CONFIGURE) {
+        return ARRAY_RESERVE(allocator, history->patches, 1);
+    }
+    return true;
 }
 
 void history_add_task(History *history, const Command *submit) {
@@ -113,6 +124,7 @@ void history_truncate(History *history, Allocator *allocator, const HistoryMark 
 }
 
 Command history_command(const History *history, int64_t version) {
+    assert(version >= 1 && version <= history_version(history));
     const StoredCommand *stored = &history->commands.items[version - 1];
     uint32_t number = (uint32_t)stored->argument;
     Command command = {.op = stored->op};
@@ -143,6 +155,7 @@ Command history_command(const History *history, int64_t version) {
 }
 
 PastEvent history_event(const History *history, int64_t seq) {
+    assert(seq >= 1 && seq <= history_last_seq(history));
     const StoredEvent *stored = &history->events.items[seq - 1];
     bool named = stored->thread != 0 && history->thread_names.by_number.count > 0;
     return (PastEvent){

@@ -1,4 +1,4 @@
-// A pool's figures at one moment, as a plain value that can be kept or handed to another thread.
+// A pool's metrics at one moment, as a plain value that can be kept or handed to another thread.
 #ifndef STEPPOOL_CORE_EXECUTOR_SUMMARY_H
 #define STEPPOOL_CORE_EXECUTOR_SUMMARY_H
 

@@ -21,7 +21,7 @@ typedef enum { UNTIL_EVENT, UNTIL_IDLE, UNTIL_TERMINATED, UNTIL_NONE } Until;
 
 typedef struct {
     Op op;
-    const char *name; // a thread name or a task id, borrowed; NULL has a submit make up an id
+    const char *name; // a thread name or a task id, borrowed; if NULL, a submit generates an id
     union {
         struct { // OP_SUBMIT_TASK
             int64_t duration_steps;

@@ -109,7 +109,7 @@ ConfigViolation config_check(const Config *config) {
     return NO_FLAW;
 }
 
-// Where two settings clash and the patch gives only the other one, that one is at fault.
+// If two settings conflict and the patch gives only one, the violation names that one.
 static ConfigViolation blame_given(ConfigViolation violation, const ConfigPatch *patch) {
     if (!violation.rule || config_patch_has(patch, violation.setting)) {
         return violation;

@@ -1,4 +1,5 @@
-// A pool's settings, and which combinations are legal.
+// A pool's settings, their defaults, and which combinations are legal. A patch holds only the
+// settings that a caller gave; it is used both to create a pool and to change one.
 #ifndef STEPPOOL_CORE_POOL_CONFIG_H
 #define STEPPOOL_CORE_POOL_CONFIG_H
 

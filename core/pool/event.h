@@ -1,4 +1,5 @@
-// What comes out of a pool.
+// The output of a pool. Each change of a thread, a task or the run state is an event, which the
+// pool passes to its sink. The pool does not keep events.
 #ifndef STEPPOOL_CORE_POOL_EVENT_H
 #define STEPPOOL_CORE_POOL_EVENT_H
 

@@ -41,7 +41,7 @@ static void wake_idle(Pool *pool) {
     }
 }
 
-// Threads that start together all count in the pool's size before the first one seeks.
+// Threads that start together all count in the pool's size before any looks for a task.
 static void spawn_together(Pool *pool, int64_t count) {
     Worker *worker = count > 0 ? spawn(pool) : NULL;
     for (int64_t i = 1; i < count; i++) {

@@ -122,7 +122,7 @@ static void tick(Pool *pool) {
     clean_up(pool);
 }
 
-// Commands leave some of their work to the next step, which is then eventful with no timer due.
+// Commands leave some work to the next step, so that step can have events with no timer due.
 static bool has_work_pending(const Pool *pool) {
     if (is_ready_for_clean_up(pool)) {
         return has_idle(pool) || pool->workers.size == 0;

@@ -1,16 +1,21 @@
 #include "core/pool/pool.h"
 
+#include <assert.h>
+
 #include "core/pool/model.h"
 
 enum { EVENTS_PER_THREAD_STEP = 2, RUN_STATE_EVENTS = 3 };
 
 static bool reserve_threads(Pool *pool, int64_t extra) {
     int64_t size = pool->workers.size + extra;
-    bool has_room = size <= pool->workers.allocated &&
-                    (size_t)size * EVENTS_PER_THREAD_STEP <= pool->held.capacity;
-    return has_room ||
-           (workers_reserve(&pool->workers, pool->allocator, extra) &&
-            ARRAY_RESERVE(pool->allocator, pool->held, (size_t)size * EVENTS_PER_THREAD_STEP));
+    size_t events = (size_t)size * EVENTS_PER_THREAD_STEP;
+    if (size <= pool->workers.allocated && events <= pool->held.capacity) {
+        return true;
+    }
+    if (!workers_reserve(&pool->workers, pool->allocator, extra)) {
+        return false;
+    }
+    return ARRAY_RESERVE(pool->allocator, pool->held, events);
 }
 
 bool pool_init(Pool *pool, const Config *config, Allocator *allocator, EventSink sink) {
@@ -70,8 +75,13 @@ static int64_t thread_bound(const Pool *pool, const Command *command) {
 }
 
 bool pool_reserve(Pool *pool, const Command *command) {
-    return reserve_threads(pool, thread_bound(pool, command)) &&
-           (command->op != OP_SUBMIT_TASK || queue_reserve(&pool->queue, pool->allocator));
+    if (!reserve_threads(pool, thread_bound(pool, command))) {
+        return false;
+    }
+    if (command->op == OP_SUBMIT_TASK) {
+        return queue_reserve(&pool->queue, pool->allocator);
+    }
+    return true;
 }
 
 // A recorded command reserved at most one thread more than it made.
@@ -122,7 +132,10 @@ static void submit(Pool *pool, const Task *task) {
 
 bool pool_submit(Pool *pool, const Task *task) {
     bool may_grow = pool->workers.size < pool->config.max_size;
-    if ((may_grow && !reserve_threads(pool, 1)) || !queue_reserve(&pool->queue, pool->allocator)) {
+    if (may_grow && !reserve_threads(pool, 1)) {
+        return false;
+    }
+    if (!queue_reserve(&pool->queue, pool->allocator)) {
         return false;
     }
     submit(pool, task);
@@ -185,6 +198,7 @@ StopReason pool_step(Pool *pool, int64_t steps, Until until) {
 }
 
 Outcome pool_apply(Pool *pool, const Command *command, uint32_t number) {
+    assert(model_has_op(pool->config.model, command->op));
     switch (command->op) {
     case OP_ADD_THREAD:
         return (Outcome){.refusal = manual_add_thread(pool, (ThreadId){number, command->name})};

@@ -116,7 +116,10 @@ static bool resize(TaskTimers *timers, Allocator *allocator, size_t count) {
 }
 
 bool timers_reserve(TaskTimers *timers, Allocator *allocator, size_t count) {
-    return count <= timers->slots || resize(timers, allocator, count);
+    if (count <= timers->slots) {
+        return true;
+    }
+    return resize(timers, allocator, count);
 }
 
 void timers_trim(TaskTimers *timers, Allocator *allocator, size_t count) {

@@ -1,5 +1,7 @@
 #include "core/sim/demand.h"
 
+#include <assert.h>
+
 #include "core/base/minmax.h"
 
 double demand_offered_load(const Demand *demand) {
@@ -12,8 +14,8 @@ bool demand_overloads(const Demand *demand, int64_t threads) {
            demand->duration_micros > (MicrosSum)demand->span_micros * threads;
 }
 
-// The span holds one gap fewer than there are tasks, and rounding may have cost it a microsecond.
-// Without both, even traffic that just fills 3 threads would seem to need 4.
+// N tasks have N - 1 gaps between them, and rounding may shorten the span by a microsecond. Without
+// both corrections, traffic that exactly fills 3 threads would seem to need 4.
 double demand_lasting_threads(const Demand *demand) {
     if (demand->span_micros == 0) {
         return 0;
@@ -93,6 +95,7 @@ static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t
 }
 
 bool demand_meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) {
+    assert(count >= 1 && count <= BATCH_TASKS);
     Demand *demand = &meter->demand;
     int64_t batch_micros = 0;
     for (size_t i = 0; i < count; i++) {
@@ -101,8 +104,10 @@ bool demand_meter_add(DemandMeter *meter, const TimedTask *tasks, size_t count) 
     demand->tasks += (int64_t)count;
     demand->span_micros = tasks[count - 1].at_micros;
     demand->duration_micros += batch_micros;
-    return demand->peak_concurrency > meter->concurrency_cap ||
-           track_concurrency(meter, tasks, count);
+    if (demand->peak_concurrency > meter->concurrency_cap) {
+        return true;
+    }
+    return track_concurrency(meter, tasks, count);
 }
 
 SimStatus demand_meter_advance(DemandMeter *meter, TaskSource *source) {

@@ -1,4 +1,5 @@
-// What a workload asks for, whatever pool it meets.
+// Measures the demand of a workload: its tasks, its offered load and its peak concurrency. These do
+// not depend on any pool. They show when a pool is overloaded, and bound the search for its size.
 #ifndef STEPPOOL_CORE_SIM_DEMAND_H
 #define STEPPOOL_CORE_SIM_DEMAND_H
 

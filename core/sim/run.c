@@ -35,7 +35,7 @@ bool run_ends_early(const RunResult *result) {
                         demand_lasting_threads(demand) > (double)threads);
 }
 
-// The floors keep a wait or a loss that nobody would notice from counting as a spike.
+// The minimum values stop a very small wait or loss from counting as a spike.
 bool run_hides_spike(const RunResult *result) {
     const Minute *worst = &result->worst_minute;
     double p99_millis = (double)result->wait.p99_micros / 1000;
@@ -95,7 +95,7 @@ __attribute__((noinline)) static void count_event(Run *run, const Event *event) 
     }
 }
 
-// A task's key is its arrival time. Every task that starts also ends, so its start tells all.
+// A task's key is its arrival time. Every task that starts also ends, so only starts are recorded.
 static void note_event(void *context, const Event *event) {
     Run *run = context;
     if (event->type == EVENT_STARTED) {
@@ -174,7 +174,10 @@ static bool submit_batch(Run *run) {
             return false;
         }
     }
-    return count == 0 || demand_meter_add(&run->meter, batch, count);
+    if (count == 0) {
+        return true;
+    }
+    return demand_meter_add(&run->meter, batch, count);
 }
 
 static SimStatus drain_slice(Run *run) {

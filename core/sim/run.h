@@ -1,4 +1,6 @@
-// One workload through one real pool, with the events counted instead of kept.
+// A run feeds one workload to one pool. It is the same pool that a live executor uses, but its
+// events are counted and not kept. The work is done in short slices, so the caller can pause or
+// cancel it.
 #ifndef STEPPOOL_CORE_SIM_RUN_H
 #define STEPPOOL_CORE_SIM_RUN_H
 
@@ -35,7 +37,7 @@ typedef struct {
 typedef struct {
     RunConfig run_config;
     Timeline timeline;
-    // The run's percentiles fall on the right side of these.
+    // Comparing the run's percentiles with these limits gives an exact answer.
     int64_t wait_limit_micros;
     int64_t response_limit_micros;
 } RunSetup;
@@ -64,7 +66,7 @@ bool run_is_overloaded(const RunResult *result);
 // Whether the arrivals stop too soon to show what the pool would do if they went on.
 bool run_ends_early(const RunResult *result);
 
-// Whether the worst minute is far worse than the figures for the whole run suggest.
+// Whether the worst minute is far worse than the metrics of the whole run suggest.
 bool run_hides_spike(const RunResult *result);
 
 typedef struct {

@@ -1,4 +1,5 @@
-// The search for a thread count that meets an objective while one fewer misses it.
+// Sizing searches for a thread count that meets an objective, where one thread fewer does not. The
+// caller asks for the next run to try, runs it, and records the result, until the search is over.
 #ifndef STEPPOOL_CORE_SIM_SIZING_H
 #define STEPPOOL_CORE_SIM_SIZING_H
 

@@ -1,5 +1,6 @@
-// All the simulating that one question needs, cut into parts that share nothing they write. So any
-// threads may do the parts, in any order, and the answer is the same.
+// A study is all the simulation that one question needs: a sweep over configs, or a sizing. It is
+// split into parts, and no two parts write the same memory. So any threads may run the parts, in
+// any order, and the answer is the same.
 #ifndef STEPPOOL_CORE_SIM_STUDY_H
 #define STEPPOOL_CORE_SIM_STUDY_H
 

@@ -1,5 +1,7 @@
 #include "core/sim/workload.h"
 
+#include <assert.h>
+
 #include "core/base/minmax.h"
 
 enum { SECOND_MICROS = 1000000 };
@@ -143,8 +145,8 @@ static void add_task(RawBatch *raw, const TimedTask *task, int64_t delay_micros)
     raw->duration_micros[raw->count++] = (double)task->duration_micros;
 }
 
-// Copies fall before the next arrival and within a second. Drawing the least of those that are left
-// each time puts them in order without storing them.
+// Copies arrive before the next task, and within a second. Each call samples the earliest of the
+// remaining copies, so they come in order and need no storage.
 static void add_copy(TaskSource *source, RawBatch *raw) {
     const Recording *recording = &source->workload->recording;
     const TimedTask *original = &recording->tasks[source->next_task - 1];
@@ -200,6 +202,7 @@ static size_t finish_batch(TaskSource *source, const RawBatch *raw, TimedTask *r
 }
 
 size_t task_source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
+    assert(source->status == SIM_UNFINISHED);
     RawBatch raw;
     raw.count = 0;
     if (source->workload->recording.count > 0) {

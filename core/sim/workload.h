@@ -1,4 +1,5 @@
-// The traffic that a simulation feeds to a pool. One step is a microsecond.
+// The tasks that a simulation feeds to a pool. They are generated from a seed or read from a
+// recording. A task source scales them and returns them in batches. One step is a microsecond.
 #ifndef STEPPOOL_CORE_SIM_WORKLOAD_H
 #define STEPPOOL_CORE_SIM_WORKLOAD_H
 
@@ -19,7 +20,7 @@ typedef enum {
     SIM_NO_TASKS,
     SIM_TASK_TOO_LONG,     // past MAX_TASK_MICROS
     SIM_ARRIVAL_TOO_LATE,  // past MAX_ARRIVAL_MICROS
-    SIM_BACKLOG_TOO_LARGE, // working it off would overflow the clock
+    SIM_BACKLOG_TOO_LARGE, // running all queued tasks would overflow the clock
 } SimStatus;
 
 typedef enum { ARRIVALS_POISSON, ARRIVALS_EVEN } ArrivalKind;
