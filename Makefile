@@ -36,7 +36,7 @@ NEED    := .make/need
 SUBMAKE := --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 SOURCES   := $(sort $(shell find core api server -name '*.c'))
-WEB_FILES := $(sort $(wildcard $(addprefix server/web/*.,html css js svg)))
+WEB_FILES := $(sort $(filter %.html %.css %.js %.svg,$(wildcard server/web/* server/web/*/*)))
 OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCES))) \
              $(BUILD)/obj/assets.o
 LIBRARY   := $(BUILD)/libsteppool.a
@@ -92,7 +92,7 @@ $(BUILD)/obj/%.o: %.c Makefile | libraries
 $(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(wildcard $(CHART_JS)) | libraries
 	@mkdir -p $(@D)
 	@.make/embed openapi.yaml=openapi.yaml chart.js='$(CHART_JS)' \
-	  $(foreach file,$(WEB_FILES),$(notdir $(file))=$(file)) >$(@:.o=.c)
+	  $(foreach file,$(WEB_FILES),$(file:server/web/%=%)=$(file)) >$(@:.o=.c)
 	@$(COMPILE) $(@:.o=.c) -o $@
 
 -include tests/tests.mk

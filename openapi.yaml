@@ -1103,6 +1103,30 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /assets/{folder}/{name}:
+    get:
+      operationId: getFolderAsset
+      tags: [Service]
+      summary: A file in one of the dashboard's folders
+      security: []
+      parameters:
+        - {name: folder, in: path, required: true, schema: {type: string}, example: shared}
+        - {name: name, in: path, required: true, schema: {type: string}, example: dom.js}
+      responses:
+        "200":
+          description: The file.
+          content:
+            text/javascript:
+              schema: {type: string}
+              example: export {};
+            text/css:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
 components:
   securitySchemes:
     bearerToken:

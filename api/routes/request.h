@@ -98,6 +98,7 @@ struct Request {
     int64_t opened_at_micros;
     const Route *route;    // NULL when none matches
     const char *id;        // the path's executor, or NULL
+    const char *folder;    // the path's {folder}, or NULL
     const char *item_name; // the path's last segment: a thread, task or file, if it names one
     bool pretty;
     const char *access_token;

@@ -43,6 +43,8 @@ const Route ROUTES[] = {
     {"GET", "/healthz", "getHealth", .endpoint = &HEALTH, .access = ACCESS_PUBLIC},
     {"GET", "/openapi.yaml", "getOpenApi", .endpoint = &ASSET, .access = ACCESS_PUBLIC},
     {"GET", "/assets/{name}", "getAsset", .endpoint = &ASSET, .access = ACCESS_PUBLIC},
+    {"GET", "/assets/{folder}/{name}", "getFolderAsset", .endpoint = &ASSET,
+     .access = ACCESS_PUBLIC},
     {"GET", "/", "getDashboard", .endpoint = &DASHBOARD, .access = ACCESS_PUBLIC},
 };
 

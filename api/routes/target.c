@@ -91,6 +91,7 @@ static bool find_route(Request *request, const Path *path) {
         if (strcmp(route->method, method) == 0 && path_fits(path, route->path)) {
             request->route = route;
             request->id = strstr(route->path, "{id}") ? path->segments[1] : NULL;
+            request->folder = strstr(route->path, "{folder}") ? path->segments[1] : NULL;
             request->item_name = path->segments[path->count - 1];
             return true;
         }

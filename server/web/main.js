@@ -1,13 +1,13 @@
 // Shows the view that the address names.
-/** @import { Report, Visit } from "./types.js" */
-import { apiView } from "./api-view.js";
-import { fill } from "./dom.js";
-import { executorView } from "./executor-view.js";
-import { homeView } from "./home-view.js";
-import { lastAction } from "./last-action.js";
-import { sizingView } from "./sizing-view.js";
-import { forgetTokenButton } from "./token.js";
-import { notFound } from "./widgets.js";
+/** @import { Report, ViewContext } from "./shared/types.js" */
+import { apiView } from "./api/view.js";
+import { executorView } from "./executor/view.js";
+import { homeView } from "./home/view.js";
+import { fill } from "./shared/dom.js";
+import { lastAction } from "./shared/last-action.js";
+import { forgetTokenButton } from "./shared/token.js";
+import { notFound } from "./shared/widgets.js";
+import { sizingView } from "./sizing/view.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
@@ -16,14 +16,14 @@ let carried = null;
 
 /**
  * @param {string} path
- * @param {Visit} visit
+ * @param {ViewContext} context
  * @returns {{title: string, tab?: string, view: HTMLElement}}
  */
-function route(path, visit) {
+function route(path, context) {
   const id = /^\/executors\/([\w-]{1,100})$/.exec(path)?.[1];
-  if (id) return { title: id, tab: "#/", view: executorView(id, visit) };
-  if (path === "/") return { title: "Executors", tab: "#/", view: homeView(visit) };
-  if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(visit) };
+  if (id) return { title: id, tab: "#/", view: executorView(id, context) };
+  if (path === "/") return { title: "Executors", tab: "#/", view: homeView(context) };
+  if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(context) };
   if (path === "/api") return { title: "API", tab: "#/api", view: apiView() };
   return { title: "No such page", view: notFound("No such page", "Check the address.") };
 }
@@ -36,14 +36,14 @@ function show() {
   const bar = lastAction();
   if (carried) bar.show(carried);
   carried = null;
-  /** @type {Visit["goTo"]} */
+  /** @type {ViewContext["goTo"]} */
   function goTo(hash, report) {
     if (signal.aborted) return;
     carried = report;
     location.hash = hash;
   }
-  const visit = { query: new URLSearchParams(query), signal, report: bar.show, goTo };
-  const { title, tab, view } = route(path || "/", visit);
+  const context = { query: new URLSearchParams(query), signal, report: bar.show, goTo };
+  const { title, tab, view } = route(path || "/", context);
   document.title = `${title} · steppool`;
   for (const link of document.querySelectorAll(".masthead nav a")) {
     link.setAttribute("aria-current", link.getAttribute("href") === tab ? "page" : "false");

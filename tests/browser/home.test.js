@@ -31,7 +31,7 @@ test("an empty server invites, and the page loads nothing from elsewhere", async
   await assertUsable(page);
 });
 
-test("each example shows what its story says", async (t) => {
+test("each example shows what its description says", async (t) => {
   const server = await startServer(t);
   const page = await openPage(t, server.url);
   const watch = async (title) => {

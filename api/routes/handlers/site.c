@@ -1,4 +1,7 @@
 // What anyone may fetch: the health check and the embedded files.
+#include <limits.h>
+#include <stdio.h>
+
 #include "api/base/json_writer.h"
 #include "api/routes/handlers/handlers.h"
 #include "api/routes/service.h"
@@ -33,7 +36,12 @@ static bool reply_with_asset(Request *request, const char *name) {
 }
 
 static bool serve_asset(Request *request) {
-    return reply_with_asset(request, request->item_name);
+    if (!request->folder) {
+        return reply_with_asset(request, request->item_name);
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", request->folder, request->item_name);
+    return reply_with_asset(request, path);
 }
 
 const Endpoint ASSET = {.driver = &ON_THE_SPOT, .serve = serve_asset};

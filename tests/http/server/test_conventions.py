@@ -187,7 +187,7 @@ def test_an_unknown_path_is_a_404(demo, suffix):
 
 
 def fill(path, executor_id):
-    return path.format(id=executor_id, threadName="a", taskId="t2", name="chart.js")
+    return path.format(id=executor_id, threadName="a", taskId="t2", folder="home", name="chart.js")
 
 
 @pytest.mark.parametrize("path", contract.DOCUMENT["paths"])

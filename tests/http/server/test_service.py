@@ -33,7 +33,17 @@ def test_the_dashboard_and_the_files_that_it_names_are_served(api):
         assert api.get("/" + name).status == 200
 
 
-@pytest.mark.parametrize("name", ["none.js", "..%2FMakefile", "../Makefile", "chart.js%00"])
+def test_each_file_of_the_dashboard_is_served_at_its_path(api):
+    web = contract.ROOT / "server/web"
+    files = [file for file in web.rglob("*.*") if file.suffix in (".js", ".css", ".svg")]
+    assert files
+    for file in files:
+        assert api.get(f"/assets/{file.relative_to(web)}").body == file.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "name", ["none.js", "home/dom.js", "..%2FMakefile", "../Makefile", "chart.js%00"]
+)
 def test_no_other_file_is_served(api, name):
     api.get("/assets/" + name).problem(404, "NOT_FOUND")
 

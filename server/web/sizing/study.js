@@ -1,9 +1,9 @@
 // The requests behind one sizing answer: the search, the sizes around it, and today's pool.
-/** @import { Call } from "./client.js" */
-/** @import { Values } from "./forms.js" */
-/** @import { Run, Sizing } from "./types.js" */
-import { curlLine, stream } from "./client.js";
-import { Problem } from "./problem.js";
+/** @import { Call } from "../shared/client.js" */
+/** @import { Values } from "../shared/forms.js" */
+/** @import { Run, Sizing } from "../shared/types.js" */
+import { curlLine, stream } from "../shared/client.js";
+import { Problem } from "../shared/problem.js";
 
 /**
  * @typedef {object} Question
@@ -24,7 +24,7 @@ import { Problem } from "./problem.js";
  * @property {Run} [today]
  */
 
-export const SLOWER = 1.25; // as the server's threadsIfSlower
+export const SLOWER_FACTOR = 1.25; // as the server's threadsIfSlower
 const MAX_THREADS = 10_000;
 const SWEEP_POINTS = 9;
 const SERIES_BUCKETS = 120;
@@ -107,7 +107,7 @@ export async function study(question, onProgress, signal) {
   /** @type {(fewest: number, safe: number) => Promise<Run[]>} */
   async function runSweep(fewest, safe) {
     const sized = { ...pool, corePoolSize: sizesAround(fewest, safe) };
-    const settings = { pool: sized, durationFactor: [1, SLOWER] };
+    const settings = { pool: sized, durationFactor: [1, SLOWER_FACTOR] };
     const call = callFor("simulations", question, settings, SERIES_BUCKETS);
     return (await run("Trying the sizes around it", call)).runs;
   }
@@ -126,4 +126,4 @@ export async function study(question, onProgress, signal) {
  * The share of tasks that no pool thread ran, which is what sizing counts as lost.
  * @param {Run} run
  */
-export const unserved = (run) => run.lostFraction + run.callerRan / run.submitted;
+export const unservedFraction = (run) => run.lostFraction + run.callerRan / run.submitted;

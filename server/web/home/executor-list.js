@@ -1,14 +1,14 @@
 // The server's executors, a page at a time, kept fresh while the tab is in front.
-/** @import { Problem } from "./problem.js" */
-/** @import { Summary, Visit } from "./types.js" */
-import { request, untilRetry } from "./client.js";
-import { fill, h, keyedList } from "./dom.js";
-import { count } from "./format.js";
-import { NAME_RULE } from "./forms.js";
-import { asProblem } from "./problem.js";
-import { tokenNeeded } from "./token.js";
-import { sleep, untilVisible } from "./waiting.js";
-import * as ui from "./widgets.js";
+/** @import { Problem } from "../shared/problem.js" */
+/** @import { Summary, ViewContext } from "../shared/types.js" */
+import { request, untilRetry } from "../shared/client.js";
+import { fill, h, keyedList } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { NAME_RULE } from "../shared/forms.js";
+import { asProblem } from "../shared/problem.js";
+import { tokenNeeded } from "../shared/token.js";
+import { sleep, untilVisible } from "../shared/waiting.js";
+import * as ui from "../shared/widgets.js";
 
 const PAGE_SIZE = 10;
 const POLL_MILLIS = 2000;
@@ -47,7 +47,7 @@ function failure({ code, message }) {
   return ui.notice("error", title, `${message} Trying again…`);
 }
 
-/** @param {Visit} visit */
+/** @param {ViewContext} context */
 export function executorList({ signal }) {
   /** @type {string[]} the id after which each page past the first starts */
   let trail = [];

@@ -1,10 +1,10 @@
 // The threads with their tasks, and the queue. Both show a bounded part of a large pool.
 /** @import { Actions } from "./actions.js" */
-/** @import { Thread } from "./types.js" */
-import { reported } from "./actions.js";
-import { fill, h, keyedList } from "./dom.js";
-import { count, plural } from "./format.js";
-import { card, hint, iconButton, pager } from "./widgets.js";
+/** @import { Thread } from "../shared/types.js" */
+import { fill, h, keyedList } from "../shared/dom.js";
+import { count, plural } from "../shared/format.js";
+import { card, hint, iconButton, pager } from "../shared/widgets.js";
+import { ignoreProblem } from "./actions.js";
 
 const THREADS_SHOWN = 16;
 
@@ -15,7 +15,7 @@ const THREADS_SHOWN = 16;
 function threadTile(actions, { threadName }) {
   const { session } = actions;
   const stop = iconButton("close", `Shut down thread ${threadName}`, () =>
-    reported(actions.command("shutdownThread", "DELETE", `/threads/${threadName}`)),
+    ignoreProblem(actions.command("shutdownThread", "DELETE", `/threads/${threadName}`)),
   );
   const status = h("span", { class: "thread-state" });
   const progress = h("progress", { value: 0, "aria-label": `Progress on ${threadName}` });
@@ -25,7 +25,7 @@ function threadTile(actions, { threadName }) {
 
   /** @param {Thread} thread */
   async function update({ state, taskId, remainingSteps = 0, idleSteps = 0 }) {
-    const { moment, past } = session;
+    const { moment, history } = session;
     if (!moment) return;
     node.className = `thread ${state}`;
     status.textContent = state.toLowerCase();
@@ -35,7 +35,7 @@ function threadTile(actions, { threadName }) {
 
     // Without a start, the bar stays empty; the session reports a lost connection.
     const { step } = moment.state;
-    const start = taskId ? await past.startOf(taskId).catch(() => step) : step;
+    const start = taskId ? await history.startOf(taskId).catch(() => step) : step;
     if (session.moment !== moment) return;
     progress.value = taskId ? (step - start) / (step - start + remainingSteps) : 0;
   }
@@ -75,7 +75,7 @@ export function queuePanel(actions) {
   const rest = hint();
   const showChips = keyedList(list, String, (/** @type {string} */ taskId) => {
     const cancel = iconButton("close", `Cancel task ${taskId}`, () =>
-      reported(actions.command("cancelTask", "DELETE", `/tasks/${taskId}`)),
+      ignoreProblem(actions.command("cancelTask", "DELETE", `/tasks/${taskId}`)),
     );
     return { node: h("li", {}, h("code", { title: taskId }, taskId), cancel) };
   });

@@ -1,10 +1,10 @@
 // The bar that steps, plays, rewinds and branches, and its keys.
 /** @import { Player } from "./player.js" */
-import { reported } from "./actions.js";
-import { fill, h } from "./dom.js";
-import { count } from "./format.js";
-import { icon } from "./icons.js";
-import { button } from "./widgets.js";
+import { fill, h } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { icon } from "../shared/icons.js";
+import { button } from "../shared/widgets.js";
+import { ignoreProblem } from "./actions.js";
 
 const SPEEDS = [1, 2, 5, 20];
 
@@ -81,7 +81,7 @@ export function timeBar(player) {
   const now = button("Now", () => player.goTo(Infinity), shortcut("L", "Back to the present"));
   const branchOnce = async () => {
     branch.disabled = true;
-    await reported(actions.branch());
+    await ignoreProblem(actions.branch());
     branch.disabled = false;
   };
   const branch = button([icon("branch"), "Branch"], branchOnce, {

@@ -1,5 +1,5 @@
 // Works out what each thread did, from a state and the events that led to it.
-/** @import { PoolEvent, State } from "./types.js" */
+/** @import { PoolEvent, State } from "../shared/types.js" */
 
 /**
  * @typedef {object} Span

@@ -1,12 +1,19 @@
 // The sizing form's sections, and the question that their values ask.
-/** @import { Values } from "./forms.js" */
+/** @import { Values } from "../shared/forms.js" */
 /** @import { Question } from "./study.js" */
-import { MODELS, capacityField, policyField, withCapacity } from "./config-fields.js";
-import { h } from "./dom.js";
-import { controlsOf, fieldGrid, numberField, pick, readValues, selectField } from "./forms.js";
+import { MODELS, capacityField, policyField, withCapacity } from "../shared/config-fields.js";
+import { h } from "../shared/dom.js";
+import {
+  controlsOf,
+  fieldGrid,
+  numberField,
+  pick,
+  readValues,
+  selectField,
+} from "../shared/forms.js";
+import { hint } from "../shared/widgets.js";
 import { traceOptionsOf } from "./trace-picker.js";
 import { workloadOf } from "./traffic-fields.js";
-import { hint } from "./widgets.js";
 
 const LIMIT = { step: "any", placeholder: "no limit" };
 const GROWTH = { step: "any", value: 1, required: true };

@@ -1,12 +1,12 @@
 // A control for every command.
 /** @import { Actions } from "./actions.js" */
-/** @import { Child } from "./dom.js" */
-/** @import { Values } from "./forms.js" */
-import { reported } from "./actions.js";
-import { configFields, timeOutField, withCapacity } from "./config-fields.js";
-import { h } from "./dom.js";
-import * as forms from "./forms.js";
-import { button, card } from "./widgets.js";
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Values } from "../shared/forms.js" */
+import { configFields, timeOutField, withCapacity } from "../shared/config-fields.js";
+import { h } from "../shared/dom.js";
+import * as forms from "../shared/forms.js";
+import { button, card } from "../shared/widgets.js";
+import { ignoreProblem } from "./actions.js";
 
 const { form, fieldGrid, numberField, textField, NAME_RULE } = forms;
 
@@ -96,7 +96,7 @@ function retuneGroup(actions) {
 export function commandsPanel(actions) {
   /** @type {(label: string, op: string, route: string) => HTMLElement} */
   const plain = (label, op, route) =>
-    button(label, () => reported(actions.command(op, "POST", route)));
+    button(label, () => ignoreProblem(actions.command(op, "POST", route)));
 
   const addThread = nameForm("Thread name", "Add thread", (threadName) =>
     actions.command("addThread", "POST", "/threads", { threadName }),

@@ -63,7 +63,7 @@ export function keyedList(parent, keyOf, build) {
 }
 
 /**
- * Writes a view's settings into the address, without a new visit or history entry.
+ * Writes a view's settings into the address, without a navigation or a history entry.
  * @param {Record<string, string>} settings
  */
 export function keepInAddress(settings) {

@@ -1,8 +1,8 @@
 // Moves through time. In the past, forward replays what happened; in the present, it steps the pool.
 /** @import { Actions } from "./actions.js" */
-import { reported } from "./actions.js";
-import { asProblem } from "./problem.js";
-import { sleep } from "./waiting.js";
+import { asProblem } from "../shared/problem.js";
+import { sleep } from "../shared/waiting.js";
+import { ignoreProblem } from "./actions.js";
 
 export class Player {
   stepsPerSecond = 2;
@@ -39,16 +39,16 @@ export class Player {
   forward() {
     if (this.session.cursor !== null) return this.goTo(this.position + 1);
     this.pause();
-    return reported(this.actions.step());
+    return ignoreProblem(this.actions.step());
   }
 
   async toNextEvent() {
     const { session } = this;
     this.pause();
-    if (session.cursor === null) return reported(this.actions.step({ until: "EVENT" }));
+    if (session.cursor === null) return ignoreProblem(this.actions.step({ until: "EVENT" }));
     await session.seek(session.cursor); // the moment on show may be from before the last move
     const seq = session.moment?.state.lastSeq ?? 0;
-    const events = await session.past.events(seq, seq + 1).catch(() => null);
+    const events = await session.history.events(seq, seq + 1).catch(() => null);
     if (events) await this.goTo(events[0]?.step ?? Infinity);
   }
 

@@ -1,12 +1,12 @@
 // What the user does to one executor, each with its outcome and its curl line.
-/** @import { Call } from "./client.js" */
+/** @import { Call } from "../shared/client.js" */
 /** @import { Session } from "./session.js" */
-/** @import { CommandReply, Visit } from "./types.js" */
+/** @import { CommandReply, ViewContext } from "../shared/types.js" */
+import { curlLine, request } from "../shared/client.js";
+import { freshId } from "../shared/examples.js";
+import { count } from "../shared/format.js";
+import { asProblem } from "../shared/problem.js";
 import { copyHistory } from "./branch.js";
-import { curlLine, request } from "./client.js";
-import { freshId } from "./examples.js";
-import { count } from "./format.js";
-import { asProblem } from "./problem.js";
 
 const RESULTS_SHOWN = 4;
 
@@ -30,11 +30,11 @@ export class Actions {
 
   /**
    * @param {Session} session
-   * @param {Visit} visit
+   * @param {ViewContext} context
    */
-  constructor(session, visit) {
+  constructor(session, context) {
     this.session = session;
-    this.visit = visit;
+    this.context = context;
   }
 
   get busy() {
@@ -74,14 +74,14 @@ export class Actions {
     await copyHistory(source, `executors/${copyId}`, (line) => lines.push(line)).catch((error) =>
       this.#fail("branch", curl(), error),
     );
-    this.visit.goTo(`#/executors/${copyId}`, { label: "branch", outcome: copyId, curl: curl() });
+    this.context.goTo(`#/executors/${copyId}`, { label: "branch", outcome: copyId, curl: curl() });
   }
 
   async remove() {
     const call = { method: "DELETE", path: this.session.path };
     const curl = curlLine(call);
     await request(call).catch((error) => this.#fail("delete", curl, error));
-    this.visit.goTo("#/", { label: "delete", outcome: this.session.id, curl });
+    this.context.goTo("#/", { label: "delete", outcome: this.session.id, curl });
   }
 
   /**
@@ -93,7 +93,7 @@ export class Actions {
     const headers = op === "step" ? { "If-Match": this.session.etag } : undefined;
     const curl = curlLine(call);
     const reply = await request({ ...call, headers }).catch((error) => this.#fail(op, curl, error));
-    this.visit.report({ label: op, outcome: describe(op, reply.data), curl });
+    this.context.report({ label: op, outcome: describe(op, reply.data), curl });
     await this.session.changed(reply);
     return reply.data;
   }
@@ -110,7 +110,7 @@ export class Actions {
       problem.message = "Another client changed this executor first, so no step was run.";
       await this.session.seek(Infinity);
     }
-    this.visit.report({ label, outcome: problem.message, curl, failed: true });
+    this.context.report({ label, outcome: problem.message, curl, failed: true });
     throw problem;
   }
 }
@@ -119,4 +119,4 @@ export class Actions {
  * For a button: the action has reported its own failure, so there is nothing left to handle.
  * @param {Promise<unknown>} action
  */
-export const reported = (action) => action.catch(asProblem);
+export const ignoreProblem = (action) => action.catch(asProblem);

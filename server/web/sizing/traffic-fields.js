@@ -1,8 +1,8 @@
 // The part of the sizing form that says what the traffic is: a description, or a trace.
-/** @import { Values } from "./forms.js" */
-/** @import { Problem } from "./problem.js" */
-import { h } from "./dom.js";
-import * as forms from "./forms.js";
+/** @import { Values } from "../shared/forms.js" */
+/** @import { Problem } from "../shared/problem.js" */
+import { h } from "../shared/dom.js";
+import * as forms from "../shared/forms.js";
 import { tracePicker } from "./trace-picker.js";
 
 const { fieldGrid, numberField, pick, selectField, showPart } = forms;

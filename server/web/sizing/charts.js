@@ -1,12 +1,12 @@
 // The evidence for a size: wait and loss against pool size, and the load over time.
 /** @import { ChartDataset } from "chart.js" */
 /** @import { Study } from "./study.js" */
-/** @import { Run, Series } from "./types.js" */
-import { AXIS, chartBox, color, legend } from "./chart-kit.js";
-import { h } from "./dom.js";
-import { count, duration, percent, plural, rough } from "./format.js";
-import { SLOWER, unserved } from "./study.js";
-import { card, table } from "./widgets.js";
+/** @import { Run, Series } from "../shared/types.js" */
+import { AXIS, chartBox, color, legend } from "../shared/charts.js";
+import { h } from "../shared/dom.js";
+import { count, duration, percent, plural, approximate } from "../shared/format.js";
+import { card, table } from "../shared/widgets.js";
+import { SLOWER_FACTOR, unservedFraction } from "./study.js";
 
 /**
  * @typedef {{x: number, y: number | null}} Point
@@ -44,7 +44,7 @@ export const DELAYS = [
 export const LOSS = {
   title: "Tasks lost",
   objective: "lostFraction",
-  read: unserved,
+  read: unservedFraction,
   format: percent,
 };
 
@@ -127,7 +127,7 @@ function sweepChart({ sweep, question, proposed }, { title, objective, read, for
   const pointRadius = given.map(({ x }) => (x === proposed?.pool.corePoolSize ? 6 : 2));
   const lines = [
     line("As given", "accent", given, { pointRadius }),
-    line("25% slower", "warn-line", points(SLOWER), { borderDash: [6, 4] }),
+    line("25% slower", "warn-line", points(SLOWER_FACTOR), { borderDash: [6, 4] }),
   ];
   if (limit !== undefined) {
     const level = given.map(({ x }) => ({ x, y: limit }));
@@ -189,7 +189,7 @@ function timeUnitFor(spanMillis) {
 export function loadCard(series, threads, signal) {
   const { bucketMillis, arrivals, losses, peakBusyThreads, peakQueue, maxWaitMillis } = series;
   const [unit, unitMillis] = timeUnitFor(bucketMillis * arrivals.length);
-  const x = (/** @type {number} */ time) => `${rough(time)} ${unit}`;
+  const x = (/** @type {number} */ time) => `${approximate(time)} ${unit}`;
   const points = (/** @type {number[]} */ values) =>
     values.map((y, index) => ({ x: (index * bucketMillis) / unitMillis, y }));
   const rates = (/** @type {number[]} */ values) =>
@@ -212,7 +212,7 @@ export function loadCard(series, threads, signal) {
       lineChart(
         `Tasks a second${lost ? ", and losses (dashed)" : ""}`,
         traffic,
-        { x, y: rough },
+        { x, y: approximate },
         signal,
       ),
       peaks("Most busy threads", peakBusyThreads, {

@@ -1,12 +1,12 @@
 // A finished study: the answer first, then the evidence, then what to do with it.
 /** @import { Study } from "./study.js" */
-/** @import { Run, Workload } from "./types.js" */
-import { h } from "./dom.js";
-import { capacity, count, duration, percent, plural, rough } from "./format.js";
-import { DELAYS, LOSS, loadCard, sweepCard } from "./sizing-charts.js";
+/** @import { Run, Workload } from "../shared/types.js" */
+import { h } from "../shared/dom.js";
+import { capacity, count, duration, percent, plural, approximate } from "../shared/format.js";
+import { card, codeBlock, hint, notice, statistic, table } from "../shared/widgets.js";
+import { DELAYS, LOSS, loadCard, sweepCard } from "./charts.js";
 import { snippetsFor } from "./snippets.js";
-import { unserved } from "./study.js";
-import { card, codeBlock, hint, notice, statistic, table } from "./widgets.js";
+import { unservedFraction } from "./study.js";
 
 /** @type {[string, (run: Run) => string][]} */
 const COMPARED = [
@@ -16,7 +16,7 @@ const COMPARED = [
   ["p99 wait", (run) => duration(run.waitMillis.p99)],
   ["Mean wait", (run) => duration(run.waitMillis.mean)],
   ["p99 response", (run) => duration(run.responseMillis.p99)],
-  ["Lost, or run by callers", (run) => percent(unserved(run))],
+  ["Lost, or run by callers", (run) => percent(unservedFraction(run))],
   ["Most threads at once", (run) => count(run.largestPoolSize)],
   ["Longest queue", (run) => count(run.largestQueueSize)],
   ["Threads busy", (run) => percent(run.utilization)],
@@ -81,7 +81,7 @@ function answerCard(study) {
         { class: "statistics" },
         statistic("p99 wait", duration(proposed.waitMillis.p99)),
         statistic("p99 response", duration(proposed.responseMillis.p99)),
-        statistic("Tasks lost", percent(unserved(proposed))),
+        statistic("Tasks lost", percent(unservedFraction(proposed))),
         statistic("Threads busy", percent(proposed.utilization)),
       ),
     warningsOf(study).map(({ code, detail }) => notice("warning", code, detail)),
@@ -153,7 +153,7 @@ function basisCard({ sizing, question, curl }) {
       { class: "statistics" },
       statistic("Tasks", count(workload.tasks)),
       statistic("Over", duration(workload.spanMillis)),
-      statistic("At once, on average", rough(workload.offeredLoad)),
+      statistic("At once, on average", approximate(workload.offeredLoad)),
       statistic("At once, at most", count(workload.peakConcurrency)),
     ),
     h(

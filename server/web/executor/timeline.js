@@ -2,11 +2,11 @@
 /** @import { Chart, ChartConfiguration, ChartDataset } from "chart.js" */
 /** @import { Span } from "./lanes.js" */
 /** @import { Moment, Session } from "./session.js" */
-import { AXIS, chartBox, color, legend } from "./chart-kit.js";
-import { h } from "./dom.js";
-import { count } from "./format.js";
+import { AXIS, chartBox, color, legend } from "../shared/charts.js";
+import { h } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { card, hint, pager } from "../shared/widgets.js";
 import { lanesOf } from "./lanes.js";
-import { card, hint, pager } from "./widgets.js";
 
 /** @typedef {{x: [number, number], y: string, span: Span}} Bar */
 

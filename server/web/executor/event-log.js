@@ -1,9 +1,9 @@
 // The event log, newest first, a page at a time.
 /** @import { Session } from "./session.js" */
-/** @import { PoolEvent } from "./types.js" */
-import { fill, h } from "./dom.js";
-import { count } from "./format.js";
-import { card, hint, iconButton, rowCells, table } from "./widgets.js";
+/** @import { PoolEvent } from "../shared/types.js" */
+import { fill, h } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { card, hint, iconButton, rowCells, table } from "../shared/widgets.js";
 
 const PAGE_SIZE = 10;
 
@@ -48,7 +48,7 @@ export function eventLog(session) {
     none.hidden = !log.hidden;
 
     const current = ++updates;
-    const events = await session.past.events(after, last).catch(() => null);
+    const events = await session.history.events(after, last).catch(() => null);
     if (events && current === updates) fill(body, events.map(row).reverse());
   }
   session.onMoment(update);

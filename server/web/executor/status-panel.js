@@ -1,9 +1,9 @@
 // Where the executor is in its lifecycle, and what became of its tasks.
 /** @import { Session } from "./session.js" */
-/** @import { Counter, Summary } from "./types.js" */
-import { fill, h } from "./dom.js";
-import { count } from "./format.js";
-import { card, statistic } from "./widgets.js";
+/** @import { Counter, Summary } from "../shared/types.js" */
+import { fill, h } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { card, statistic } from "../shared/widgets.js";
 
 const RUN_STATES = {
   RUNNING: "Takes new tasks and runs the queue.",

@@ -113,7 +113,7 @@
 
 /**
  * What the router hands to a view.
- * @typedef {object} Visit
+ * @typedef {object} ViewContext
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal aborts when the user leaves
  * @property {(report: Report) => void} report shows an action's outcome

@@ -1,10 +1,10 @@
 // One executor as the page knows it: its present, the moment on show, and the link to the server.
-/** @import { Problem } from "./problem.js" */
-/** @import { CommandReply, PoolEvent, State, Summary } from "./types.js" */
-import { request, stream, untilRetry } from "./client.js";
-import { Past } from "./past.js";
-import { asProblem } from "./problem.js";
-import { sleep, untilVisible, whileVisible } from "./waiting.js";
+/** @import { Problem } from "../shared/problem.js" */
+/** @import { CommandReply, PoolEvent, State, Summary } from "../shared/types.js" */
+import { request, stream, untilRetry } from "../shared/client.js";
+import { asProblem } from "../shared/problem.js";
+import { sleep, untilVisible, whileVisible } from "../shared/waiting.js";
+import { HistoryCache } from "./history-cache.js";
 
 const QUEUE_LIMIT = 24;
 const SETTLE_MILLIS = 100; // a busy client costs at most ten reads a second
@@ -43,7 +43,7 @@ export class Session {
     this.path = `executors/${id}`;
     this.cursor = cursor;
     this.signal = signal;
-    this.past = new Past(this.path, signal);
+    this.history = new HistoryCache(this.path, signal);
   }
 
   /** The tag of the newest version that the user has seen or made. */
@@ -109,14 +109,14 @@ export class Session {
   async #listen(signal) {
     const { data: summary, etag } = await request({ path: this.path }, signal);
     // While no stream was open, the id may have passed to another executor.
-    if (etag !== this.#etagAtConnect) this.past = new Past(this.path, this.signal);
+    if (etag !== this.#etagAtConnect) this.history = new HistoryCache(this.path, this.signal);
     this.#etagAtConnect = etag;
     this.present = summary;
     this.#tag = { version: summary.version, etag };
     await this.seek(this.cursor ?? Infinity);
     if (this.#problems.read) throw this.#problems.read;
 
-    // Starting past every event leaves the summaries. Past fetches the few events that are shown.
+    // Starting past every event leaves the summaries. HistoryCache fetches the few events that are shown.
     const call = { path: `${this.path}/events`, query: { after: Number.MAX_SAFE_INTEGER } };
     for await (const { name, data } of stream(call, signal)) {
       this.#problems.stream = null;
@@ -150,7 +150,7 @@ export class Session {
     const live = this.cursor === null;
     const query = { queueLimit: QUEUE_LIMIT, atStep: this.cursor ?? undefined };
     const { data: state, etag } = await request({ path: `${this.path}/state`, query }, this.signal);
-    const events = await this.past.moveTo(state.lastSeq);
+    const events = await this.history.moveTo(state.lastSeq);
     if (live) {
       this.#notePresent(state);
       this.#noteTag(state.version, etag);

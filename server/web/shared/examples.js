@@ -16,7 +16,7 @@ export const EXAMPLES = [
   {
     name: "never-grows",
     title: "The pool that never grows",
-    story:
+    description:
       "Eight threads are allowed, yet two do all the work. The JDK goes past the core size only " +
       "when the queue is full, and an unbounded queue never is.",
     body: {
@@ -29,7 +29,7 @@ export const EXAMPLES = [
   {
     name: "tomcat-grows-first",
     title: "Tomcat grows first",
-    story:
+    description:
       "With the settings that keep the JDK at two threads, Tomcat does the opposite: it starts " +
       "all eight, and only then lets a task wait.",
     body: {
@@ -42,7 +42,7 @@ export const EXAMPLES = [
   {
     name: "core-zero",
     title: "Zero means one",
-    story:
+    description:
       "Core 0 and maximum 8 looks elastic. Behind an unbounded queue it runs your tasks one " +
       "after another, on a single thread.",
     body: {
@@ -55,7 +55,7 @@ export const EXAMPLES = [
   {
     name: "never-shrinks",
     title: "The pool that never shrinks",
-    story:
+    description:
       "One thread could handle what follows the spike. But the four take turns, so none is idle " +
       "long enough to retire.",
     body: {
@@ -70,7 +70,7 @@ export const EXAMPLES = [
   {
     name: "late-task-overtakes",
     title: "Last in, first served",
-    story:
+    description:
       "t2 and t3 fill the queue, so t4 earns a fresh thread. It has finished by the time they " +
       "get to start.",
     body: {
@@ -84,7 +84,7 @@ export const EXAMPLES = [
   {
     name: "stop-does-not-stop",
     title: "shutdownNow only asks",
-    story:
+    description:
       "t2 obeys the interrupt and t3 is handed back. t1 pays no attention, and the pool cannot " +
       "terminate until it is done.",
     body: {

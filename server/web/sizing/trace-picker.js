@@ -1,11 +1,11 @@
 // Choosing a trace, and the options that say how to read it.
-/** @import { Values } from "./forms.js" */
-import { fill, h } from "./dom.js";
-import { rough } from "./format.js";
-import { fieldGrid, pick, selectField, textField, writeValues } from "./forms.js";
-import { icon } from "./icons.js";
-import { Problem } from "./problem.js";
-import { button } from "./widgets.js";
+/** @import { Values } from "../shared/forms.js" */
+import { fill, h } from "../shared/dom.js";
+import { approximate } from "../shared/format.js";
+import { fieldGrid, pick, selectField, textField, writeValues } from "../shared/forms.js";
+import { icon } from "../shared/icons.js";
+import { Problem } from "../shared/problem.js";
+import { button } from "../shared/widgets.js";
 
 const UNITS = { "": "Not set", ns: "ns", us: "µs", ms: "ms", s: "s" };
 const COLUMN = { placeholder: "name or position" };
@@ -51,7 +51,7 @@ export function tracePicker(onChosen) {
   function reset() {
     const file = input.files?.[0];
     const kinds = "JMeter, k6, hey, an access log, or any CSV of times and durations";
-    const note = file ? `${rough(file.size / 1000)} kB` : kinds;
+    const note = file ? `${approximate(file.size / 1000)} kB` : kinds;
     fill(caption, h("b", {}, file?.name ?? "Drop a trace, or choose one"), h("small", {}, note));
     for (const [name, field] of options) {
       field.hidden = true;

@@ -1,5 +1,5 @@
 // A simulated pool as Java code and as Spring Boot properties.
-/** @import { SimulatedPool } from "./types.js" */
+/** @import { SimulatedPool } from "../shared/types.js" */
 
 /** @type {Record<string, string>} */
 const POLICY_CLASSES = {

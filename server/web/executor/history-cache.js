@@ -1,10 +1,10 @@
 // Reads an executor's past, which never changes, and remembers a bounded part of it.
-/** @import { PoolEvent } from "./types.js" */
-import { request } from "./client.js";
+/** @import { PoolEvent } from "../shared/types.js" */
+import { request } from "../shared/client.js";
 
 const WINDOW = 10_000; // also the most that one page of events can hold
 
-export class Past {
+export class HistoryCache {
   /** @type {PoolEvent[]} consecutive */
   #events = [];
   /** @type {Map<string, Promise<number>>} */

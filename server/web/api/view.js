@@ -1,7 +1,7 @@
-// Where to find the API's description, and a first taste of it.
-import { curlLine } from "./client.js";
-import { h } from "./dom.js";
-import { card, codeBlock, pageHeading } from "./widgets.js";
+// Where to find the API's description, and a first example.
+import { curlLine } from "../shared/client.js";
+import { h } from "../shared/dom.js";
+import { card, codeBlock, pageHeading } from "../shared/widgets.js";
 
 const FIRST_CALLS = [
   { method: "PUT", path: "executors/demo", body: { model: "JDK", corePoolSize: 2 } },

@@ -1,20 +1,20 @@
 // One executor's page: lays out the panels, and says how things stand with the server.
-/** @import { Config, Visit } from "./types.js" */
-import { Actions, reported } from "./actions.js";
+/** @import { Config, ViewContext } from "../shared/types.js" */
+import { fill, h, keepInAddress, keyedList } from "../shared/dom.js";
+import { exampleOf } from "../shared/examples.js";
+import { capacity, count } from "../shared/format.js";
+import { icon } from "../shared/icons.js";
+import { enterTokenButton, tokenNeeded } from "../shared/token.js";
+import * as ui from "../shared/widgets.js";
+import { Actions, ignoreProblem } from "./actions.js";
 import { commandsPanel } from "./commands-panel.js";
-import { fill, h, keepInAddress, keyedList } from "./dom.js";
 import { eventLog } from "./event-log.js";
-import { exampleOf } from "./examples.js";
-import { capacity, count } from "./format.js";
-import { icon } from "./icons.js";
 import { Player } from "./player.js";
 import { queuePanel, threadsPanel } from "./pool-panel.js";
 import { Session } from "./session.js";
 import { countersPanel, lifecyclePanel } from "./status-panel.js";
 import { keyGuide, timeBar } from "./time-bar.js";
 import { timeline } from "./timeline.js";
-import { enterTokenButton, tokenNeeded } from "./token.js";
-import * as ui from "./widgets.js";
 
 /** @typedef {Parameters<typeof ui.notice>} Notice */
 
@@ -46,7 +46,7 @@ function heading(actions) {
   const connection = h("span", { role: "status" });
   const remove = ui.button(
     [icon("trash"), h("span", {}, "Delete")],
-    () => confirm(`Delete ${session.id} and all its history?`) && reported(actions.remove()),
+    () => confirm(`Delete ${session.id} and all its history?`) && ignoreProblem(actions.remove()),
     { class: "quiet", "aria-label": "Delete" },
   );
   session.onMoment((moment) => {
@@ -98,7 +98,7 @@ function pageNotices(session) {
   const example = exampleOf(session.id);
   return notices(session, () => [
     outage(session),
-    example && ["info", `${example.title}.`, example.story],
+    example && ["info", `${example.title}.`, example.description],
   ]);
 }
 
@@ -135,13 +135,13 @@ function mirrorInAddress(session) {
 
 /**
  * @param {string} id
- * @param {Visit} visit
+ * @param {ViewContext} context
  */
-export function executorView(id, visit) {
-  const { query, signal } = visit;
+export function executorView(id, context) {
+  const { query, signal } = context;
   const step = query.get("step") ?? "";
   const session = new Session(id, /^\d+$/.test(step) ? Number(step) : null, signal);
-  const actions = new Actions(session, visit);
+  const actions = new Actions(session, context);
   const player = new Player(actions);
 
   const view = h("div", {}, absence(session));

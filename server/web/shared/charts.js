@@ -1,4 +1,4 @@
-// Chart.js, dressed in the page's theme.
+// Chart.js, in the page's theme.
 /** @import { ChartConfiguration } from "chart.js" */
 import { h } from "./dom.js";
 

@@ -8,10 +8,11 @@ const UNKNOWN = "–";
 export const count = (value) => WHOLE.format(value);
 
 /** @param {number | null} value */
-export const rough = (value) => (value === null ? UNKNOWN : ROUGH.format(value));
+export const approximate = (value) => (value === null ? UNKNOWN : ROUGH.format(value));
 
 /** @param {number | null} fraction */
-export const percent = (fraction) => (fraction === null ? UNKNOWN : `${rough(fraction * 100)}%`);
+export const percent = (fraction) =>
+  fraction === null ? UNKNOWN : `${approximate(fraction * 100)}%`;
 
 /**
  * @param {number} value
@@ -22,10 +23,10 @@ export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "
 /** @param {number | null} millis */
 export function duration(millis) {
   if (millis === null) return UNKNOWN;
-  if (millis < 1000) return `${rough(millis)} ms`;
-  if (millis < 120_000) return `${rough(millis / 1000)} s`;
-  if (millis < 7_200_000) return `${rough(millis / 60_000)} min`;
-  return `${rough(millis / 3_600_000)} h`;
+  if (millis < 1000) return `${approximate(millis)} ms`;
+  if (millis < 120_000) return `${approximate(millis / 1000)} s`;
+  if (millis < 7_200_000) return `${approximate(millis / 60_000)} min`;
+  return `${approximate(millis / 3_600_000)} h`;
 }
 
 /** @param {number} limit a queue's capacity */

@@ -1,14 +1,14 @@
 // The sizing page: the question on one side, and progress or the answer on the other.
-/** @import { Values } from "./forms.js" */
-/** @import { Visit } from "./types.js" */
-import { fill, h, keepInAddress } from "./dom.js";
-import * as forms from "./forms.js";
-import { asProblem } from "./problem.js";
-import { questionFields, questionOf } from "./sizing-question.js";
-import { sizingResult } from "./sizing-result.js";
+/** @import { Values } from "../shared/forms.js" */
+/** @import { ViewContext } from "../shared/types.js" */
+import { fill, h, keepInAddress } from "../shared/dom.js";
+import * as forms from "../shared/forms.js";
+import { asProblem } from "../shared/problem.js";
+import { button, pageHeading, placeholder } from "../shared/widgets.js";
+import { questionFields, questionOf } from "./question.js";
+import { sizingResult } from "./result.js";
 import { study } from "./study.js";
 import { trafficFields } from "./traffic-fields.js";
-import { button, pageHeading, placeholder } from "./widgets.js";
 
 /** @param {() => void} cancel */
 function progressCard(cancel) {
@@ -49,7 +49,7 @@ function acceptDrops(onDrop, signal) {
   document.addEventListener("drop", handle, { signal });
 }
 
-/** @param {Visit} visit */
+/** @param {ViewContext} context */
 export function sizingView({ query, signal }) {
   const output = h("div", { class: "sizing-output", tabindex: -1 }, invitation());
   let current = new AbortController();

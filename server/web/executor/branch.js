@@ -1,6 +1,6 @@
 // Copies an executor's history into a new executor.
-/** @import { Call } from "./client.js" */
-import { curlLine, request } from "./client.js";
+/** @import { Call } from "../shared/client.js" */
+import { curlLine, request } from "../shared/client.js";
 
 /**
  * A long history comes in pages: the first creates the copy, and the others are batches.
