@@ -6,6 +6,7 @@ import json
 import os
 import re
 import select
+import signal
 import socket
 import struct
 from pathlib import Path
@@ -118,6 +119,11 @@ class Probe:
 
     def wait_for(self, **wanted):
         wait_until(lambda: wanted.items() <= self.gauges().items())
+
+    def begin_drain(self, signal_number=signal.SIGTERM):
+        """Tells the server to stop, and waits until it has seen the signal."""
+        self.server.process.send_signal(signal_number)
+        wait_until(lambda: "shutting down" in self.server.log)
 
     def status(self, name):
         """A figure from /proc/PID/status; sizes are in bytes."""

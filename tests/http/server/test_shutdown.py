@@ -17,11 +17,6 @@ def begin_step(probe):
     return wire
 
 
-def begin_drain(probe, signal_number=signal.SIGTERM):
-    probe.server.process.send_signal(signal_number)
-    wait_until(lambda: "shutting down" in probe.server.log)
-
-
 @pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])
 def test_idle_connections_do_not_delay_the_exit(start_server, signal_number):
     probe = Probe(start_server())
@@ -37,7 +32,7 @@ def test_a_request_in_flight_is_answered_and_kept(start_server, tmp_path, signal
     probe = Probe(start_server("--data", tmp_path / "pools.db"))
     pool = probe.client().create("pool")
     in_flight = begin_step(probe)
-    begin_drain(probe, signal_number)
+    probe.begin_drain(signal_number)
     for refused in pool.post("/step"), probe.ask("GET", "/healthz"):
         assert "shutting down" in refused.problem(503, "BUSY")
         assert (refused.headers["Retry-After"], refused.headers["Connection"]) == ("1", "close")
@@ -54,7 +49,7 @@ def test_long_polls_are_answered_and_streams_end(start_server):
     awaits = [pool.begin_get("/termination", waitMillis=60_000) for _ in range(25)]
     streams = [pool.stream() for _ in range(25)]
     probe.wait_for(waiters=75)
-    begin_drain(probe)
+    probe.begin_drain()
     assert [poll.receive().ok() for poll in polls] == [{"events": [], "next": 0}] * 25
     assert all("shutting down" in wait.receive().problem(503, "BUSY") for wait in awaits)
     for stream in streams:
@@ -68,7 +63,7 @@ def test_a_large_reply_is_sent_to_its_end(start_server):
     probe.ask("PUT", "/executors/pool", {"corePoolSize": 1, "commands": submits(5000, 100)})
     reader = probe.wire(message("GET", "/executors/pool/state"), narrow=True)
     wait_until(reader.has_news)
-    begin_drain(probe)
+    probe.begin_drain()
     assert len(reader.reply().ok()["queue"]) == 5000
     assert probe.server.wait() == 0
 
@@ -77,6 +72,6 @@ def test_a_second_signal_stops_the_waiting(start_server):
     probe = Probe(start_server())
     probe.client().create("pool")
     in_flight = begin_step(probe)
-    begin_drain(probe)
+    probe.begin_drain()
     assert probe.server.kill(signal.SIGINT) == 0
     assert in_flight.rest() == b"" and "cutting off 1 requests" in probe.server.log

@@ -1,7 +1,6 @@
 """What simulations take from the server: memory and threads, also when a client leaves."""
 
 import json
-import signal
 
 import pytest
 from probe import MIB, Probe, message
@@ -91,11 +90,26 @@ def test_traces_and_timelines_count_against_the_memory_limit(probe):
     client.post("/simulations", wide, series=2000).problem(507, "OUT_OF_CAPACITY")
 
 
-def test_a_stopping_server_finishes_the_simulation_under_way(start_server):
-    server = start_server()
-    body = SMALL | {"workload": poisson(1_000_000, 10, 5)}
-    client = server.client().send("POST", "/simulations", body, STREAM)
-    response = client.connection.getresponse()
-    server.process.send_signal(signal.SIGTERM)
-    assert b'"completed":1000000' in response.read()
-    assert server.wait() == 0
+def test_a_stopping_server_goes_on_with_the_simulation_under_way(start_server):
+    probe = Probe(start_server())
+    wire = start_huge(probe, STREAM)
+    probe.begin_drain()
+    while wire.has_news():  # what was sent before the signal proves nothing
+        assert wire.socket.recv(MIB)
+    first = next_fraction(wire)
+    wait_until(lambda: next_fraction(wire) > first)
+    wire.close()
+    assert probe.server.wait() == 0 and "cutting off" not in probe.server.log
+
+
+def test_a_stopping_server_sends_the_result_of_a_simulation_that_it_took(start_server):
+    """The last byte comes after the signal, so the work cannot end before it."""
+    probe = Probe(start_server())
+    body = SMALL | {"workload": poisson(100_000, 10, 5)}
+    request = message("POST", "/simulations", body, STREAM)
+    wire = probe.wire(request[:-1])
+    probe.wait_for(simulations=1)
+    probe.begin_drain()
+    assert wire.send(request[-1:]).head()[0] == 200
+    assert b'"completed":100000,' in wire.rest()
+    assert probe.server.wait() == 0 and "cutting off" not in probe.server.log

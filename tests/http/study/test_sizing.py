@@ -4,7 +4,10 @@ import pytest
 from building import warning_codes
 from simulating import STREAM, as_trace, even, listed, messages, one_run, poisson, size
 
-TRAFFIC = poisson(5000, 200, 50)
+# No task takes over 125 ms even when it is 25% longer, so every seed can meet the limits below.
+TRAFFIC = poisson(5000, 200, 50) | {
+    "durations": {"distribution": "UNIFORM", "minMillis": 1, "maxMillis": 100}
+}
 
 
 @pytest.mark.parametrize(
@@ -12,7 +15,7 @@ TRAFFIC = poisson(5000, 200, 50)
     [
         ("p99WaitMillis", 20, None, lambda run: run["waitMillis"]["p99"]),
         ("meanWaitMillis", 1, {"model": "TOMCAT"}, lambda run: run["waitMillis"]["mean"]),
-        ("p99ResponseMillis", 300, None, lambda run: run["responseMillis"]["p99"]),
+        ("p99ResponseMillis", 130, None, lambda run: run["responseMillis"]["p99"]),
         ("lostFraction", 0.01, {"queueCapacity": 2}, lambda run: run["lostFraction"]),
     ],
 )
