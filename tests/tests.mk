@@ -20,7 +20,7 @@ TEST_LDLIBS    = $(shell pkg-config --libs check libcurl) $(LDLIBS)
 SLOW_SUITES := test-asan test-tsan
 include $(wildcard tests/*/suite.mk)
 
-.PHONY: test test-all test-programs test-check test-http test-asan test-tsan node-tools
+.PHONY: test test-all test-programs test-check test-http test-asan test-tsan golden node-tools
 
 test: ## Install missing packages, and run the quick tests
 	@$(NEED) $(TEST_PACKAGES)
@@ -36,7 +36,10 @@ test-check: test-programs
 	@for program in $(CHECK_PROGRAMS); do SERVER_BINARY=$(abspath $(BINARY)) $$program || exit; done
 
 test-http: $(BINARY)
-	$(PYTEST) tests/http
+	$(PYTEST) --numprocesses $(JOBS) --maxprocesses 8 tests/http
+
+golden: $(BINARY) ## Record the golden replies again, after a change that is meant to alter them
+	RECORD_GOLDEN=1 $(PYTEST) tests/http/golden
 
 test-asan test-tsan: test-%:
 	@CK_TIMEOUT_MULTIPLIER=10 SANITIZER=$* MAKEFLAGS= $(MAKE) --no-print-directory test VARIANT=$*
