@@ -66,19 +66,22 @@ SHELL_FILES  = .ci/run $(wildcard .make/*) $(call files,*.sh)
 WEB_CODE     = $(call files,*.js) $(call files,*.mjs) $(call files,*.ts)
 TIDY_STAMPS  = $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint format lint-tools lint-format lint-c lint-scripts lint-web lint-openapi
+.PHONY: lint format lint-tools lint-format lint-includes lint-c lint-scripts lint-web lint-openapi
 
 lint-tools: node-tools
 	@$(NEED) $(TEST_PACKAGES) $(LINT_PACKAGES)
 
 lint: lint-tools ## Check formatting, and run every linter and the type checker
-	@$(MAKE) $(SUBMAKE) lint-format lint-c lint-scripts lint-web lint-openapi
+	@$(MAKE) $(SUBMAKE) lint-format lint-includes lint-c lint-scripts lint-web lint-openapi
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES) $(call files,*.java)
 	@black -q --check --diff -l 100 $(PYTHON_FILES)
 	@$(NPX)/prettier --config tests/prettier.json --log-level warn --check $(WEB_CODE) \
 	  $(call files,*.css) $(call files,*.html)
+
+lint-includes:
+	@.make/check-includes $(filter-out tests/%,$(C_FILES))
 
 lint-c: $(TIDY_STAMPS)
 
