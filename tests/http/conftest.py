@@ -22,9 +22,20 @@ def is_full_run(config):
     return names_folder and not narrowed and not option.collectonly
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    """In a parallel run, collects the operations that one worker has called."""
+    from harness import contract
+
+    contract.succeeded.update(getattr(node, "workeroutput", {}).get("succeeded", ()))
+
+
 def pytest_sessionfinish(session, exitstatus):
     from harness import contract
 
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["succeeded"] = sorted(contract.succeeded)
+        return
     missed = contract.operations_never_called()
     if missed and exitstatus == pytest.ExitCode.OK and is_full_run(session.config):
         print(f"\nNo test called these operations with success: {', '.join(missed)}")
