@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "api/base/phrases.h"
 #include "core/executor/names.h"
 
 enum { LIST_SIZE = 512, QUOTE_SIZE = 64 };
@@ -171,15 +172,19 @@ static size_t index_of(Fields fields, const char *name) {
     return i;
 }
 
-static bool explain_unknown(const char *name, const char *kind, Fields fields, Problem *problem) {
-    char list[LIST_SIZE] = "";
-    for (size_t i = 0; i < fields.count; i++) {
-        add_to_list(list, fields.items[i].name);
-    }
+// The unknown name is the user's text, so only the known ones are marked as options.
+static bool explain_unknown(const char *name, bool is_option, Fields fields, Problem *problem) {
+    problem_invalid(problem, name, "is not a known ");
+    problem_append_template(problem, is_option ? PHRASE_PARAMETER : "field");
     if (fields.count == 0) {
-        return problem_invalid(problem, name, "is not a known %s; there are none here.", kind);
+        return problem_append(problem, "; there are none here.");
     }
-    return problem_invalid(problem, name, "is not a known %s; the known ones are %s.", kind, list);
+    problem_append(problem, "; the known ones are");
+    for (size_t i = 0; i < fields.count; i++) {
+        problem_append(problem, is_option ? " {{%s}}%c" : " %s%c", fields.items[i].name,
+                       i + 1 < fields.count ? ',' : '.');
+    }
+    return false;
 }
 
 static void clear_values(Fields fields, Value *values) {
@@ -209,7 +214,7 @@ bool fields_read_object(json_t *object, Fields fields, Value *values, Problem *p
     json_object_foreach (object, name, member) {
         size_t i = index_of(fields, name);
         if (i == fields.count) {
-            return explain_unknown(name, "field", fields, problem);
+            return explain_unknown(name, false, fields, problem);
         }
         if (!field_read_json(member, &fields.items[i], &values[i], problem)) {
             return false;
@@ -230,15 +235,19 @@ bool fields_read_parameters(const Parameter *parameters, size_t count, Fields fi
     for (const Parameter *parameter = parameters; parameter < parameters + count; parameter++) {
         size_t i = index_of(fields, parameter->name);
         if (i == fields.count) {
-            return explain_unknown(parameter->name, "query parameter", fields, problem);
+            return explain_unknown(parameter->name, true, fields, problem);
         }
         if (values[i].given) {
-            return problem_invalid(problem, parameter->name, "is given twice; give it once.");
+            return problem_invalid_option(problem, fields.items[i].name,
+                                          "is given twice; give it once.");
         }
         if (!is_left_blank(parameter, &fields.items[i]) &&
             !field_read_text(parameter->value, &fields.items[i], &values[i], problem)) {
-            return false;
+            return problem_mark_option(problem);
         }
     }
-    return check_required(fields, values, problem);
+    if (!check_required(fields, values, problem)) {
+        return problem_mark_option(problem);
+    }
+    return true;
 }

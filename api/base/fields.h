@@ -54,7 +54,7 @@ typedef struct {
     };
 } Value;
 
-// A decoded name and value from a query string.
+// An option by name, as text: a decoded query parameter, or a flag under the same name.
 typedef struct {
     const char *name;
     const char *value;

@@ -1,5 +1,6 @@
 #include "api/base/problem.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -31,25 +32,123 @@ static const struct {
 static void begin(Problem *problem, ProblemCode code, const char *field) {
     problem->code = code;
     snprintf(problem->field, sizeof problem->field, "%s", field ? field : "");
+    problem->detail[0] = '\0';
+    problem->hint_offset = 0;
+    problem->mark_count = 0;
+}
+
+// A mark is dropped if its text may have been cut.
+static void add_mark(Problem *problem, MessageMark mark) {
+    if (problem->mark_count < MAX_MESSAGE_MARKS && mark.end < sizeof problem->detail) {
+        problem->marks[problem->mark_count++] = mark;
+    }
+}
+
+static void append_list(Problem *problem, const char *format, va_list arguments) {
+    size_t used = strlen(problem->detail);
+    ParsedFormat parsed;
+    message_parse_format(&parsed, used, format, arguments);
+    vsnprintf(problem->detail + used, sizeof problem->detail - used, parsed.format, arguments);
+    for (size_t i = 0; i < parsed.mark_count; i++) {
+        add_mark(problem, parsed.marks[i]);
+    }
 }
 
 bool problem_set(Problem *problem, ProblemCode code, const char *field, const char *format, ...) {
     begin(problem, code, field);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
+    append_list(problem, format, arguments);
     va_end(arguments);
     return false;
 }
 
-bool problem_invalid(Problem *problem, const char *field, const char *format, ...) {
+static void begin_invalid(Problem *problem, const char *field) {
     begin(problem, PROBLEM_INVALID, field);
-    size_t used = (size_t)snprintf(problem->detail, sizeof problem->detail, "%s ", problem->field);
+    snprintf(problem->detail, sizeof problem->detail, "%s ", problem->field);
+}
+
+bool problem_invalid(Problem *problem, const char *field, const char *format, ...) {
+    begin_invalid(problem, field);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem->detail + used, sizeof problem->detail - used, format, arguments);
+    append_list(problem, format, arguments);
     va_end(arguments);
     return false;
+}
+
+bool problem_invalid_option(Problem *problem, const char *option, const char *format, ...) {
+    begin_invalid(problem, option);
+    problem_mark_option(problem);
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(problem, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool problem_mark_option(Problem *problem) {
+    uint16_t length = (uint16_t)strlen(problem->field);
+    assert(length > 0 && strncmp(problem->detail, problem->field, length) == 0);
+    assert(problem->mark_count == 0 || problem->marks[0].start >= length);
+    if (problem->mark_count < MAX_MESSAGE_MARKS) {
+        problem->mark_count++;
+    }
+    memmove(problem->marks + 1, problem->marks, (problem->mark_count - 1) * sizeof *problem->marks);
+    problem->marks[0] = (MessageMark){.end = length, .name_end = length};
+    return false;
+}
+
+bool problem_append(Problem *problem, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(problem, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool problem_append_template(Problem *problem, const char *template) {
+    return problem_append(problem, template, ""); // compilers want an argument, which goes unused
+}
+
+bool problem_append_message(Problem *problem, Message message) {
+    size_t used = strlen(problem->detail);
+    problem_append(problem, "%.*s", (int)message.length, message.text);
+    for (size_t i = 0; i < message.mark_count; i++) {
+        add_mark(problem, message_move_mark(message.marks[i], used));
+    }
+    return false;
+}
+
+bool problem_append_hint(Problem *problem, const char *template) {
+    assert(problem->hint_offset == 0);
+    problem->hint_offset = strlen(problem->detail);
+    return problem_append_template(problem, template);
+}
+
+Message problem_message(const Problem *problem) {
+    return (Message){problem->detail, strlen(problem->detail), problem->marks, problem->mark_count};
+}
+
+Message problem_cause(const Problem *problem) {
+    Message cause = problem_message(problem);
+    if (problem->hint_offset > 0) {
+        cause.length = problem->hint_offset;
+    }
+    while (cause.mark_count > 0 && cause.marks[cause.mark_count - 1].end > cause.length) {
+        cause.mark_count--;
+    }
+    return cause;
+}
+
+static void unmark_options(Problem *problem) {
+    size_t kept = 0;
+    for (size_t i = 0; i < problem->mark_count; i++) {
+        if (problem->marks[i].otherwise) {
+            problem->marks[kept++] = problem->marks[i];
+        }
+    }
+    problem->mark_count = kept;
 }
 
 bool problem_out_of_memory(Problem *problem) {
@@ -71,8 +170,9 @@ bool problem_within(Problem *problem, const char *parent_format, ...) {
     bool reads_on = has_field && strncmp(inner.detail, inner.field, strlen(inner.field)) == 0;
     char field[2 * PROBLEM_FIELD_SIZE];
     snprintf(field, sizeof field, "%s%s%s", parent, has_field ? "." : "", inner.field);
-    return problem_set(problem, inner.code, field, "%s%s%s", parent, reads_on ? "." : ": ",
-                       inner.detail);
+    unmark_options(&inner);
+    problem_set(problem, inner.code, field, "%s%s", parent, reads_on ? "." : ": ");
+    return problem_append_message(problem, problem_message(&inner));
 }
 
 unsigned problem_status(ProblemCode code) {

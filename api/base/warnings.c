@@ -11,13 +11,33 @@ Warnings warnings_empty(Allocator *allocator) {
 
 void warnings_free(Warnings *warnings) {
     ARRAY_FREE(warnings->details.allocator, warnings->list);
+    ARRAY_FREE(warnings->details.allocator, warnings->marks);
     buffer_free(&warnings->details);
     *warnings = warnings_empty(warnings->details.allocator);
 }
 
+static size_t last_detail_offset(const Warnings *warnings) {
+    assert(warnings->list.count > 0);
+    return warnings->list.items[warnings->list.count - 1].detail_offset;
+}
+
+static void add_mark(Warnings *warnings, MessageMark mark) {
+    Buffer *details = &warnings->details;
+    details->failed |= !ARRAY_RESERVE(details->allocator, warnings->marks, 1);
+    if (!details->failed) {
+        ARRAY_PUSH(warnings->marks, mark);
+    }
+}
+
 static void add_detail(Warnings *warnings, const char *format, va_list arguments) {
-    buffer_vprintf(&warnings->details, format, arguments);
+    ParsedFormat parsed;
+    message_parse_format(&parsed, warnings->details.length - last_detail_offset(warnings), format,
+                         arguments);
+    buffer_vprintf(&warnings->details, parsed.format, arguments);
     buffer_add_bytes(&warnings->details, "", 1);
+    for (size_t i = 0; i < parsed.mark_count; i++) {
+        add_mark(warnings, parsed.marks[i]);
+    }
 }
 
 void warnings_add(Warnings *warnings, const char *code, const char *format, ...) {
@@ -26,7 +46,9 @@ void warnings_add(Warnings *warnings, const char *code, const char *format, ...)
     if (details->failed) {
         return;
     }
-    ARRAY_PUSH(warnings->list, ((Warning){.code = code, .detail_offset = details->length}));
+    ARRAY_PUSH(warnings->list, ((Warning){.code = code,
+                                          .detail_offset = details->length,
+                                          .first_mark = warnings->marks.count}));
     va_list arguments;
     va_start(arguments, format);
     add_detail(warnings, format, arguments);
@@ -45,21 +67,34 @@ void warnings_append(Warnings *warnings, const char *format, ...) {
     va_end(arguments);
 }
 
+void warnings_append_template(Warnings *warnings, const char *template) {
+    warnings_append(warnings, template, ""); // compilers want an argument, which goes unused
+}
+
+void warnings_append_message(Warnings *warnings, Message message) {
+    if (warnings->details.failed) {
+        return;
+    }
+    size_t used = warnings->details.length - 1 - last_detail_offset(warnings);
+    warnings_append(warnings, "%.*s", (int)message.length, message.text);
+    for (size_t i = 0; i < message.mark_count; i++) {
+        add_mark(warnings, message_move_mark(message.marks[i], used));
+    }
+}
+
 void warnings_add_for_config(Warnings *warnings, const Config *config) {
     if (config_max_is_unreachable(config)) {
         warnings_add(warnings, "MAX_UNREACHABLE",
                      "The pool stops growing at %" PRId64 " of its %" PRId64
-                     " threads, because only a "
-                     "full queue adds more and this queue is unbounded. Bound the queue, or raise "
-                     "corePoolSize.",
+                     " threads, because only a full queue adds more and this queue is unbounded. "
+                     "Bound the queue, or raise {{corePoolSize}}.",
                      config_reachable_size(config), config->max_size);
     }
     if (config_loses_silently(config)) {
-        warnings_add(
-            warnings, "SILENT_LOSS",
-            "%s throws tasks away without telling their submitter, so a Future of such a task "
-            "never completes. ABORT and CALLER_RUNS lose nothing unseen.",
-            POLICY_NAMES[config->policy]);
+        warnings_add(warnings, "SILENT_LOSS",
+                     "%s throws tasks away without telling their submitter, so a Future of such a "
+                     "task never completes. ABORT and CALLER_RUNS lose nothing unseen.",
+                     POLICY_NAMES[config->policy]);
     }
 }
 
@@ -67,6 +102,19 @@ const char *warnings_detail(const Warnings *warnings, size_t index) {
     assert(index < warnings->list.count);
     const Buffer *details = &warnings->details;
     return details->failed ? "" : details->bytes + warnings->list.items[index].detail_offset;
+}
+
+Message warnings_message(const Warnings *warnings, size_t index) {
+    const char *detail = warnings_detail(warnings, index);
+    Message message = {.text = detail, .length = strlen(detail)};
+    size_t first = warnings->list.items[index].first_mark;
+    bool is_last = index + 1 == warnings->list.count;
+    size_t end = is_last ? warnings->marks.count : warnings->list.items[index + 1].first_mark;
+    if (!warnings->details.failed && end > first) {
+        message.marks = warnings->marks.items + first;
+        message.mark_count = end - first;
+    }
+    return message;
 }
 
 void warnings_write_json(const Warnings *warnings, Buffer *out) {

@@ -3,12 +3,13 @@
 #ifndef STEPPOOL_API_BASE_WARNINGS_H
 #define STEPPOOL_API_BASE_WARNINGS_H
 
-#include "api/base/buffer.h"
+#include "api/base/message.h"
 #include "core/pool/config.h"
 
 typedef struct {
     const char *code; // static, such as "OVERLOADED"
     size_t detail_offset;
+    size_t first_mark;
 } Warning;
 
 // Belongs to one thread at a time. When memory runs out, adding does nothing and the buffer that
@@ -16,22 +17,27 @@ typedef struct {
 typedef struct {
     ARRAY(Warning) list;
     Buffer details; // C strings, end to end
+    ARRAY(MessageMark) marks;
 } Warnings;
 
 Warnings warnings_empty(Allocator *allocator);
 void warnings_free(Warnings *warnings);
 
-// The format and its arguments make the detail: what is wrong, and what to do about it.
+// The format and its arguments make the detail: what is wrong, and what to do about it. The
+// detail is a message, so the format may mark options.
 PRINTF_LIKE(3) void warnings_add(Warnings *warnings, const char *code, const char *format, ...);
 
-// Adds to the detail of the last warning.
+// These add to the detail of the last warning. A template is as for problem_append_template.
 PRINTF_LIKE(2) void warnings_append(Warnings *warnings, const char *format, ...);
+void warnings_append_template(Warnings *warnings, const char *template);
+void warnings_append_message(Warnings *warnings, Message message);
 
 // MAX_UNREACHABLE and SILENT_LOSS, which executors and simulations share.
 void warnings_add_for_config(Warnings *warnings, const Config *config);
 
 // Valid until the list changes.
 const char *warnings_detail(const Warnings *warnings, size_t index);
+Message warnings_message(const Warnings *warnings, size_t index);
 
 // Writes the member "warnings", an array of {"code", "detail"}.
 void warnings_write_json(const Warnings *warnings, Buffer *out);

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "api/base/phrases.h"
+
 void plan_init(Plan *plan, StudyKind kind, Allocator *allocator) {
     *plan = (Plan){
         .allocator = allocator,
@@ -25,13 +27,16 @@ static bool check_objective(const Plan *plan, Problem *problem) {
     if (!objective_is_empty(&plan->settings.objective, config)) {
         return true;
     }
-    return problem_set(
-        problem, PROBLEM_INVALID, plan->settings.are_in_query ? NULL : "objective",
-        "Any pool would meet this objective, because %s. Give p99WaitMillis, "
-        "p99ResponseMillis or meanWaitMillis, or a queueCapacity and a lostFraction below 1.%s",
-        config->queue_capacity == QUEUE_UNBOUNDED ? "an unbounded queue loses nothing"
-                                                  : "it allows every task to be lost",
-        plan->settings.are_in_query ? " " TAKEN_AS_TRACE : "");
+    problem_set(problem, PROBLEM_INVALID, plan->settings.are_parameters ? NULL : "objective",
+                "Any pool would meet this objective, because %s. Give {{p99WaitMillis}}, "
+                "{{p99ResponseMillis}} or {{meanWaitMillis}}, or a {{queueCapacity}} and a "
+                "{{lostFraction}} below 1.",
+                config->queue_capacity == QUEUE_UNBOUNDED ? "an unbounded queue loses nothing"
+                                                          : "it allows every task to be lost");
+    if (plan->settings.are_parameters) {
+        problem_append(problem, " " PHRASE_TAKEN_AS_TRACE);
+    }
+    return false;
 }
 
 static bool apply_settings(Plan *plan, Problem *problem) {
@@ -88,7 +93,7 @@ static bool open_trace(Plan *plan, Parameters parameters, Problem *problem) {
             others[other_count++] = parameter;
         }
     }
-    if (!settings_from_query(&plan->settings, others, other_count, problem) ||
+    if (!settings_from_parameters(&plan->settings, others, other_count, problem) ||
         !apply_settings(plan, problem)) {
         return false;
     }
@@ -114,17 +119,18 @@ bool plan_finish_trace(Plan *plan, Problem *problem) {
 bool plan_explain_failure(SimStatus status, Problem *problem) {
     static const char *const DETAILS[] = {
         [SIM_NO_TASKS] = "No task arrives, so there is nothing to simulate. Raise the rates, the "
-                         "length of the phases, or loadFactor.",
+                         "length of the phases, or {{loadFactor}}.",
         [SIM_TASK_TOO_LONG] = "A task would take more than 30 days, as drawn or as scaled. Lower "
-                              "the durations or durationFactor.",
+                              "the durations or {{durationFactor}}.",
         [SIM_ARRIVAL_TOO_LATE] = "The arrivals would go on for more than 285 years. Raise "
                                  "ratePerSecond, or ask for fewer tasks or shorter phases.",
-        [SIM_BACKLOG_TOO_LARGE] = "A pool would need more than 146,000 years to work off its "
-                                  "queue, which the clock cannot count. Give it more threads, a "
-                                  "bounded queue, or less work.",
+        [SIM_BACKLOG_TOO_LARGE] =
+            "A pool would need more than 146,000 years to work off its queue, which the clock "
+            "cannot count. Give it more threads, a bounded queue, or less work.",
     };
     if (status == SIM_OUT_OF_MEMORY) {
         return problem_out_of_memory(problem);
     }
-    return problem_set(problem, PROBLEM_INVALID, NULL, "%s", DETAILS[status]);
+    problem_set(problem, PROBLEM_INVALID, NULL, "%s", "");
+    return problem_append_template(problem, DETAILS[status]);
 }

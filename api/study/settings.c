@@ -1,6 +1,9 @@
 #include "api/study/settings.h"
 
+#include <assert.h>
 #include <stdio.h>
+
+#include "api/base/phrases.h"
 
 enum {
     OBJECTIVE_AT = AXIS_COUNT,
@@ -40,12 +43,42 @@ const char *settings_axis_name(size_t axis) {
     return SETTINGS[axis].name;
 }
 
-bool settings_nest_problem(const Settings *settings, const char *parent, Problem *problem) {
-    bool is_nested = !settings->are_in_query && problem->code == PROBLEM_INVALID;
-    if (is_nested) {
-        return problem_within(problem, "%s", parent);
+bool settings_locate_problem(const Settings *settings, const char *parent, Problem *problem) {
+    if (problem->code != PROBLEM_INVALID) {
+        return false;
     }
-    return false;
+    if (settings->are_parameters) {
+        return problem_mark_option(problem);
+    }
+    return parent ? problem_within(problem, "%s", parent) : false;
+}
+
+// The name of the pool's setting that the text begins with, or NULL.
+static const char *leading_setting(const char *text) {
+    for (size_t axis = 0; axis < POOL_AXES; axis++) {
+        const char *name = settings_axis_name(axis);
+        if (axis != SETTING_MODEL && strncmp(text, name, strlen(name)) == 0) { // a common word
+            return name;
+        }
+    }
+    return NULL;
+}
+
+const char *settings_rule_template(const char *rule, char template[RULE_TEMPLATE_SIZE]) {
+    assert(!strchr(rule, '%'));
+    size_t used = 0;
+    while (*rule) {
+        const char *name = leading_setting(rule);
+        assert(used + (name ? strlen(name) + strlen("{{}}") : 1) < RULE_TEMPLATE_SIZE);
+        if (name) {
+            used += (size_t)snprintf(template + used, RULE_TEMPLATE_SIZE - used, "{{%s}}", name);
+            rule += strlen(name);
+        } else {
+            template[used++] = *rule++;
+        }
+    }
+    template[used] = '\0';
+    return template;
 }
 
 void settings_free(Settings *settings) {
@@ -58,9 +91,9 @@ void settings_free(Settings *settings) {
 static bool add_to_axis(Settings *settings, size_t axis, Value value, Problem *problem) {
     size_t count = settings->axes[axis].count;
     if (settings->kind == STUDY_SIZING && (axis == SETTING_CORE_SIZE || axis == SETTING_MAX_SIZE)) {
-        return problem_invalid(
-            problem, settings_axis_name(axis),
-            "is what sizing finds, so leave it out. /simulations tries given sizes.");
+        return problem_invalid(problem, settings_axis_name(axis),
+                               "is what sizing finds, so leave it out. " PHRASE_SIMULATE
+                               " tries given sizes.");
     }
     if (count == MAX_RUNS) {
         return problem_invalid(problem, settings_axis_name(axis), "has more than %d values.",
@@ -76,7 +109,7 @@ static bool add_to_axis(Settings *settings, size_t axis, Value value, Problem *p
 static bool allow_list(const Settings *settings, size_t axis, Problem *problem) {
     if (settings->kind == STUDY_SIZING) {
         return problem_invalid(problem, settings_axis_name(axis),
-                               "must be one value when sizing. /simulations takes lists.");
+                               "must be one value when sizing. " PHRASE_SIMULATE " takes lists.");
     }
     return true;
 }
@@ -170,29 +203,31 @@ static bool read_json_pool(Settings *settings, Value given, Problem *problem) {
         read = read_json_axis(settings, axis, values[axis], problem);
     }
     if (!read) {
-        return settings_nest_problem(settings, "pool", problem);
+        return settings_locate_problem(settings, "pool", problem);
     }
     return true;
 }
 
-static bool read_query_beside_json(Settings *settings, const Parameter *query, size_t count,
-                                   Problem *problem) {
+static bool read_parameters_beside_json(Settings *settings, const Parameter *parameters,
+                                        size_t count, Problem *problem) {
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(query[i].name, SERIES_FIELD.name) != 0) {
+        if (strcmp(parameters[i].name, SERIES_FIELD.name) != 0) {
             return problem_invalid(
-                problem, query[i].name,
-                "is not a known query parameter beside a JSON body, which holds all the "
-                "settings; only series is. The query holds them beside a trace.");
+                problem, parameters[i].name,
+                "is not a known " PHRASE_PARAMETER " " PHRASE_BESIDE_JSON
+                ", which holds all the settings; only {{series}} is. " PHRASE_SETTINGS_BESIDE_TRACE
+                " beside a trace.");
         }
     }
     Value series;
-    bool read = fields_read_parameters(query, count, (Fields){&SERIES_FIELD, 1}, &series, problem);
+    bool read =
+        fields_read_parameters(parameters, count, (Fields){&SERIES_FIELD, 1}, &series, problem);
     settings->bucket_count = (size_t)series.integer;
     return read;
 }
 
-bool settings_from_json(Settings *settings, json_t *body, const Parameter *query,
-                        size_t query_count, json_t **workload, Problem *problem) {
+bool settings_from_json(Settings *settings, json_t *document, const Parameter *parameters,
+                        size_t parameter_count, json_t **workload, Problem *problem) {
     enum { WORKLOAD, POOL, LOAD, DURATION, OBJECTIVE, COUNT };
     const Field fields[COUNT] = {
         [WORKLOAD] = {"workload", FIELD_OBJECT, .required = true},
@@ -203,8 +238,8 @@ bool settings_from_json(Settings *settings, json_t *body, const Parameter *query
     };
     Value values[COUNT] = {0};
     size_t count = settings->kind == STUDY_SIZING ? COUNT : OBJECTIVE;
-    bool read = fields_read_object(body, (Fields){fields, count}, values, problem) &&
-                read_query_beside_json(settings, query, query_count, problem) &&
+    bool read = fields_read_object(document, (Fields){fields, count}, values, problem) &&
+                read_parameters_beside_json(settings, parameters, parameter_count, problem) &&
                 read_json_pool(settings, values[POOL], problem) &&
                 read_json_axis(settings, AXIS_LOAD_FACTOR, values[LOAD], problem) &&
                 read_json_axis(settings, AXIS_DURATION_FACTOR, values[DURATION], problem) &&
@@ -220,13 +255,12 @@ static void mention_trace_options(Fields fields, Problem *problem) {
             return;
         }
     }
-    size_t used = strlen(problem->detail);
-    snprintf(problem->detail + used, sizeof problem->detail - used,
-             " Others say how to read a trace, such as startColumn and durationUnit.");
+    problem_append(
+        problem, " Others say how to read a trace, such as {{startColumn}} and {{durationUnit}}.");
 }
 
-bool settings_from_query(Settings *settings, const Parameter *query, size_t query_count,
-                         Problem *problem) {
+bool settings_from_parameters(Settings *settings, const Parameter *parameters,
+                              size_t parameter_count, Problem *problem) {
     enum { SERIES, SEED, SETTINGS_AT, COUNT = SETTINGS_AT + SETTING_COUNT };
     Field fields[COUNT] = {[SERIES] = SERIES_FIELD, [SEED] = SEED_FIELD};
     for (size_t i = 0; i < SETTING_COUNT; i++) {
@@ -235,15 +269,17 @@ bool settings_from_query(Settings *settings, const Parameter *query, size_t quer
     }
     Value values[COUNT] = {0};
     size_t count = settings->kind == STUDY_SIZING ? COUNT : COUNT - OBJECTIVE_COUNT;
-    settings->are_in_query = true;
-    bool read =
-        fields_read_parameters(query, query_count, (Fields){fields, count}, values, problem);
+    settings->are_parameters = true;
+    bool read = fields_read_parameters(parameters, parameter_count, (Fields){fields, count}, values,
+                                       problem);
     if (!read) {
         mention_trace_options((Fields){fields, count}, problem);
     }
     for (size_t axis = 0; read && axis < AXIS_COUNT; axis++) {
         Value text = values[SETTINGS_AT + axis];
-        read = !text.given || read_text_axis(settings, axis, text.text, problem);
+        if (text.given && !read_text_axis(settings, axis, text.text, problem)) {
+            return settings_locate_problem(settings, NULL, problem);
+        }
     }
     settings->objective = objective_from(values + SETTINGS_AT);
     settings->bucket_count = (size_t)values[SERIES].integer;

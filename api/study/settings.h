@@ -1,5 +1,5 @@
-// What to simulate, apart from the workload. The same names come in a JSON body, or in the query
-// beside a trace.
+// What to simulate, apart from the workload. The same names come in a JSON document, or as
+// parameters beside a trace.
 #ifndef STEPPOOL_API_STUDY_SETTINGS_H
 #define STEPPOOL_API_STUDY_SETTINGS_H
 
@@ -20,7 +20,7 @@ enum {
 typedef struct {
     StudyKind kind;
     Allocator *allocator;
-    bool are_in_query;
+    bool are_parameters;
     ARRAY(Value) axes[AXIS_COUNT]; // empty where the default applies
     Objective objective;
     size_t bucket_count;
@@ -32,21 +32,23 @@ enum { DEFAULT_SEED = 1 };
 
 const char *settings_axis_name(size_t axis);
 
-// Hands back the body's workload unread. Of the query, only `series` goes with JSON.
-bool settings_from_json(Settings *settings, json_t *body, const Parameter *query,
-                        size_t query_count, json_t **workload, Problem *problem);
+// Hands back the document's workload unread. Of the parameters, only `series` goes with JSON.
+bool settings_from_json(Settings *settings, json_t *document, const Parameter *parameters,
+                        size_t parameter_count, json_t **workload, Problem *problem);
 
 // The parameters must not include the trace's own options.
-bool settings_from_query(Settings *settings, const Parameter *query, size_t query_count,
-                         Problem *problem);
+bool settings_from_parameters(Settings *settings, const Parameter *parameters,
+                              size_t parameter_count, Problem *problem);
 
-// Places a problem with one setting in its JSON parent, where it has one. Returns false.
-bool settings_nest_problem(const Settings *settings, const char *parent, Problem *problem);
+// After problem_invalid for one setting: marks it as an option, or places it in its JSON parent,
+// which may be NULL. Returns false.
+bool settings_locate_problem(const Settings *settings, const char *parent, Problem *problem);
+
+enum { RULE_TEMPLATE_SIZE = 256 };
+
+// Makes a template of a ConfigViolation's rule, in which the settings that it names are options.
+const char *settings_rule_template(const char *rule, char template[RULE_TEMPLATE_SIZE]);
 
 void settings_free(Settings *settings);
-
-// For when the query lacks a setting, which is also how JSON that a shell has mangled first shows.
-#define TAKEN_AS_TRACE                                                                             \
-    "The body does not begin with {, so it was taken as a trace, whose settings go in the query."
 
 #endif

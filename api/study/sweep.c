@@ -1,6 +1,7 @@
 #include "api/study/sweep.h"
 
 #include "api/base/clock.h"
+#include "api/base/phrases.h"
 
 enum { DEFAULT_KEEP_ALIVE_MICROS = 60000000, MAX_COMBINATIONS = 100000 };
 #define MAX_SWEEP_TASKS 1e9
@@ -44,11 +45,10 @@ static double factor_from(Value value) {
 }
 
 static bool refuse_run_count(const Settings *settings, Problem *problem) {
-    return problem_set(
-        problem, PROBLEM_INVALID, NULL,
-        "The lists make %.15g combinations, and one request may have %d runs. Shorten the "
-        "lists, or send several requests.",
-        combination_count(settings, 0, AXIS_COUNT), MAX_RUNS);
+    return problem_set(problem, PROBLEM_INVALID, NULL,
+                       "The lists make %.15g combinations, and " PHRASE_ONE_STUDY
+                       " may have %d runs. Shorten the lists, or " PHRASE_SPLIT_STUDY ".",
+                       combination_count(settings, 0, AXIS_COUNT), MAX_RUNS);
 }
 
 static bool add_runs(Sweep *sweep, const Settings *settings, const Config *config,
@@ -79,18 +79,21 @@ static void leave_out(Sweep *sweep, const Config *config) {
 
 static bool refuse_illegal(const Sweep *sweep, const Settings *settings, Problem *problem) {
     ConfigViolation violation = config_check(&sweep->illegal[0]);
-    problem_invalid(problem, settings_axis_name(violation.setting), "%s.%s", violation.rule,
-                    sweep->illegal_count > 1 ? " No other combination is a legal pool either."
-                                             : "");
-    return settings_nest_problem(settings, "pool", problem);
+    char rule[RULE_TEMPLATE_SIZE];
+    problem_invalid(problem, settings_axis_name(violation.setting), "%s", "");
+    problem_append_template(problem, settings_rule_template(violation.rule, rule));
+    problem_append(problem, ".%s",
+                   sweep->illegal_count > 1 ? " No other combination is a legal pool either." : "");
+    return settings_locate_problem(settings, "pool", problem);
 }
 
 static bool refuse_missing_size(const Settings *settings, Problem *problem) {
-    problem_invalid(problem, settings_axis_name(SETTING_CORE_SIZE),
-                    "is required, %s /sizing finds one for you.",
-                    settings->are_in_query ? "as in ?corePoolSize=8,16. " TAKEN_AS_TRACE
-                                           : "as a number or a list.");
-    return settings_nest_problem(settings, "pool", problem);
+    problem_invalid(problem, settings_axis_name(SETTING_CORE_SIZE), "is required, ");
+    problem_append_template(problem, settings->are_parameters
+                                         ? "as in {{?corePoolSize=8,16}}. " PHRASE_TAKEN_AS_TRACE
+                                         : "as a number or a list.");
+    problem_append(problem, " " PHRASE_SIZE " finds one for you.");
+    return settings_locate_problem(settings, "pool", problem);
 }
 
 bool sweep_expand(Sweep *sweep, const Settings *settings, Problem *problem) {
@@ -133,18 +136,18 @@ bool sweep_check_size(const Sweep *sweep, const Settings *settings, const Worklo
         double load_factor = factor_from(values[AXIS_LOAD_FACTOR]);
         double tasks = round(workload_expected_tasks(workload, load_factor));
         if (tasks > MAX_RUN_TASKS) {
-            return problem_invalid(problem, settings_axis_name(AXIS_LOAD_FACTOR),
-                                   "%.15g makes %.15g tasks, and a run may have %d.", load_factor,
-                                   tasks, MAX_RUN_TASKS);
+            problem_invalid(problem, settings_axis_name(AXIS_LOAD_FACTOR),
+                            "%.15g makes %.15g tasks, and a run may have %d.", load_factor, tasks,
+                            MAX_RUN_TASKS);
+            return settings_locate_problem(settings, NULL, problem);
         }
         total += tasks * (double)runs_per_load;
     }
     if (total > MAX_SWEEP_TASKS) {
-        return problem_set(
-            problem, PROBLEM_INVALID, NULL,
-            "The %zu runs have %.15g tasks in all, and one request may have %.15g. Shorten the "
-            "lists or the workload.",
-            sweep->run_configs.count, total, MAX_SWEEP_TASKS);
+        return problem_set(problem, PROBLEM_INVALID, NULL,
+                           "The %zu runs have %.15g tasks in all, and " PHRASE_ONE_STUDY
+                           " may have %.15g. Shorten the lists or the workload.",
+                           sweep->run_configs.count, total, MAX_SWEEP_TASKS);
     }
     return true;
 }

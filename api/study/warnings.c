@@ -6,22 +6,22 @@
 
 static void warn_of_roomy_queue(Warnings *warnings, const RunResult *result) {
     const Config *config = &result->setup.run_config.config;
-    warnings_add(
-        warnings, "MAX_UNREACHABLE",
-        "The pool stops growing at %" PRId64 " of its %" PRId64 " threads, because only a full "
-        "queue adds more, and a queue of %" PRId64 " has room for all of this run's tasks (%" PRId64
-        "). Shorten the queue, or raise corePoolSize.",
-        run_reachable_size(result), config->max_size, config->queue_capacity,
-        result->counters.submitted);
+    warnings_add(warnings, "MAX_UNREACHABLE",
+                 "The pool stops growing at %" PRId64 " of its %" PRId64
+                 " threads, because only a full queue adds more, and a queue of %" PRId64
+                 " has room for all of this run's tasks (%" PRId64
+                 "). Shorten the queue, or raise {{corePoolSize}}.",
+                 run_reachable_size(result), config->max_size, config->queue_capacity,
+                 result->counters.submitted);
 }
 
 static void add_overload_effect(Warnings *warnings, const RunResult *result) {
     const Counters *counters = &result->counters;
     int64_t capacity = result->setup.run_config.config.queue_capacity;
     if (capacity == QUEUE_UNBOUNDED) {
-        warnings_append(warnings,
-                        "Waits grow for as long as the traffic lasts, so a longer run would show "
-                        "longer ones.");
+        warnings_append(
+            warnings,
+            "Waits grow for as long as the traffic lasts, so a longer run would show longer ones.");
     } else if (run_lost(result) > 0) {
         warnings_append(warnings, "For lack of room, %" PRId64 " of %" PRId64 " tasks were %s.",
                         run_lost(result), counters->submitted,
@@ -48,14 +48,14 @@ static void warn_of_overload(Warnings *warnings, const RunResult *result) {
 
 static void warn_of_spike(Warnings *warnings, const RunResult *result) {
     const Minute *worst = &result->worst_minute;
-    warnings_add(
-        warnings, "SPIKE_HIDDEN",
-        "The overall figures hide a spike. In the minute from %" PRId64 " s, tasks waited %.3f ms "
-        "on average and %.3g%% were lost; over the whole run, the p99 wait is %.15g ms and %.3g%% "
-        "were lost.",
-        worst->start_micros / 1000000, histogram_mean_millis(worst->wait_micros, worst->started),
-        100 * minute_lost_fraction(worst), to_millis(result->wait.p99_micros),
-        100 * run_lost_fraction(result));
+    warnings_add(warnings, "SPIKE_HIDDEN",
+                 "The overall figures hide a spike. In the minute from %" PRId64
+                 " s, tasks waited %.3f ms on average and %.3g%% were lost; over the whole run, "
+                 "the p99 wait is %.15g ms and %.3g%% were lost.",
+                 worst->start_micros / 1000000,
+                 histogram_mean_millis(worst->wait_micros, worst->started),
+                 100 * minute_lost_fraction(worst), to_millis(result->wait.p99_micros),
+                 100 * run_lost_fraction(result));
 }
 
 void study_add_run_warnings(Warnings *warnings, const RunResult *result) {
@@ -71,11 +71,11 @@ void study_add_run_warnings(Warnings *warnings, const RunResult *result) {
         warn_of_spike(warnings, result);
     }
     if (result->counters.events[EVENT_CALLER_RAN] > 0) {
-        warnings_add(
-            warnings, "CALLER_RAN",
-            "%" PRId64 " of %" PRId64 " tasks ran on their callers. The waits and responses leave "
-            "them out, and so does lostFraction; what they cost those callers is not modelled.",
-            result->counters.events[EVENT_CALLER_RAN], result->counters.submitted);
+        warnings_add(warnings, "CALLER_RAN",
+                     "%" PRId64 " of %" PRId64
+                     " tasks ran on their callers. The waits and responses leave them out, and so "
+                     "does lostFraction; what they cost those callers is not modelled.",
+                     result->counters.events[EVENT_CALLER_RAN], result->counters.submitted);
     }
 }
 
@@ -83,12 +83,15 @@ static void add_illegal_pool(Warnings *warnings, const Settings *settings, const
     Metrics metrics = metrics_of_pool(config);
     for (size_t axis = 0; axis < POOL_AXES; axis++) {
         if (settings->axes[axis].count > 1) {
-            warnings_append(warnings, " %s=%s", settings_axis_name(axis),
+            warnings_append(warnings, " {{%s=%s}}", settings_axis_name(axis),
                             metric_format(&metrics.items[axis]).text);
         }
     }
     ConfigViolation violation = config_check(config);
-    warnings_append(warnings, " (%s %s)", settings_axis_name(violation.setting), violation.rule);
+    char rule[RULE_TEMPLATE_SIZE];
+    warnings_append(warnings, " ({{%s}} ", settings_axis_name(violation.setting));
+    warnings_append_template(warnings, settings_rule_template(violation.rule, rule));
+    warnings_append(warnings, ")");
 }
 
 static void warn_of_illegal_pools(Warnings *warnings, const Plan *plan) {
@@ -117,15 +120,15 @@ static bool passes_by_queueing(const Search *search) {
 
 static void warn_of_hidden_overload(Warnings *warnings, const Search *search) {
     const RunResult *run = &search->meeting;
-    warnings_add(
-        warnings, "QUEUE_HIDES_OVERLOAD",
-        "%s size of %" PRId64 " passes only because the traffic ends before the queue %s, and its "
-        "p99 wait is %.15g ms. Traffic that lasts needs at least %.15g threads to keep up. Size "
-        "for that with a limit on waits and an unbounded or a shorter queue.",
-        search->run_config.scale.slower ? "If tasks take 25% longer, a" : "A",
-        search->meeting_threads,
-        run_unserved_fraction(run) > 0 ? "has been full for long" : "fills",
-        to_millis(run->wait.p99_micros), search_lasting_threads(search));
+    warnings_add(warnings, "QUEUE_HIDES_OVERLOAD",
+                 "%s size of %" PRId64
+                 " passes only because the traffic ends before the queue %s, and its p99 wait is "
+                 "%.15g ms. Traffic that lasts needs at least %.15g threads to keep up. Size for "
+                 "that with a limit on waits and an unbounded or a shorter queue.",
+                 search->run_config.scale.slower ? "If tasks take 25% longer, a" : "A",
+                 search->meeting_threads,
+                 run_unserved_fraction(run) > 0 ? "has been full for long" : "fills",
+                 to_millis(run->wait.p99_micros), search_lasting_threads(search));
 }
 
 static bool misses_only_by_overload(const Search *search) {
@@ -134,13 +137,13 @@ static bool misses_only_by_overload(const Search *search) {
 }
 
 static void warn_of_lasting_load(Warnings *warnings, const Search *search) {
-    warnings_add(
-        warnings, "LASTING_LOAD_ASSUMED",
-        "A size of %" PRId64 " also meets the objective's limits on these tasks. It is ruled out "
-        "only because they arrive fast enough to keep %.2f threads busy, so its waits would grow "
-        "if the traffic lasted. A one-off batch needs fewer threads: to size for one, give all "
-        "tasks the same atMillis, or bound the queue.",
-        search->missing_threads, demand_offered_load(&search->missing.demand));
+    warnings_add(warnings, "LASTING_LOAD_ASSUMED",
+                 "A size of %" PRId64
+                 " also meets the objective's limits on these tasks. It is ruled out only because "
+                 "they arrive fast enough to keep %.2f threads busy, so its waits would grow if "
+                 "the traffic lasted. A one-off batch needs fewer threads: to size for one, give "
+                 "all tasks the same atMillis, or bound the queue.",
+                 search->missing_threads, demand_offered_load(&search->missing.demand));
 }
 
 static void warn_of_sizing(Warnings *warnings, const Study *study) {
@@ -189,14 +192,13 @@ static const RunResult *heaviest_early_end(const Study *study) {
 static void add_early_end(Warnings *warnings, const RunResult *run) {
     const Demand *demand = &run->demand;
     const Scale *scale = &run->setup.run_config.scale;
-    warnings_append(
-        warnings,
-        "The traffic ends before the pool and its queue can fill as they would in the long "
-        "run: tasks arrive for %.15g ms and take %.3f ms on average",
-        to_millis(demand->span_micros),
-        histogram_mean_millis(demand->duration_micros, demand->tasks));
+    warnings_append(warnings,
+                    "The traffic ends before the pool and its queue can fill as they would in the "
+                    "long run: tasks arrive for %.15g ms and take %.3f ms on average",
+                    to_millis(demand->span_micros),
+                    histogram_mean_millis(demand->duration_micros, demand->tasks));
     if (scale->load_factor != 1 || scale->duration_factor != 1) {
-        warnings_append(warnings, ", at loadFactor %.15g and durationFactor %.15g",
+        warnings_append(warnings, ", at {{loadFactor}} %.15g and {{durationFactor}} %.15g",
                         scale->load_factor, scale->duration_factor);
     }
     warnings_append(warnings, ". If it lasts, it needs a size of at least %.15g.",
@@ -236,11 +238,11 @@ static void warn_of_short_trace(Warnings *warnings, const Study *study) {
     double allowed_losses = (double)sample * study->objective.lost_fraction;
     if (limits_losses(study) && allowed_losses < ENOUGH_IN_TAIL) {
         begin_short_trace_sentence(warnings, count_before);
-        warnings_append(
-            warnings,
-            "A lostFraction of %.15g allows %.0f of %" PRId64 " tasks to be lost, and it "
-            "takes %d or more to tell that rate from chance.",
-            study->objective.lost_fraction, floor(allowed_losses), sample, ENOUGH_IN_TAIL);
+        warnings_append(warnings,
+                        "A {{lostFraction}} of %.15g allows %.0f of %" PRId64
+                        " tasks to be lost, and it takes %d or more to tell that rate from chance.",
+                        study->objective.lost_fraction, floor(allowed_losses), sample,
+                        ENOUGH_IN_TAIL);
     }
 }
 
@@ -253,6 +255,6 @@ void study_add_warnings(Warnings *warnings, const Plan *plan) {
     }
     warn_of_short_trace(warnings, &plan->study);
     if (plan->trace) {
-        trace_render_warnings(plan->trace, warnings);
+        trace_add_warnings(plan->trace, warnings);
     }
 }

@@ -130,7 +130,7 @@ static bool read_tasks(WorkloadStorage *storage, json_t *list, Recording *record
             return problem_within(problem, "tasks[%zu]", i);
         }
     }
-    merge_sort_tasks(tasks, count, tasks + count);
+    sort_tasks(tasks, count, tasks + count);
     for (size_t i = count; i-- > 0;) {
         tasks[i].at_micros -= tasks[0].at_micros;
     }

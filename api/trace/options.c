@@ -42,7 +42,7 @@ bool trace_takes_parameter(const char *name) {
 }
 
 static Unit unit_of(Value value) {
-    return value.given ? unit_named(slice_of(UNIT_CHOICES[value.choice])) : UNIT_NONE;
+    return value.given ? number_unit_named(slice_of(UNIT_CHOICES[value.choice])) : UNIT_NONE;
 }
 
 static bool read_column(const Value *values, size_t option, Slice *column, Problem *problem) {
@@ -50,16 +50,19 @@ static bool read_column(const Value *values, size_t option, Slice *column, Probl
         return true;
     }
     *column = slice_trim(slice_of(values[option].text));
-    return column->length > 0 ||
-           problem_invalid(problem, OPTIONS[option].name,
-                           "must be a column's name, or its position from 1.");
+    if (column->length == 0) {
+        return problem_invalid_option(problem, OPTIONS[option].name,
+                                      "must be a column's name, or its position from 1.");
+    }
+    return true;
 }
 
 static bool read_where(const char *text, TraceOptions *options, Problem *problem) {
     size_t colon = strcspn(text, ":");
     options->where_column = slice_trim((Slice){text, colon});
     if (text[colon] == '\0' || options->where_column.length == 0) {
-        return problem_invalid(problem, "where", "must be column:value, as in where=label:Login.");
+        return problem_invalid_option(problem, "where",
+                                      "must be column:value, as in {{where=label:Login}}.");
     }
     options->where_value = slice_trim(slice_of(text + colon + 1));
     return true;
@@ -80,17 +83,23 @@ bool trace_options_read(TraceOptions *options, const Parameter *parameters, size
     if (values[STAMP].given) {
         options->stamp = values[STAMP].choice == 0 ? STAMP_START : STAMP_END;
         if (values[START_COLUMN].given || values[END_COLUMN].given) {
-            return problem_invalid(
+            return problem_invalid_option(
                 problem, "stamp",
-                "cannot go with startColumn or endColumn, which say the same thing.");
+                "cannot go with {{startColumn}} or {{endColumn}}, which say the same thing.");
         }
     }
-    return read_column(values, START_COLUMN, &options->columns[ROLE_START], problem) &&
-           read_column(values, END_COLUMN, &options->columns[ROLE_END], problem) &&
-           read_column(values, DURATION_COLUMN, &options->columns[ROLE_DURATION], problem) &&
-           (!values[WHERE].given || read_where(values[WHERE].text, options, problem)) &&
-           (!options->has_time_format ||
-            date_format_init(&options->time_format, values[TIME_FORMAT].text, problem));
+    if (!read_column(values, START_COLUMN, &options->columns[ROLE_START], problem) ||
+        !read_column(values, END_COLUMN, &options->columns[ROLE_END], problem) ||
+        !read_column(values, DURATION_COLUMN, &options->columns[ROLE_DURATION], problem)) {
+        return false;
+    }
+    if (values[WHERE].given && !read_where(values[WHERE].text, options, problem)) {
+        return false;
+    }
+    if (options->has_time_format) {
+        return date_format_init(&options->time_format, values[TIME_FORMAT].text, problem);
+    }
+    return true;
 }
 
 void trace_options_free(TraceOptions *options) {

@@ -1,12 +1,13 @@
-// The query parameters that say how to read a trace.
+// The options that say how to read a trace. They come as names and text, and are checked before the
+// first byte of the trace is read.
 #ifndef STEPPOOL_API_TRACE_OPTIONS_H
 #define STEPPOOL_API_TRACE_OPTIONS_H
 
 #include "api/base/fields.h"
-#include "api/trace/dates.h"
-#include "api/trace/headings.h"
+#include "api/trace/values/column_name.h"
+#include "api/trace/values/date.h"
 
-typedef enum { STAMP_UNSAID, STAMP_START, STAMP_END } Stamp;
+typedef enum { STAMP_NOT_GIVEN, STAMP_START, STAMP_END } Stamp;
 
 // What was not given is zero. Slices borrow from the parameters.
 typedef struct {

@@ -1,13 +1,15 @@
 #include "api/trace/sort.h"
 
-#include "core/base/minmax.h"
-
+#include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
+#include "core/base/minmax.h"
+
 enum { SHORT_RUN = 24, MAX_BUCKETS = 2048 };
 
-TimeRange range_of_tasks(const TimedTask *tasks, size_t count) {
+TimeRange sort_time_range(const TimedTask *tasks, size_t count) {
+    assert(count > 0);
     TimeRange range = {INT64_MAX, INT64_MIN};
     for (size_t i = 0; i < count; i++) {
         int64_t at = tasks[i].at_micros;
@@ -32,10 +34,10 @@ static size_t bucket_of(TimedTask task, int64_t first_micros, int shift) {
     return (size_t)((task.at_micros - first_micros) >> shift);
 }
 
-// Deals the tasks into equal stretches of time, and crowded ones again, until each task is within
-// SHORT_RUN of its place. `spare` has room for them all.
-static void deal(TimedTask *tasks, size_t count, TimedTask *spare) {
-    TimeRange range = range_of_tasks(tasks, count);
+// Distributes the tasks into equal stretches of time, and crowded ones again, until each task is
+// within SHORT_RUN of its place. `spare` has room for them all.
+static void bucket_sort(TimedTask *tasks, size_t count, TimedTask *spare) {
+    TimeRange range = sort_time_range(tasks, count);
     int64_t span_micros = range.last_micros - range.first_micros;
     if (span_micros == 0) {
         return;
@@ -59,7 +61,7 @@ static void deal(TimedTask *tasks, size_t count, TimedTask *spare) {
     memcpy(tasks, spare, count * sizeof *tasks);
     for (size_t i = 0, begin = 0; begin < count; begin = places[i++]) {
         if (places[i] - begin > SHORT_RUN) {
-            deal(tasks + begin, places[i] - begin, spare);
+            bucket_sort(tasks + begin, places[i] - begin, spare);
         }
     }
 }
@@ -86,7 +88,7 @@ static void sort_with_room(TimedTask *tasks, size_t count, TimedTask *spare, siz
     if (count <= SHORT_RUN) {
         insertion_sort(tasks, count);
     } else if (count <= room) {
-        deal(tasks, count, spare);
+        bucket_sort(tasks, count, spare);
         insertion_sort(tasks, count);
     } else {
         size_t half = count / 2;
@@ -96,6 +98,6 @@ static void sort_with_room(TimedTask *tasks, size_t count, TimedTask *spare, siz
     }
 }
 
-void merge_sort_tasks(TimedTask *tasks, size_t count, TimedTask *spare) {
+void sort_tasks(TimedTask *tasks, size_t count, TimedTask *spare) {
     sort_with_room(tasks, count, spare, count / 2);
 }

@@ -1,7 +1,30 @@
-#include <inttypes.h>
+#include "api/trace/trace.h"
 
-#include "api/trace/access_log.h"
-#include "api/trace/reader.h"
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "api/base/json_writer.h"
+#include "api/base/phrases.h"
+#include "api/trace/formats/detector.h"
+#include "api/trace/tokenizers/lines.h"
+#include "api/trace/tokenizers/log_fields.h"
+#include "api/trace/warnings.h"
+
+// Bytes pass through these members in order.
+struct TraceReader {
+    TraceOptions options;
+    Lines lines;
+    FormatDetector detector;
+    CellTokenizer tokenizer;
+    Row row;
+    RowParser parser;
+    Normalization normalization;
+};
+
+static inline bool is_finished(const TraceReader *reader) {
+    return reader->normalization.count > 0;
+}
 
 TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t seed,
                         Allocator *allocator, Problem *problem) {
@@ -11,14 +34,14 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
         return NULL;
     }
     reader->lines.held.allocator = allocator;
-    reader->opening = (Opening){.options = &reader->options,
-                                .splitter = &reader->splitter,
-                                .layout = &reader->collector.layout,
-                                .previous = {.allocator = allocator}};
-    splitter_init(&reader->splitter, &reader->row, allocator);
-    reader->collector.allocator = allocator;
-    reader->collector.options = &reader->options;
-    reader->arrangement.seed = seed;
+    reader->detector = (FormatDetector){.options = &reader->options,
+                                        .tokenizer = &reader->tokenizer,
+                                        .layout = &reader->parser.layout,
+                                        .previous = {.allocator = allocator}};
+    cells_init(&reader->tokenizer, &reader->row, allocator);
+    reader->parser.allocator = allocator;
+    reader->parser.options = &reader->options;
+    reader->normalization.seed = seed;
     if (!trace_options_read(&reader->options, options, option_count, problem)) {
         trace_close(reader);
         return NULL;
@@ -26,26 +49,26 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
     return reader;
 }
 
-static bool explain_open_quote(const TraceReader *reader, const char *option, Problem *problem) {
-    return problem_set(problem, PROBLEM_INVALID, option,
-                       "Line %" PRIu64
-                       " opens a quote that does not close at the end of a cell. Close "
-                       "it, or remove it%s.",
-                       reader->row.line, option ? ", or pass skipBadRows=true" : "");
+static bool explain_open_quote(const TraceReader *reader, bool is_skippable, Problem *problem) {
+    problem_set(problem, PROBLEM_INVALID, is_skippable ? "skipBadRows" : NULL,
+                "Line %" PRIu64
+                " opens a quote that does not close at the end of a cell. Close it, or remove it",
+                reader->row.line);
+    return problem_append_template(problem, is_skippable ? ", or pass {{skipBadRows=true}}." : ".");
 }
 
 static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
-    if (reader->collector.layout.format == FORMAT_ACCESS_LOG) {
-        access_log_split(line, reader->lines.number, &reader->row);
-        return collect_log_row(&reader->collector, &reader->row, problem);
+    if (reader->parser.layout.tokenizer == TOKENIZER_LOG_FIELDS) {
+        log_fields_split(line, reader->lines.number, &reader->row);
+        return row_parser_add_log_row(&reader->parser, &reader->row, problem);
     }
-    switch (split_line(&reader->splitter, line, reader->lines.number)) {
+    switch (cells_split_line(&reader->tokenizer, line, reader->lines.number)) {
     case SPLIT_DONE:
-        return collect_table_row(&reader->collector, &reader->row, problem);
+        return row_parser_add_table_row(&reader->parser, &reader->row, problem);
     case SPLIT_IN_QUOTES:
         return true;
     case SPLIT_STRAY_QUOTE:
-        return explain_open_quote(reader, NULL, problem);
+        return explain_open_quote(reader, false, problem);
     default:
         return problem_out_of_memory(problem);
     }
@@ -56,18 +79,27 @@ static Slice without_mark(Slice line) {
     return slice_after(line, byte_order_mark_length(line.text, line.length));
 }
 
-static bool read_opening(TraceReader *reader, Slice line, Problem *problem) {
-    Opening *opening = &reader->opening;
-    return opening_read(opening, line, reader->lines.number, problem) &&
-           (!opening->is_found || opening->layout->has_header || read_row(reader, line, problem));
+static bool detect_format(TraceReader *reader, Slice line, Problem *problem) {
+    FormatDetector *detector = &reader->detector;
+    if (!detector_read_line(detector, line, reader->lines.number, problem)) {
+        return false;
+    }
+    if (detector->is_found && !detector->layout->has_header) {
+        return read_row(reader, line, problem);
+    }
+    return true;
 }
 
 static bool explain_long_line(const TraceReader *reader, Slice line, Problem *problem) {
-    return opening_check_signature(&reader->opening, line, problem) &&
-           problem_set(
-               problem, PROBLEM_INVALID, NULL,
-               "Line %" PRIu64 " is longer than 1 MiB, which is the limit.%s", reader->lines.number,
-               reader->lines.number == 1 ? " If its line ends are lost, " USE_DATA_BINARY : "");
+    if (!detector_check_signature(&reader->detector, line, problem)) {
+        return false;
+    }
+    problem_set(problem, PROBLEM_INVALID, NULL,
+                "Line %" PRIu64 " is longer than 1 MiB, which is the limit.", reader->lines.number);
+    if (reader->lines.number == 1) {
+        problem_append(problem, PHRASE_IF_LINE_ENDS_LOST);
+    }
+    return false;
 }
 
 static inline bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
@@ -75,11 +107,12 @@ static inline bool read_line(TraceReader *reader, Slice whole_line, Problem *pro
     if (whole_line.length > MAX_ROW_BYTES) {
         return explain_long_line(reader, line, problem);
     }
-    return reader->opening.is_found ? read_row(reader, line, problem)
-                                    : read_opening(reader, line, problem);
+    return reader->detector.is_found ? read_row(reader, line, problem)
+                                     : detect_format(reader, line, problem);
 }
 
 bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *problem) {
+    assert(!is_finished(reader));
     if (length == 0) {
         return true;
     }
@@ -89,53 +122,97 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
             return false;
         }
     }
-    return !reader->lines.held.failed || problem_out_of_memory(problem);
+    if (reader->lines.held.failed) {
+        return problem_out_of_memory(problem);
+    }
+    return true;
 }
 
 static bool read_last_line(TraceReader *reader, Problem *problem) {
     Slice line;
     if (lines_last(&reader->lines, &line)) {
         bool is_only = reader->lines.number == 1;
-        if ((is_only && !opening_check_only_line(&reader->opening, without_mark(line), problem)) ||
+        if ((is_only &&
+             !detector_check_only_line(&reader->detector, without_mark(line), problem)) ||
             !read_line(reader, line, problem)) {
             return false;
         }
     }
-    if (!reader->splitter.in_quotes) {
-        return reader->opening.is_found || opening_explain(&reader->opening, problem);
+    if (!reader->tokenizer.in_quotes) {
+        if (!reader->detector.is_found) {
+            return detector_explain(&reader->detector, problem);
+        }
+        return true;
     }
     if (reader->row.line < reader->lines.number) {
-        return explain_open_quote(reader, NULL, problem);
+        return explain_open_quote(reader, false, problem);
     }
     Problem cut_short;
-    explain_open_quote(reader, "skipBadRows", &cut_short);
-    return collect_bad_row(&reader->collector, &cut_short, problem);
+    explain_open_quote(reader, true, &cut_short);
+    return row_parser_add_bad_row(&reader->parser, &cut_short, problem);
 }
 
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
-    Collector *collector = &reader->collector;
+    assert(!is_finished(reader));
+    RowParser *parser = &reader->parser;
     if (!read_last_line(reader, problem) ||
-        !collector_finish(collector, reader->opening.delimiter, problem)) {
+        !row_parser_finish(parser, reader->detector.delimiter, problem)) {
         return false;
     }
-    reader->arrangement = (Arrangement){.tasks = collector->tasks.items,
-                                        .count = collector->tasks.count,
-                                        .stamps_are_ends = !collector->layout.start.present,
-                                        .may_scatter = reader->options.spread,
-                                        .seed = reader->arrangement.seed};
-    *recording = (Recording){collector->tasks.items, collector->tasks.count};
-    return arrange_arrivals(&reader->arrangement, collector->allocator) ||
-           problem_out_of_memory(problem);
+    reader->normalization = (Normalization){.tasks = parser->tasks.items,
+                                            .count = parser->tasks.count,
+                                            .stamps_are_ends = !parser->layout.start.present,
+                                            .may_scatter = reader->options.spread,
+                                            .seed = reader->normalization.seed};
+    *recording = (Recording){parser->tasks.items, parser->tasks.count};
+    if (!normalize_tasks(&reader->normalization, parser->allocator)) {
+        return problem_out_of_memory(problem);
+    }
+    return true;
+}
+
+static void write_column(Buffer *out, const char *key, const Column *column) {
+    char position[sizeof "18446744073709551615"];
+    snprintf(position, sizeof position, "%zu", column->index + 1);
+    if (column->present) {
+        json_write_string(out, key, *column->name ? column->name : position);
+    } else {
+        json_write_null(out, key);
+    }
+}
+
+void trace_write_source(const TraceReader *reader, Buffer *out) {
+    assert(is_finished(reader));
+    const RowParser *parser = &reader->parser;
+    const Layout *layout = &parser->layout;
+    json_begin_object(out, "source");
+    json_write_name(out, "format", format_get(layout->format)->name);
+    write_column(out, "startColumn", &layout->start);
+    write_column(out, "endColumn", &layout->end);
+    write_column(out, "durationColumn", &layout->duration);
+    json_write_name(out, "timeUnit", number_unit_symbol(layout_stamp(layout)->unit_used));
+    json_write_name(out, "durationUnit", number_unit_symbol(layout->duration.unit_used));
+    json_write_int(out, "rows",
+                   (int64_t)(parser->tasks.count + parser->filtered_rows + parser->skipped_rows));
+    json_write_int(out, "filteredRows", (int64_t)parser->filtered_rows);
+    json_write_int(out, "skippedRows", (int64_t)parser->skipped_rows);
+    json_write_int(out, "failedRows", (int64_t)parser->failed_rows);
+    json_end_object(out);
+}
+
+void trace_add_warnings(const TraceReader *reader, Warnings *warnings) {
+    assert(is_finished(reader));
+    trace_warnings_add(warnings, &reader->parser, &reader->normalization);
 }
 
 void trace_close(TraceReader *reader) {
     if (!reader) {
         return;
     }
-    Allocator *allocator = reader->collector.allocator;
-    ARRAY_FREE(allocator, reader->collector.tasks);
-    splitter_free(&reader->splitter);
-    buffer_free(&reader->opening.previous);
+    Allocator *allocator = reader->parser.allocator;
+    ARRAY_FREE(allocator, reader->parser.tasks);
+    cells_free(&reader->tokenizer);
+    buffer_free(&reader->detector.previous);
     buffer_free(&reader->lines.held);
     trace_options_free(&reader->options);
     allocator_free(allocator, reader, sizeof *reader);

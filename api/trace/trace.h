@@ -1,5 +1,8 @@
-// Reads a load-test result, a table or an access log, piece by piece, into a Recording. It keeps
-// the tasks but never the text. A reader belongs to one thread at a time.
+// Reads a load-test result, a table or an access log, piece by piece, into a Recording. The bytes
+// are cut into lines, and the first lines show the format (formats/). A tokenizer cuts each line
+// into cells (tokenizers/), and the cells become times and durations (values/). At the end the
+// tasks are checked (checks/) and sorted. The reader keeps the tasks but never the text, and
+// belongs to one thread at a time.
 #ifndef STEPPOOL_API_TRACE_TRACE_H
 #define STEPPOOL_API_TRACE_TRACE_H
 
@@ -11,7 +14,7 @@
 
 typedef struct TraceReader TraceReader;
 
-// Whether this query parameter says how to read a trace: startColumn, skipBadRows and so on.
+// Whether this parameter says how to read a trace: startColumn, skipBadRows and so on.
 bool trace_takes_parameter(const char *name);
 
 // `options` are parameters that a trace takes; their strings and `allocator` must outlive the
@@ -26,12 +29,10 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
 
 // After trace_finish: writes the member "source", which says how the trace was read.
-void trace_render_source(const TraceReader *reader, Buffer *out);
+void trace_write_source(const TraceReader *reader, Buffer *out);
 
-// After trace_finish: warns of each of
-// DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, DOUBTFUL_TRACE and COARSE_TIMESTAMPS that
-// applies.
-void trace_render_warnings(const TraceReader *reader, Warnings *warnings);
+// After trace_finish: adds the warnings about the trace.
+void trace_add_warnings(const TraceReader *reader, Warnings *warnings);
 
 // Takes NULL.
 void trace_close(TraceReader *reader);

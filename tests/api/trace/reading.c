@@ -35,11 +35,11 @@ static void keep(const TraceReader *reader, Recording recording, Reading *readin
     reading->count = recording.count;
     Allocator system = allocator_system();
     Buffer text = {.allocator = &system};
-    trace_render_source(reader, &text);
+    trace_write_source(reader, &text);
     snprintf(reading->source, sizeof reading->source, "%s", buffer_string(&text));
     buffer_free(&text);
     Warnings warnings = warnings_empty(&system);
-    trace_render_warnings(reader, &warnings);
+    trace_add_warnings(reader, &warnings);
     if (warnings.list.count > 0) {
         warnings_write_json(&warnings, &text);
     }

@@ -28,7 +28,7 @@ START_TEST(sorting_keeps_ties_in_order) {
             tasks[i] = expected[i] = (TimedTask){at, (int64_t)i};
         }
         qsort(expected, count, sizeof *expected, by_arrival_then_duration);
-        merge_sort_tasks(tasks, count, spare + (MOST / 2 - count / 2));
+        sort_tasks(tasks, count, spare + (MOST / 2 - count / 2));
         ck_assert_int_eq(memcmp(tasks, expected, count * sizeof *tasks), 0);
     }
 }
@@ -46,7 +46,7 @@ START_TEST(sorts_clustered_times) {
         tasks[i] = expected[i] = (TimedTask){at, (int64_t)i};
     }
     qsort(expected, COUNT, sizeof *expected, by_arrival_then_duration);
-    merge_sort_tasks(tasks, COUNT, spare);
+    sort_tasks(tasks, COUNT, spare);
     ck_assert_int_eq(memcmp(tasks, expected, sizeof tasks), 0);
 }
 
@@ -118,7 +118,7 @@ START_TEST(scatters_over_the_stamps_step_or_says_that_it_did_not) {
         TimedTask *task = &reading.tasks[i];
         task->at_micros -= (task->duration_micros - 1) * STEPS[_i].step_millis * 1000;
     }
-    TimeRange moves = range_of_tasks(reading.tasks, reading.count);
+    TimeRange moves = sort_time_range(reading.tasks, reading.count);
     ck_assert_int_le(moves.last_micros - moves.first_micros, STEPS[_i].width_millis * 1000);
     ck_assert_int_ge(moves.last_micros - moves.first_micros, STEPS[_i].width_millis * 980);
     expect_text(reading.warnings, STEPS[_i].warning);

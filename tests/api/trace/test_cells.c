@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "api/trace/dates.h"
+#include "api/trace/values/date.h"
 #include "tests/api/trace/expect.h"
 
 enum { TEXT_SIZE = 200 };
@@ -45,7 +45,7 @@ START_TEST(dates_agree_with_the_c_library) {
         strftime(text, sizeof text, i % 2 ? "%FT%TZ" : "%d/%b/%Y:%T +0000",
                  gmtime_r(&seconds, &parts));
         int64_t micros;
-        if (!parse_date(slice_of(text), &micros) || micros != seconds * 1000000) {
+        if (!date_parse(slice_of(text), &micros) || micros != seconds * 1000000) {
             ck_abort_msg("%s was misread", text);
         }
     }

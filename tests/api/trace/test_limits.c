@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "api/base/budget.h"
-#include "api/trace/row.h"
+#include "api/trace/tokenizers/row.h"
 #include "tests/api/trace/expect.h"
 #include "tests/support/failing_allocator.h"
 

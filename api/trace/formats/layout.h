@@ -1,0 +1,58 @@
+// Which columns of a trace hold a task's start, end and duration. For a table, the options decide
+// first, then the table of formats, then the names in the header. If two columns are equally
+// likely, the table is refused and the message asks for an option.
+#ifndef STEPPOOL_API_TRACE_FORMATS_LAYOUT_H
+#define STEPPOOL_API_TRACE_FORMATS_LAYOUT_H
+
+#include "api/trace/formats/format.h"
+#include "api/trace/values/column.h"
+
+// How much a row looks like the first of a table.
+typedef enum {
+    MATCH_NONE,
+    MATCH_PARTIAL, // it names a time or a duration
+    MATCH_HEADER,  // it names both
+    MATCH_DATA,    // it holds both, at the positions that the options give
+} HeaderMatch;
+
+// Two of start, end and duration are present. All three are while the duration's unit is unknown:
+// the first task then shows whether its cells carry their own.
+typedef struct {
+    FormatId format;
+    Tokenizer tokenizer;
+    Column start;
+    Column end;
+    Column duration;
+    Column metric;        // k6's name for what a row measures
+    Column filter;        // for the option `where`
+    Column outcome;       // a success flag or a status
+    Column message;       // JMeter's responseMessage
+    Column redundant_end; // an end that only serves to check the duration
+    Column other_time; // present if the start was chosen by a name that would suit a duration too
+    bool outcome_is_flag;
+    bool has_latencies;
+    bool has_header;
+    size_t width;       // cells in the first row
+    size_t named_width; // up to its last that is not empty
+} Layout;
+
+// The column that places a task in time.
+static inline Column *layout_stamp(const Layout *layout) {
+    return (Column *)(layout->start.present ? &layout->start : &layout->end); // as strchr does
+}
+
+// Lays out a table that begins with this row. On failure, `match` says whether to look further.
+bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options,
+                     HeaderMatch *match, Problem *problem);
+
+// Whether a later row is a header, as where files were joined.
+static inline bool layout_is_header(const Layout *layout, const Row *row) {
+    const Column *stamp = layout_stamp(layout);
+    return !ascii_is_digit(slice_first(row_cell(row, stamp->index))) && layout->has_header &&
+           column_find_by_name(row, slice_of(stamp->name)).present;
+}
+
+// Finds the same columns in such a header.
+bool layout_follow_header(Layout *layout, const Row *row, Problem *problem);
+
+#endif

@@ -1,0 +1,31 @@
+#include "api/trace/normalize.h"
+
+#include <assert.h>
+
+#include "api/trace/sort.h"
+
+bool normalize_tasks(Normalization *normalization, Allocator *allocator) {
+    assert(normalization->count > 0);
+    TimedTask *tasks = normalization->tasks;
+    size_t count = normalization->count;
+    size_t spare_size = (count + 1) / 2 * sizeof *tasks;
+    TimedTask *spare = allocator->resize(allocator, NULL, 0, spare_size);
+    if (!spare) {
+        return false;
+    }
+    normalization->zero_durations = resolution_count_zero_durations(tasks, count);
+    if (normalization->may_scatter) {
+        normalization->resolution = resolution_scatter(tasks, count, normalization->seed, spare);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros -= normalization->stamps_are_ends ? tasks[i].duration_micros : 0;
+        tasks[i].duration_micros += tasks[i].duration_micros == 0;
+    }
+    sort_tasks(tasks, count, spare);
+    allocator_free(allocator, spare, spare_size);
+    int64_t first_micros = tasks[0].at_micros;
+    for (size_t i = 0; i < count; i++) {
+        tasks[i].at_micros -= first_micros;
+    }
+    return true;
+}

@@ -1,0 +1,172 @@
+#include "api/trace/warnings.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "api/base/clock.h"
+
+enum { WORD_SIZE = 40 };
+
+#define IF_BURSTS_ARE_REAL                                                                         \
+    "If the bursts are real, as with batches that cron starts, pass {{spread=false}}"
+
+static void warn_of_scattering(const Normalization *normalization, Warnings *warnings) {
+    int64_t seconds = normalization->resolution.scattered_micros / MICROS_PER_SECOND;
+    char multiple[WORD_SIZE];
+    snprintf(multiple, sizeof multiple, "%" PRId64 "-second step", seconds);
+    const char *step = seconds == 1 ? "second" : seconds == 60 ? "minute" : multiple;
+    warnings_add(warnings, "COARSE_TIMESTAMPS",
+                 "The timestamps are whole %ss that several tasks share, which would fake a burst "
+                 "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
+                 "shorter than that are lost. Record finer times. " IF_BURSTS_ARE_REAL
+                 " to keep them as written.",
+                 step, step, normalization->count, step);
+}
+
+static void warn_if_coarse(const Normalization *normalization, Warnings *warnings) {
+    const Resolution *resolution = &normalization->resolution;
+    if (resolution->scattered_micros > 0) {
+        warn_of_scattering(normalization, warnings);
+    }
+    if (resolution->burst_micros > 0) {
+        warnings_add(
+            warnings, "COARSE_TIMESTAMPS",
+            "Tasks share timestamps that are all a multiple of %.15g s apart, and were not "
+            "scattered that widely. If the times were rounded to that step, it fakes bursts and "
+            "overstates the threads needed: record finer times. " IF_BURSTS_ARE_REAL ".",
+            (double)resolution->burst_micros / MICROS_PER_SECOND);
+    }
+    if (resolution->whole_stamps > 0) {
+        warnings_add(
+            warnings, "COARSE_TIMESTAMPS",
+            "%zu of %zu timestamps are whole seconds, and tasks share them. As the others are "
+            "finer, none was scattered, which may fake a burst each second and overstate the "
+            "threads needed. Record finer times, or round the others too. " IF_BURSTS_ARE_REAL ".",
+            resolution->whole_stamps, normalization->count);
+    }
+    if (normalization->zero_durations > 0) {
+        warnings_add(warnings, "COARSE_TIMESTAMPS",
+                     "The durations are whole seconds, and %zu of %zu are 0. That may hide much of "
+                     "the work, and so understate the threads needed. Record finer durations.",
+                     normalization->zero_durations, normalization->count);
+    }
+}
+
+static void warn_if_skipped(const RowParser *parser, Warnings *warnings) {
+    if (parser->skipped_rows == 0) {
+        return;
+    }
+    uint64_t rows = parser->skipped_rows + parser->tasks.count;
+    warnings_add(warnings, "SKIPPED_ROWS",
+                 "%" PRIu64 " of %" PRIu64
+                 " rows (%.3g%%) could not be read and were skipped. Their load is missing, which "
+                 "may understate the threads needed. The first: ",
+                 parser->skipped_rows, rows, 100 * (double)parser->skipped_rows / (double)rows);
+    warnings_append_message(warnings, problem_cause(&parser->first_skipped));
+}
+
+static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings) {
+    const Anomalies *anomalies = &parser->anomalies;
+    if (anomalies->sizes_line > 0) {
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "Line %" PRIu64
+            " ends in two whole numbers, and the last was taken as the duration. In Apache's "
+            "combinedio format they are bytes received and sent, and there is no duration: add %%D "
+            "at the end. If one is the duration, pass its position as {{durationColumn}}.",
+            anomalies->sizes_line);
+    }
+    if (anomalies->seconds_line > 0) {
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "The duration in line %" PRIu64
+            " has three decimals, as nginx writes seconds. If this is its $request_time, the "
+            "durations were read at least 1,000 times too short: pass {{durationUnit=s}}.",
+            anomalies->seconds_line);
+    }
+    if (anomalies->transaction_rows > 0 && anomalies->transaction_rows < parser->tasks.count) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "%zu of %zu tasks are rows of JMeter's transaction controllers. If their "
+                     "requests have rows too, that work counts twice. Leave one kind out of the "
+                     "file, or choose rows with {{where=column:value}}.",
+                     anomalies->transaction_rows, parser->tasks.count);
+    }
+    if (anomalies->runs_overlap) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "Line %" PRIu64
+                     " repeats the header after %zu of %zu tasks, and the relative times begin "
+                     "again, so the runs were laid over each other and their loads add up. Unless "
+                     "they ran at once, send one at a time.",
+                     anomalies->join_line, anomalies->tasks_before_join, parser->tasks.count);
+    }
+}
+
+static void warn_if_times_are_suspect(const RowParser *parser, Warnings *warnings) {
+    const Anomalies *anomalies = &parser->anomalies;
+    const Column *stamp = layout_stamp(&parser->layout);
+    const char *cycle = parser->options->time_format.cycle.name;
+    if (anomalies->suspect_epoch_year > 0) {
+        const char *unit = number_unit_symbol(stamp->unit_used);
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "The times in column %zu have no unit. By their size they were read as Unix times in "
+            "%s, from the year %d. System.nanoTime() and other clocks that count from a machine's "
+            "start give such numbers too, which then read at least 1,000 times too far apart. Pass "
+            "{{timeUnit=ns}} for nanoTime, or {{timeUnit=%s}} if the reading is right.",
+            stamp->index + 1, unit, anomalies->suspect_epoch_year, unit);
+    }
+    if (anomalies->rollover == ROLLOVER_FOLLOWED) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "{{timeFormat}} does not say which %s a time is in, and the times cross from "
+                     "one into the next. Each row was put in the %s that brings it nearest to the "
+                     "row before. If that is wrong, record whole dates.",
+                     cycle, cycle);
+    } else if (anomalies->rollover == ROLLOVER_UNCLEAR) {
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "{{timeFormat}} does not say which %s a time is in, and the times jump too far between "
+            "rows to show it, so all were put in the same %s. If they are from several, their "
+            "order is wrong and their loads may add up: record whole dates.",
+            cycle, cycle);
+    }
+}
+
+static void warn_if_waits_are_included(const RowParser *parser, Warnings *warnings) {
+    const Layout *layout = &parser->layout;
+    if (layout->has_latencies) {
+        warnings_add(warnings, "DURATIONS_INCLUDE_WAIT",
+                     "These durations are latencies that a client saw. They include network time "
+                     "and any wait in the server's queue, so they overstate the threads needed. "
+                     "And a closed-loop tester, whose users each wait for their reply, never sends "
+                     "more at once than it has users; real traffic may.");
+    } else if (!layout->duration.present &&
+               column_name_parse(slice_of(layout->start.name)).is_submission) {
+        warnings_add(warnings, "DURATIONS_INCLUDE_WAIT",
+                     "Each duration is the time from \"%s\" to the task's end. That includes any "
+                     "wait in the old queue, so it overstates the threads needed. Record how long "
+                     "each task ran, and pass that as {{durationColumn}}.",
+                     layout->start.name);
+    }
+}
+
+static void warn_if_failed(const RowParser *parser, Warnings *warnings) {
+    if (parser->failed_rows > 0) {
+        warnings_add(warnings, "FAILED_ROWS",
+                     "%" PRIu64 " of %zu tasks are requests that failed. They are included, though "
+                     "a quick error or a timeout may take a very different time from "
+                     "real work. {{where=column:value}} can leave them out.",
+                     parser->failed_rows, parser->tasks.count);
+    }
+}
+
+void trace_warnings_add(Warnings *warnings, const RowParser *parser,
+                        const Normalization *normalization) {
+    assert(parser->tasks.count > 0);
+    warn_if_waits_are_included(parser, warnings);
+    warn_if_failed(parser, warnings);
+    warn_if_skipped(parser, warnings);
+    warn_if_rows_are_suspect(parser, warnings);
+    warn_if_times_are_suspect(parser, warnings);
+    warn_if_coarse(normalization, warnings);
+}
