@@ -1,5 +1,5 @@
-// An event loop: descriptors, timers, and a mailbox for other threads. All but loop_post is for the
-// loop's own thread. Watches, timers and jobs are embedded in their owners.
+// An event loop: descriptors, timers, and jobs that other threads post. All but loop_post is for
+// the loop's own thread. Watches, timers and jobs are embedded in their owners.
 #ifndef STEPPOOL_SERVER_LOOP_H
 #define STEPPOOL_SERVER_LOOP_H
 
@@ -17,8 +17,8 @@ typedef struct Watch {
 
 typedef struct Timer {
     void (*fire)(struct Timer *timer);
-    int64_t due_micros;   // 0 when it is not set
-    int64_t filed_micros; // its place in the tree, which lags behind when it is put off
+    int64_t due_micros; // 0 when it is not set
+    int64_t key_micros; // its place in the tree, which lags behind when it is put off
     RB_ENTRY(Timer) tree;
 } Timer;
 
@@ -27,11 +27,11 @@ RB_HEAD(TimerTree, Timer);
 // Must not move.
 typedef struct {
     int epoll_fd;
-    int bell_fd;
-    Watch bell;
+    int wakeup_fd;
+    Watch wakeup;
     struct TimerTree timers;
-    pthread_mutex_t mutex; // guards the mail
-    struct JobQueue mail;
+    pthread_mutex_t mutex; // guards `posted`
+    struct JobQueue posted;
 } Loop;
 
 bool loop_open(Loop *loop);

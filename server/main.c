@@ -1,3 +1,4 @@
+// Starts the parts of the server in order, serves until a signal comes, and stops them again.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@ typedef struct {
     Address address;
     Store *store;
     Heap heap;
-    Lanes lanes;
+    WorkQueues work_queues;
     Service service;
     Http http;
     Supervisor supervisor;
@@ -28,7 +29,7 @@ static size_t http_thread_count(const Server *server) {
     if (server->options.http_threads > 0) {
         return (size_t)server->options.http_threads;
     }
-    size_t half = ((size_t)server->lanes.scheduler.cores + 1) / 2;
+    size_t half = ((size_t)server->work_queues.scheduler.cores + 1) / 2;
     return half < MAX_DEFAULT_HTTP_THREADS ? half : MAX_DEFAULT_HTTP_THREADS;
 }
 
@@ -43,8 +44,8 @@ static bool open_store(Server *server) {
 
 static bool serve(Server *server) {
     const Options *options = &server->options;
-    bool has_workers = lanes_start(&server->lanes, server->store != NULL);
-    ServiceSetup setup = {options->limits, &server->heap.allocator, &server->lanes.scheduler,
+    bool has_workers = work_queues_start(&server->work_queues, server->store != NULL);
+    ServiceSetup setup = {options->limits, &server->heap.allocator, &server->work_queues.scheduler,
                           server->store, ASSETS};
     service_init(&server->service, &setup);
     server->http = (Http){
@@ -54,13 +55,13 @@ static bool serve(Server *server) {
         .access_log = options->access_log,
     };
     bool served = has_workers && http_start(&server->http, http_thread_count(server)) &&
-                  supervise(&server->supervisor, &server->http, server->listener_fd,
-                            &server->address, options->max_connections);
+                  supervisor_run(&server->supervisor, &server->http, server->listener_fd,
+                                 &server->address, options->max_connections);
     if (!served) {
         log_error("cannot start: the system has no threads, files or memory to spare");
     }
     http_stop(&server->http);
-    lanes_stop(&server->lanes);
+    work_queues_stop(&server->work_queues);
     if (server->store) {
         server->store->close(server->store);
     }
@@ -70,7 +71,7 @@ static bool serve(Server *server) {
 
 static bool run(Server *server) {
     const Options *options = &server->options;
-    hold_signals();
+    supervisor_block_signals();
     heap_init(&server->heap, &server->service.budget);
     if (!access_init(&server->access, options)) {
         return false;

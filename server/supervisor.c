@@ -21,7 +21,7 @@ static sigset_t stop_signals(void) {
     return signals;
 }
 
-void hold_signals(void) {
+void supervisor_block_signals(void) {
     sigset_t signals = stop_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     // A client that left and a file at its size limit are errors to handle, not reasons to die.
@@ -37,12 +37,12 @@ static void on_signal(Watch *watch) {
 
 static void run_housekeeping(Job *job) {
     Supervisor *supervisor = CONTAINER_OF(job, Supervisor, housekeeping);
-    housekeep(supervisor->http->service);
+    housekeeping_run(&supervisor->http->service->registry);
     supervisor->is_housekeeping = false;
 }
 
 static void plan_housekeeping(Supervisor *supervisor) {
-    int64_t period = housekeeping_period_micros(supervisor->http->service);
+    int64_t period = housekeeping_period_micros(&supervisor->http->service->registry);
     if (period > 0) {
         loop_set_timer(&supervisor->loop, &supervisor->housekeeping_due,
                        monotonic_micros() + period);
@@ -86,8 +86,8 @@ static void drain(Supervisor *supervisor) {
     }
 }
 
-bool supervise(Supervisor *supervisor, Http *http, int listener_fd, const Address *address,
-               int64_t max_connections) {
+bool supervisor_run(Supervisor *supervisor, Http *http, int listener_fd, const Address *address,
+                    int64_t max_connections) {
     sigset_t signals = stop_signals();
     *supervisor = (Supervisor){
         .http = http,

@@ -3,7 +3,7 @@
 #ifndef STEPPOOL_SERVER_SUPERVISOR_H
 #define STEPPOOL_SERVER_SUPERVISOR_H
 
-#include "server/acceptor.h"
+#include "server/http/acceptor.h"
 
 // Must not move, and must outlive the scheduler's threads.
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
 } Supervisor;
 
 // Call before any thread starts, so that all of them leave these signals to the supervisor.
-void hold_signals(void);
+void supervisor_block_signals(void);
 
 // Prints the ready line, and serves until SIGTERM or SIGINT; then waits for requests in flight, up
 // to a time limit or a second signal. Returns false if it could not begin.
-bool supervise(Supervisor *supervisor, Http *http, int listener_fd, const Address *address,
-               int64_t max_connections);
+bool supervisor_run(Supervisor *supervisor, Http *http, int listener_fd, const Address *address,
+                    int64_t max_connections);
 
 #endif

@@ -1,4 +1,5 @@
-// The worker threads behind the API's Scheduler: a fixed set and a queue for each lane.
+// The worker threads behind the API's Scheduler. Each WorkQueue has a fixed pool of threads, which
+// take its jobs in order.
 #ifndef STEPPOOL_SERVER_WORK_QUEUES_H
 #define STEPPOOL_SERVER_WORK_QUEUES_H
 
@@ -15,18 +16,18 @@ typedef struct {
     int niceness;
     int thread_count;
     pthread_t *threads;
-} LaneThreads;
+} WorkerPool;
 
 // Must not move.
 typedef struct {
     Scheduler scheduler;
-    LaneThreads by_lane[WORK_QUEUE_COUNT];
-} Lanes;
+    WorkerPool pools[WORK_QUEUE_COUNT];
+} WorkQueues;
 
-// Call lanes_stop even if this fails.
-bool lanes_start(Lanes *lanes, bool has_store);
+// Call work_queues_stop even if this fails.
+bool work_queues_start(WorkQueues *queues, bool has_store);
 
 // Finishes the jobs that are queued. Any that are scheduled afterwards never run.
-void lanes_stop(Lanes *lanes);
+void work_queues_stop(WorkQueues *queues);
 
 #endif

@@ -12,7 +12,6 @@
 
 // Each work queue has its own threads, so slow work never delays quicker work.
 typedef enum {
-    WORK_HTTP,       // small and never blocks; nothing is scheduled onto it
     WORK_STORE,      // small, but may wait for the store
     WORK_BULK,       // large bodies, large replies and replays, at a lower priority
     WORK_SIMULATION, // a thread for each core, for short jobs that yield

@@ -62,12 +62,12 @@ static bool read_without_op(json_t *object, Fields fields, Value *values, Proble
                               problem);
 }
 
-const char *setting_name(Setting setting) {
+const char *decode_setting_name(Setting setting) {
     return CONFIG_FIELDS[SETTINGS_AT + setting].name;
 }
 
-bool explain_violation(ConfigViolation violation, Problem *problem) {
-    return problem_invalid(problem, setting_name(violation.setting), "%s.", violation.rule);
+bool decode_explain_violation(ConfigViolation violation, Problem *problem) {
+    return problem_invalid(problem, decode_setting_name(violation.setting), "%s.", violation.rule);
 }
 
 static ConfigPatch patch_from(const Value *values) {
@@ -91,18 +91,23 @@ static ConfigPatch patch_from(const Value *values) {
 static bool config_from(const Value *values, Config *config, Problem *problem) {
     ConfigPatch patch = patch_from(values);
     if (!config_patch_has(&patch, SETTING_CORE_SIZE)) {
-        return problem_invalid(problem, setting_name(SETTING_CORE_SIZE),
+        return problem_invalid(problem, decode_setting_name(SETTING_CORE_SIZE),
                                "is required, as in {\"corePoolSize\":2}.");
     }
     *config = config_with_defaults(&patch);
     ConfigViolation violation = config_check(config);
-    return !violation.rule || explain_violation(violation, problem);
+    if (violation.rule) {
+        return decode_explain_violation(violation, problem);
+    }
+    return true;
 }
 
 bool decode_config(json_t *object, Config *config, Problem *problem) {
     Value values[MAX_FIELDS];
-    return read_without_op(object, FIELDS_BY_OP[OP_CONFIGURE], values, problem) &&
-           config_from(values, config, problem);
+    if (!read_without_op(object, FIELDS_BY_OP[OP_CONFIGURE], values, problem)) {
+        return false;
+    }
+    return config_from(values, config, problem);
 }
 
 bool decode_creation(json_t *object, Config *config, json_t **threads, json_t **commands,
@@ -147,15 +152,16 @@ bool decode_routed_command(Op op, json_t *object, const char *path_name, Command
                            Problem *problem) {
     Value values[MAX_FIELDS];
     Fields fields = FIELDS_BY_OP[op];
-    bool valid =
-        op == OP_SHUTDOWN_THREAD || op == OP_CANCEL_TASK
-            ? fields_read_object(object, (Fields){0}, values, problem) &&
-                  field_read_text(path_name, &fields.items[NAME_AT], &values[NAME_AT], problem)
-            : read_without_op(object, fields, values, problem);
-    if (valid) {
-        *command = command_from(op, values);
+    if (op == OP_SHUTDOWN_THREAD || op == OP_CANCEL_TASK) {
+        if (!fields_read_object(object, (Fields){0}, values, problem) ||
+            !field_read_text(path_name, &fields.items[NAME_AT], &values[NAME_AT], problem)) {
+            return false;
+        }
+    } else if (!read_without_op(object, fields, values, problem)) {
+        return false;
     }
-    return valid;
+    *command = command_from(op, values);
+    return true;
 }
 
 bool decode_listed_command(json_t *object, Command *command, Problem *problem) {

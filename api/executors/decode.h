@@ -1,4 +1,5 @@
-// From JSON to configs and commands. Names in a command are borrowed from the JSON.
+// Decodes configs and commands from JSON. Routes, batches and stored rows all come through here, so
+// they accept the same commands. Names in a command are borrowed from the JSON.
 #ifndef STEPPOOL_API_EXECUTORS_DECODE_H
 #define STEPPOOL_API_EXECUTORS_DECODE_H
 
@@ -6,10 +7,10 @@
 #include "core/pool/command.h"
 
 // The name of a setting's field.
-const char *setting_name(Setting setting);
+const char *decode_setting_name(Setting setting);
 
-// Sets the problem that the flaw means, and returns false.
-bool explain_violation(ConfigViolation violation, Problem *problem);
+// Sets the problem that the violation means, and returns false.
+bool decode_explain_violation(ConfigViolation violation, Problem *problem);
 
 // A whole config, with its defaults filled in, and checked.
 bool decode_config(json_t *object, Config *config, Problem *problem);

@@ -22,7 +22,7 @@ typedef enum {
     STORE_UNKNOWN,  // the commit may or may not have happened
 } StoreStatus;
 
-// One executor at one moment. The incarnation is random, above 0, and tells apart executors that
+// One version of one executor. The incarnation is random, above 0, and tells apart executors that
 // have had the same id.
 typedef struct {
     const char *id;
@@ -84,7 +84,7 @@ typedef struct StoreVisitor {
 
 typedef struct Store Store;
 struct Store {
-    // Whether other processes write to it too, so that each turn must begin by catching up.
+    // Whether other processes write to it too, so that each transaction must catch up first.
     bool is_shared;
     atomic_uint_fast64_t commits;
 

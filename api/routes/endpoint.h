@@ -1,7 +1,10 @@
-// What stands behind a route.
+// An endpoint is what a route does. It declares the query's fields and the handler, and names a
+// driver. The driver takes the request from its body to its reply, and decides on which thread the
+// handler runs.
 #ifndef STEPPOOL_API_ROUTES_ENDPOINT_H
 #define STEPPOOL_API_ROUTES_ENDPOINT_H
 
+#include "api/executors/pipeline/operation.h"
 #include "api/routes/request.h"
 #include "core/executor/executor.h"
 
@@ -19,18 +22,14 @@ typedef struct {
     void (*close)(Request *request);
 } Driver;
 
-extern const Driver ON_THE_SPOT;   // calls `serve` on the HTTP thread
-extern const Driver IN_BACKGROUND; // calls `serve` where it may block
-extern const Driver IN_TURN;       // calls `serve` in the executor's turn: see pipeline/turn.h
-
-// In rising order of consequence.
-typedef enum {
-    EFFECT_READ,   // carries the ETag, and honours If-None-Match
-    EFFECT_WATCH,  // reads what is not worth caching, and may wait
-    EFFECT_CHANGE, // carries the ETag, and honours If-Match
-    EFFECT_CREATE,
-    EFFECT_DELETE,
-} Effect;
+// Calls `serve` on the HTTP thread, so it must be quick.
+extern const Driver DRIVER_INLINE;
+// Calls `serve` on a store worker, where it may block.
+extern const Driver DRIVER_WORKER;
+// Calls `serve` from the pipeline, on the thread that owns the executor's handle. That may be any
+// HTTP thread, a worker, or SQLite's committer. So `serve` must be quick and must not block, unless
+// `is_bulky` said otherwise. It may run again after a rollback.
+extern const Driver DRIVER_EXECUTOR;
 
 // A function that returns false has set the request's problem.
 typedef struct {
@@ -44,20 +43,20 @@ typedef struct {
     // Writes the reply, which begins as an empty 200 of JSON.
     bool (*serve)(Request *request);
 
-    // For IN_TURN.
-    Effect effect;
-    // Optional: reads the JSON body into `request->visit`, before the turn.
+    // For DRIVER_EXECUTOR.
+    Effect effect; // a read honours If-None-Match, and the others If-Match
+    // Set when the reply carries no ETag; a read then ignores If-None-Match.
+    bool omits_etag;
+    // Optional: fills in the new context from the query and headers that `open` has checked.
+    void (*prepare)(Request *request);
+    // Optional: reads the JSON body into the context, before the executor is held.
     bool (*decode)(Request *request, json_t *body);
     // Optional, and quick: refuses what this executor cannot answer, so that no 304 hides an error.
     bool (*check)(Request *request, const Executor *executor);
-    // Optional: whether serving could hold up an HTTP thread. `executor` is NULL for a creation.
+    // Optional: whether serving needs a bulk worker. `executor` is NULL for a creation.
     bool (*is_bulky)(const Request *request, const Executor *executor);
     // Set to be served even when the executor is missing or cannot be replayed.
     bool serves_absent;
 } Endpoint;
-
-// About how many threads, tasks or events an HTTP thread may handle for one request.
-// Replaying one costs much less than rendering it.
-enum { BULKY_ITEMS = 2000, BULKY_REPLAY_COST = 5 * BULKY_ITEMS };
 
 #endif

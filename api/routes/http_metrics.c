@@ -11,8 +11,8 @@ static const unsigned STATUSES[STATUS_KINDS] = {200, 201, 204, 304, 400, 401, 40
 static const int64_t BOUNDS_MICROS[LATENCY_BUCKETS - 1] = {
     50, 100, 250, 1000, 2500, 10000, 25000, 100000, 1000000, 10000000, 60000000};
 
-void metrics_count_request(HttpMetrics *metrics, const Route *route, unsigned status,
-                           int64_t micros) {
+void http_metrics_count_request(HttpMetrics *metrics, const Route *route, unsigned status,
+                                int64_t micros) {
     RouteMetrics *counts = &metrics->routes[route ? (size_t)(route - ROUTES) : ROUTE_COUNT];
     size_t kind = 0;
     while (kind < STATUS_KINDS - 1 && STATUSES[kind] < status) {
@@ -27,7 +27,7 @@ void metrics_count_request(HttpMetrics *metrics, const Route *route, unsigned st
     counts->total_micros += micros;
 }
 
-void put_metric_head(Buffer *out, const char *name, const char *type, const char *help) {
+void http_metrics_render_header(Buffer *out, const char *name, const char *type, const char *help) {
     buffer_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
@@ -71,13 +71,14 @@ static void render_latency(const RouteMetrics *counts, const char *name, const c
     buffer_printf(out, "%s_count{operation=\"%s\"} %" PRId64 "\n", name, operation, total);
 }
 
-void metrics_render(const HttpMetrics *metrics, Buffer *out) {
+void http_metrics_render(const HttpMetrics *metrics, Buffer *out) {
     static const char LATENCY[] = "steppool_request_duration_seconds";
-    put_metric_head(out, "steppool_requests_total", "counter", "Requests answered.");
+    http_metrics_render_header(out, "steppool_requests_total", "counter", "Requests answered.");
     for (size_t i = 0; i <= ROUTE_COUNT; i++) {
         render_counts(&metrics->routes[i], operation_at(i), out);
     }
-    put_metric_head(out, LATENCY, "histogram", "Time from a request's headers to its reply.");
+    http_metrics_render_header(out, LATENCY, "histogram",
+                               "Time from a request's headers to its reply.");
     for (size_t i = 0; i <= ROUTE_COUNT; i++) {
         render_latency(&metrics->routes[i], LATENCY, operation_at(i), out);
     }

@@ -18,13 +18,13 @@ typedef struct {
 } HttpMetrics;
 
 // `route` may be NULL.
-void metrics_count_request(HttpMetrics *metrics, const Route *route, unsigned status,
-                           int64_t micros);
+void http_metrics_count_request(HttpMetrics *metrics, const Route *route, unsigned status,
+                                int64_t micros);
 
 // Writes the request counts and latencies in Prometheus's text format.
-void metrics_render(const HttpMetrics *metrics, Buffer *out);
+void http_metrics_render(const HttpMetrics *metrics, Buffer *out);
 
 // Writes the HELP and TYPE lines that go before a metric's samples.
-void put_metric_head(Buffer *out, const char *name, const char *type, const char *help);
+void http_metrics_render_header(Buffer *out, const char *name, const char *type, const char *help);
 
 #endif

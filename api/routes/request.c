@@ -1,5 +1,6 @@
 #include "api/routes/request.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -23,11 +24,15 @@ static bool refuse_size(Request *request, uint64_t limit_bytes) {
 
 static bool check_declared_size(Request *request) {
     uint64_t limit = driver_of(request)->max_body_bytes;
-    return request->head.content_length <= limit || refuse_size(request, limit);
+    if (request->head.content_length > limit) {
+        return refuse_size(request, limit);
+    }
+    return true;
 }
 
 void request_open(Request *request, Service *service, const RequestHead *head,
                   void (*ready)(Request *request)) {
+    assert(head->method && head->target && ready);
     memset(request, 0, offsetof(Request, problem));
     request->service = service;
     request->ready = ready;
@@ -39,7 +44,10 @@ void request_open(Request *request, Service *service, const RequestHead *head,
     request->document.allocator = &request->memory.allocator;
     request->reply.body.allocator = &request->memory.allocator;
     request_reset_reply(request);
-    if (target_resolve(request) && check_declared_size(request) && request->route->endpoint->open) {
+    if (!target_resolve(request) || !check_declared_size(request)) {
+        return;
+    }
+    if (request->route->endpoint->open) {
         request->route->endpoint->open(request);
     }
 }
@@ -186,7 +194,7 @@ static void reply_with_problem(Request *request) {
 }
 
 // A read needs memory only while it is being answered, so the lack of it passes.
-static void soften_for_reads(Request *request) {
+static void make_read_retryable(Request *request) {
     bool is_read = request->route && strcmp(request->route->method, "GET") == 0;
     if (is_read && request->problem.code == PROBLEM_OUT_OF_CAPACITY) {
         problem_set(
@@ -195,7 +203,7 @@ static void soften_for_reads(Request *request) {
     }
 }
 
-bool request_seal(Request *request) {
+bool request_finish_reply(Request *request) {
     Reply *reply = &request->reply;
     if (!request->problem.code && reply->content_type == MEDIA_JSON && reply->body.length > 0) {
         finish_json(request);
@@ -204,7 +212,7 @@ bool request_seal(Request *request) {
         problem_out_of_memory(&request->problem);
     }
     if (request->problem.code) {
-        soften_for_reads(request);
+        make_read_retryable(request);
         reply_with_problem(request);
     }
     return !request->problem.code;
@@ -212,14 +220,15 @@ bool request_seal(Request *request) {
 
 void request_release(Request *request) {
     if (!request->streaming) {
-        metrics_count_request(&request->service->metrics, request->route, request->reply.status,
-                              monotonic_micros() - request->opened_at_micros);
+        http_metrics_count_request(&request->service->metrics, request->route,
+                                   request->reply.status,
+                                   monotonic_micros() - request->opened_at_micros);
         request->streaming = request->reply.continues;
     }
     request->ready(request);
 }
 
 void request_answer(Request *request) {
-    request_seal(request);
+    request_finish_reply(request);
     request_release(request);
 }

@@ -18,11 +18,9 @@
 #include "api/base/fields.h"
 #include "api/base/scheduler.h"
 #include "core/executor/names.h"
-#include "core/pool/command.h"
 
 typedef struct Service Service;
 typedef struct Route Route;
-typedef struct Handle Handle;
 typedef struct Request Request;
 
 enum { MAX_JSON_BYTES = 16 << 20, MAX_QUERY_FIELDS = 6 };
@@ -38,6 +36,7 @@ typedef struct {
     uint64_t content_length; // 0 when unknown
 } RequestHead;
 
+// From the weakest to the strongest. A stronger one replaces a weaker one.
 typedef enum {
     INTERRUPT_NONE,
     INTERRUPT_TIME_UP,  // `wait_millis` have passed since the dispatch
@@ -62,34 +61,6 @@ typedef struct {
     char allow[ALLOW_SIZE];
 } Reply;
 
-// What a parked request waits for. Deletion ends every kind of wait.
-typedef enum { AWAIT_NOTHING, AWAIT_CHANGE, AWAIT_EVENT, AWAIT_TERMINATION, AWAIT_KINDS } Await;
-
-// How far a watcher has got in one executor's history.
-typedef struct {
-    int64_t incarnation; // 0 before its first turn
-    int64_t seq;
-    int64_t version;
-} Cursor;
-
-// What a request to an executor carries through the pipeline.
-typedef struct {
-    Handle *handle;
-    TAILQ_ENTRY(Request) link; // in one of the handle's lists, under its mutex
-    bool parked;               // under the handle's mutex
-    bool changed_executor;
-    int conflicts;
-    Await awaits;
-    Cursor cursor;
-    Cursor next_cursor; // takes effect once the turn is durable
-
-    // The decoded body.
-    Config config;
-    ARRAY(Command) commands;
-    size_t thread_count; // in a creation, how many of the commands come from `threads`
-    bool wants_results;
-} Visit;
-
 struct Request {
     // Set by request_open, and constant from then on.
     Service *service;
@@ -112,18 +83,16 @@ struct Request {
     Document document;
     Reply reply;
     bool streaming; // a first piece has been handed over
-    bool counts_as_waiter;
     Job job;
-    Visit visit;
-    void *state; // a driver's own
+    void *state; // the driver's own
 
-    _Atomic Interruption interruption; // the gravest so far; TIME_UP lasts for one dispatch
+    _Atomic Interruption interruption; // the strongest so far; TIME_UP lasts for one dispatch
 
     // Large, and so not cleared beyond need.
     Problem problem; // once it has a code, that is the reply
     Value query[MAX_QUERY_FIELDS];
     Parameter parameters[MAX_QUERY_PARAMETERS];
-    char made_up_id[NAME_SIZE]; // for POST /executors
+    char generated_id[NAME_SIZE]; // for POST /executors
 };
 
 // For the transport.
@@ -158,12 +127,12 @@ void request_reset_reply(Request *request);
 
 // Finishes the reply, or makes one of the problem. A reply that ran out of memory becomes a
 // problem, and then this returns false. In a stream that has begun, a problem only ends it.
-bool request_seal(Request *request);
+bool request_finish_reply(Request *request);
 
-// Hands a sealed reply to the transport. The request must not be touched afterwards.
+// Hands a finished reply to the transport. The request must not be touched afterwards.
 void request_release(Request *request);
 
-// Seals and releases.
+// Finishes the reply, and releases the request.
 void request_answer(Request *request);
 
 #endif

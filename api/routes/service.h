@@ -1,8 +1,9 @@
-// Everything that requests share.
+// The service is everything that requests share: the memory budget, the executors, the store and
+// the counters. The server makes one, and each request points to it.
 #ifndef STEPPOOL_API_ROUTES_SERVICE_H
 #define STEPPOOL_API_ROUTES_SERVICE_H
 
-#include "api/executors/pipeline/table.h"
+#include "api/executors/pipeline/registry.h"
 #include "api/executors/store.h"
 #include "api/routes/http_metrics.h"
 
@@ -34,19 +35,12 @@ typedef struct {
 
 // Thread-safe, and must not move.
 struct Service {
-    Limits limits;
     Scheduler *scheduler;
     Store *store;
     const Asset *assets;
     Budget budget;
-    HandleTable table;
+    Registry registry;
     HttpMetrics metrics;
-    StoreVisitor on_change;
-    int64_t started_at_micros;
-    _Atomic int64_t swept_at_micros; // for idle executors
-    int64_t probed_at_micros;        // the housekeeper's own
-    _Atomic int64_t loaded_executors;
-    _Atomic int64_t waiters;
     _Atomic int64_t simulations; // requests that are being read or run
 };
 
@@ -55,8 +49,5 @@ void service_init(Service *service, const ServiceSetup *setup);
 
 // Every request must have been closed, every job must have ended, and the store must be closed.
 void service_destroy(Service *service);
-
-// Returns true for STORE_OK, and otherwise sets the problem that the status means.
-bool check_store(const Service *service, StoreStatus status, Problem *problem);
 
 #endif

@@ -151,7 +151,9 @@ bool target_resolve(Request *request) {
             &request->problem, request->parameters[0].name,
             "is not a known query parameter; this route's fields go in its JSON body.");
     }
-    return endpoint->reads_own_query ||
-           fields_read_parameters(request->parameters, request->parameter_count, endpoint->query,
+    if (endpoint->reads_own_query) {
+        return true;
+    }
+    return fields_read_parameters(request->parameters, request->parameter_count, endpoint->query,
                                   request->query, &request->problem);
 }

@@ -1,4 +1,5 @@
-// From a request's method, path and query to its route and parameters.
+// Resolves a request's target: its method and path choose the route, and its query is read against
+// that route's fields. The target is decoded in place, so the request's strings point into it.
 #ifndef STEPPOOL_API_ROUTES_TARGET_H
 #define STEPPOOL_API_ROUTES_TARGET_H
 

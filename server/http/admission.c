@@ -1,4 +1,5 @@
-// What is decided from a request's headers alone.
+// Admission decides from a request's headers alone whether it may go on: its origin, its token, its
+// framing, and whether the server is stopping. A refusal becomes the request's problem.
 #include <stdlib.h>
 #include <strings.h>
 
@@ -11,16 +12,18 @@ static const char *header(const Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection->mhd, MHD_HEADER_KIND, name);
 }
 
-bool is_preflight(const Connection *connection) {
+bool admission_is_preflight(const Connection *connection) {
     return connection->caller.origin && strcmp(connection->request.head.method, "OPTIONS") == 0 &&
            header(connection, "Access-Control-Request-Method");
 }
 
 static bool check_encoding(Connection *connection, const char *name, const char *usual) {
     const char *value = header(connection, name);
-    return !value || strcasecmp(value, usual) == 0 ||
-           problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
-                       "%s: %.40s is not supported. Send the body uncompressed.", name, value);
+    if (value && strcasecmp(value, usual) != 0) {
+        return problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
+                           "%s: %.40s is not supported. Send the body uncompressed.", name, value);
+    }
+    return true;
 }
 
 static enum MHD_Result count_length(void *count, enum MHD_ValueKind kind, const char *name,
@@ -35,10 +38,12 @@ static enum MHD_Result count_length(void *count, enum MHD_ValueKind kind, const 
 static bool check_one_length(Connection *connection) {
     int count = 0;
     MHD_get_connection_values(connection->mhd, MHD_HEADER_KIND, count_length, &count);
-    return count <= 1 ||
-           problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
-                       "The body's length is given twice. Send one Content-Length or one "
-                       "Transfer-Encoding.");
+    if (count > 1) {
+        return problem_set(&connection->request.problem, PROBLEM_MALFORMED, NULL,
+                           "The body's length is given twice. Send one Content-Length or one "
+                           "Transfer-Encoding.");
+    }
+    return true;
 }
 
 // Counting comes first, so a drain either sees this request or is seen by it.
@@ -81,24 +86,28 @@ static bool may_go_on(Connection *connection) {
     if (!access_check_origin(access, &connection->caller, request)) {
         return false;
     }
-    if (is_preflight(connection)) {
+    if (admission_is_preflight(connection)) {
         request->problem.code = PROBLEM_NONE;
         return true;
     }
-    return access_check_token(access, &connection->caller, request) &&
-           check_not_draining(connection) &&
-           check_encoding(connection, "Transfer-Encoding", "chunked") &&
-           check_encoding(connection, "Content-Encoding", "identity") && !request->problem.code;
+    if (!access_check_token(access, &connection->caller, request) ||
+        !check_not_draining(connection) ||
+        !check_encoding(connection, "Transfer-Encoding", "chunked") ||
+        !check_encoding(connection, "Content-Encoding", "identity")) {
+        return false;
+    }
+    return !request->problem.code;
 }
 
 // A reply that is queued before the body has been read closes the connection, so only a body that
 // is large, or of unknown size, is worth refusing early.
-bool admit_request(Connection *connection, const char *method, void (*ready)(Request *request)) {
+bool admission_open_request(Connection *connection, const char *method,
+                            void (*ready)(Request *request)) {
     open_request(connection, method, ready);
     if (!check_one_length(connection)) {
         return true;
     }
-    if (may_go_on(connection) && !is_preflight(connection)) {
+    if (may_go_on(connection) && !admission_is_preflight(connection)) {
         return false;
     }
     return connection->request.head.content_length > SMALL_BODY_BYTES ||

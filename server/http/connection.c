@@ -1,12 +1,13 @@
 #include "server/http/connection.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 
 #include "api/base/clock.h"
 #include "core/base/minmax.h"
-#include "server/linger.h"
+#include "server/http/lingering_close.h"
 
 // A client must keep up 16 KB a second on average, so that a trickle cannot hold memory for ever.
 enum { MICROS_PER_BYTE = 62 };
@@ -37,7 +38,7 @@ static void credit_upload(Connection *connection, size_t bytes) {
 }
 
 void connection_interrupt(Connection *connection, Interruption interruption) {
-    if (connection->phase != PHASE_HEAD) {
+    if (connection->state != CONNECTION_IDLE) {
         request_interrupt(&connection->request, interruption);
     }
 }
@@ -59,9 +60,9 @@ static void on_timer(Timer *timer) {
 // libmicrohttpd misses a hang-up while the connection is suspended, and also one that comes along
 // with the last bytes: after a short read it waits for a new event, which shutdown provides. What
 // the client has sent is still served, so this repeats, ever more slowly, until that is done.
-static void remind_of_hang_up(Timer *timer) {
-    Connection *connection = CONTAINER_OF(timer, Connection, reminder);
-    if (connection->phase != PHASE_HEAD && connection->request.may_take_long) {
+static void repeat_hang_up(Timer *timer) {
+    Connection *connection = CONTAINER_OF(timer, Connection, hang_up_timer);
+    if (connection->state != CONNECTION_IDLE && connection->request.may_take_long) {
         connection_interrupt(connection, INTERRUPT_GONE);
     }
     shutdown(connection->fd, SHUT_RD);
@@ -72,7 +73,7 @@ static void remind_of_hang_up(Timer *timer) {
 static void on_hang_up(Watch *watch) {
     Connection *connection = CONTAINER_OF(watch, Connection, hang_up);
     connection->hung_up_at_micros = monotonic_micros();
-    loop_set_timer(loop_of(connection), &connection->reminder,
+    loop_set_timer(loop_of(connection), &connection->hang_up_timer,
                    connection->hung_up_at_micros + MICROS_PER_MILLI);
 }
 
@@ -80,6 +81,7 @@ static void on_hang_up(Watch *watch) {
 // never before the suspension.
 static void resume(Job *job) {
     Connection *connection = CONTAINER_OF(job, Connection, resumption);
+    assert(connection->is_suspended);
     connection->is_with_api = connection->is_suspended = false;
     allow_time(connection, 0);
     MHD_resume_connection(connection->mhd);
@@ -108,6 +110,7 @@ static void suspend(Connection *connection) {
 }
 
 static void enter_api(Connection *connection) {
+    assert(!connection->is_with_api);
     connection->is_with_api = true;
     calling = connection;
 }
@@ -131,7 +134,7 @@ static bool dispatch(Connection *connection) {
 // No reply can be queued in mid-upload, so an unwanted body is dropped to its end. It earns time
 // only if it is known to have an end.
 static void receive(Connection *connection, const char *bytes, size_t length) {
-    bool is_wanted = !connection->request.problem.code && !is_preflight(connection);
+    bool is_wanted = !connection->request.problem.code && !admission_is_preflight(connection);
     if (is_wanted || connection->request.head.content_length > 0) {
         credit_upload(connection, length);
     }
@@ -148,25 +151,29 @@ static void receive(Connection *connection, const char *bytes, size_t length) {
 static bool send_answer(Connection *connection) {
     const Reply *reply = &connection->request.reply;
     allow_time(connection, reply->asset ? reply->asset->length : reply->body.length);
-    return send_reply(connection);
+    return response_send(connection);
 }
 
 static bool answer(Connection *connection) {
-    connection->phase = PHASE_ANSWER;
-    if (is_preflight(connection) && !connection->request.problem.code) {
-        return send_preflight_reply(connection);
+    connection->state = CONNECTION_ANSWERING;
+    if (admission_is_preflight(connection) && !connection->request.problem.code) {
+        return response_send_preflight(connection);
     }
-    return !dispatch(connection) || send_answer(connection);
+    if (!dispatch(connection)) {
+        return true; // suspended; the reply is sent when it is resumed
+    }
+    return send_answer(connection);
 }
 
 static bool open_request(Connection *connection, const char *method) {
-    bool answers_early = admit_request(connection, method, on_ready);
-    connection->phase = PHASE_BODY;
+    bool answers_early = admission_open_request(connection, method, on_ready);
+    connection->state = CONNECTION_RECEIVING;
     allow_time(connection, 0);
-    if (answers_early) {
-        linger_and_close(loop_of(connection), fcntl(connection->fd, F_DUPFD_CLOEXEC, 0));
+    if (!answers_early) {
+        return true;
     }
-    return !answers_early || answer(connection);
+    lingering_close_start(loop_of(connection), fcntl(connection->fd, F_DUPFD_CLOEXEC, 0));
+    return answer(connection);
 }
 
 bool connection_begin(Connection *connection, const char *target) {
@@ -180,7 +187,7 @@ bool connection_advance(Connection *connection, const char *method, const char *
     if (connection->is_suspended) {
         return true; // further chunks of a body may be offered even so; they are offered again
     }
-    if (connection->phase == PHASE_HEAD) {
+    if (connection->state == CONNECTION_IDLE) {
         connection->path = path;
         return open_request(connection, method);
     }
@@ -189,7 +196,7 @@ bool connection_advance(Connection *connection, const char *method, const char *
         *body_length = 0;
         return true;
     }
-    return connection->phase == PHASE_BODY ? answer(connection) : send_answer(connection);
+    return connection->state == CONNECTION_RECEIVING ? answer(connection) : send_answer(connection);
 }
 
 // Returning 0 without suspending would spin.
@@ -215,23 +222,23 @@ ssize_t connection_stream(void *context, uint64_t position, char *buffer, size_t
 }
 
 void connection_end(Connection *connection) {
-    if (connection->phase != PHASE_HEAD) {
+    if (connection->state != CONNECTION_IDLE) {
         request_close(&connection->request);
     }
     if (connection->is_in_flight) {
         connection->thread->http->requests_in_flight--;
     }
     connection->is_in_flight = false;
-    connection->phase = PHASE_HEAD;
+    connection->state = CONNECTION_IDLE;
     allow_time(connection, 0);
 }
 
-void count_connection(Service *service) {
+void connection_count_opened(Service *service) {
     service->metrics.connections++;
     budget_charge(&service->budget, CONNECTION_BYTES);
 }
 
-void uncount_connection(Service *service) {
+void connection_count_closed(Service *service) {
     budget_refund(&service->budget, CONNECTION_BYTES);
     service->metrics.connections--;
 }
@@ -246,15 +253,15 @@ Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
     connection->fd = MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     connection->timer.fire = on_timer;
     connection->hang_up.fire = on_hang_up;
-    connection->reminder.fire = remind_of_hang_up;
+    connection->hang_up_timer.fire = repeat_hang_up;
     connection->resumption.run = resume;
     // Should this fail, a time limit still ends the connection.
     loop_watch(&thread->loop, connection->fd, EPOLLRDHUP | EPOLLONESHOT, &connection->hang_up);
     LIST_INSERT_HEAD(&thread->connections, connection, link);
-    if (!thread->has_counted_arrival) {
-        count_connection(thread->http->service);
+    if (!thread->has_counted_socket) {
+        connection_count_opened(thread->http->service);
     }
-    thread->has_counted_arrival = false;
+    thread->has_counted_socket = false;
     allow_time(connection, 0);
     return connection;
 }
@@ -262,10 +269,10 @@ Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd) {
 void connection_free(Connection *connection) {
     connection_end(connection);
     loop_cancel_timer(loop_of(connection), &connection->timer);
-    loop_cancel_timer(loop_of(connection), &connection->reminder);
+    loop_cancel_timer(loop_of(connection), &connection->hang_up_timer);
     loop_unwatch(loop_of(connection), connection->fd);
     LIST_REMOVE(connection, link);
-    uncount_connection(connection->thread->http->service);
+    connection_count_closed(connection->thread->http->service);
     free(connection->target);
     free(connection);
 }

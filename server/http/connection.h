@@ -1,5 +1,6 @@
 // One client's connection and the request on it. It belongs to its HTTP thread; other threads only
-// post its `resumption`.
+// post its `resumption`. If the API does not answer at once, the connection is suspended until it
+// does. This header is shared by the files that use libmicrohttpd.
 #ifndef STEPPOOL_SERVER_HTTP_CONNECTION_H
 #define STEPPOOL_SERVER_HTTP_CONNECTION_H
 
@@ -13,24 +14,24 @@
 enum { CONNECTION_BUFFER_BYTES = 16 << 10 };
 
 typedef enum {
-    PHASE_HEAD,   // between requests, or reading the next one's headers
-    PHASE_BODY,   // the request is open
-    PHASE_ANSWER, // it has been dispatched
-} Phase;
+    CONNECTION_IDLE,      // between requests, or reading the next one's headers
+    CONNECTION_RECEIVING, // the request is open
+    CONNECTION_ANSWERING, // it has been dispatched
+} ConnectionState;
 
 typedef struct Connection {
     HttpThread *thread;
     LIST_ENTRY(Connection) link;
     struct MHD_Connection *mhd;
     int fd;
-    Phase phase;
+    ConnectionState state;
     bool is_with_api;
     bool is_suspended;
     bool is_in_flight;
     Timer timer; // a time limit on the client or, while suspended, on the request's waiting
     Watch hang_up;
     int64_t hung_up_at_micros;
-    Timer reminder; // of the hang-up, until the connection has ended
+    Timer hang_up_timer; // repeats the hang-up until the connection has ended
     Job resumption;
     char *target;
     const char *path;
@@ -46,7 +47,7 @@ struct HttpThread {
     struct MHD_Daemon *daemon;
     Watch daemon_watch;
     LIST_HEAD(, Connection) connections;
-    bool has_counted_arrival; // the socket that is being added counts as a connection already
+    bool has_counted_socket; // the socket that is being added counts as a connection already
     Job drain;
     Job stop;
     bool is_stopping;
@@ -55,8 +56,8 @@ struct HttpThread {
 // connection.c
 
 // A connection counts against the limits on connections and on memory.
-void count_connection(Service *service);
-void uncount_connection(Service *service);
+void connection_count_opened(Service *service);
+void connection_count_closed(Service *service);
 
 // Returns NULL when memory runs out.
 Connection *connection_new(HttpThread *thread, struct MHD_Connection *mhd);
@@ -78,13 +79,14 @@ void connection_cut(Connection *connection);
 
 // Opens the request and checks whether it may go on. Returns true if the reply must be sent now,
 // without reading the body.
-bool admit_request(Connection *connection, const char *method, void (*ready)(Request *request));
-bool is_preflight(const Connection *connection);
+bool admission_open_request(Connection *connection, const char *method,
+                            void (*ready)(Request *request));
+bool admission_is_preflight(const Connection *connection);
 
 // response.c
 
 // Queues the request's reply, and logs it.
-bool send_reply(Connection *connection);
-bool send_preflight_reply(Connection *connection);
+bool response_send(Connection *connection);
+bool response_send_preflight(Connection *connection);
 
 #endif

@@ -130,31 +130,31 @@ typedef struct {
     HttpThread *thread;
     int fd;
     Address peer;
-} Arrival;
+} AcceptedSocket;
 
 static void add_connection(Job *job) {
-    Arrival *arrival = CONTAINER_OF(job, Arrival, job);
-    HttpThread *thread = arrival->thread;
-    thread->has_counted_arrival = true;
-    MHD_add_connection(thread->daemon, arrival->fd, (struct sockaddr *)&arrival->peer.storage,
-                       arrival->peer.length); // closes the socket if it fails
-    if (thread->has_counted_arrival) {
-        uncount_connection(thread->http->service);
+    AcceptedSocket *accepted = CONTAINER_OF(job, AcceptedSocket, job);
+    HttpThread *thread = accepted->thread;
+    thread->has_counted_socket = true;
+    MHD_add_connection(thread->daemon, accepted->fd, (struct sockaddr *)&accepted->peer.storage,
+                       accepted->peer.length); // closes the socket if it fails
+    if (thread->has_counted_socket) {
+        connection_count_closed(thread->http->service);
     }
-    thread->has_counted_arrival = false;
-    free(arrival);
+    thread->has_counted_socket = false;
+    free(accepted);
 }
 
 void http_adopt(Http *http, int fd, const Address *peer) {
-    Arrival *arrival = malloc(sizeof *arrival);
-    if (!arrival) {
+    AcceptedSocket *accepted = malloc(sizeof *accepted);
+    if (!accepted) {
         close(fd);
         return;
     }
     HttpThread *thread = &http->threads[http->next_thread++ % http->thread_count];
-    *arrival = (Arrival){{.run = add_connection}, thread, fd, *peer};
-    count_connection(http->service);
-    loop_post(&thread->loop, &arrival->job);
+    *accepted = (AcceptedSocket){{.run = add_connection}, thread, fd, *peer};
+    connection_count_opened(http->service);
+    loop_post(&thread->loop, &accepted->job);
 }
 
 void http_drain(Http *http) {

@@ -4,8 +4,8 @@
 #ifndef STEPPOOL_SERVER_HTTP_HTTP_H
 #define STEPPOOL_SERVER_HTTP_HTTP_H
 
-#include "server/access.h"
-#include "server/listener.h"
+#include "server/http/access.h"
+#include "server/http/listener.h"
 
 typedef struct HttpThread HttpThread;
 

@@ -105,7 +105,7 @@ static struct MHD_Response *respond_with(const char *bytes, size_t length) {
     return MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_PERSISTENT);
 }
 
-bool send_reply(Connection *connection) {
+bool response_send(Connection *connection) {
     const Reply *reply = &connection->request.reply;
     size_t length = reply->asset ? reply->asset->length : reply->body.length;
     struct MHD_Response *response =
@@ -121,7 +121,7 @@ bool send_reply(Connection *connection) {
     return queue(connection, reply->status, response, length);
 }
 
-bool send_preflight_reply(Connection *connection) {
+bool response_send_preflight(Connection *connection) {
     struct MHD_Response *response = respond_with(NULL, 0);
     if (!response) {
         return false;

@@ -58,20 +58,20 @@ static bool has_prefix(const FakeRecord *record, const char *prefix) {
 // Returns whether the change is to be made, and sets what is reported if it can be.
 static bool begin_change(FakeStore *fake, StoreStatus *status) {
     static const StoreStatus REPORTED[] = {
-        [MISHAP_NONE] = STORE_OK,
-        [MISHAP_FAILS] = STORE_FAILED,
-        [MISHAP_UNKNOWN_AND_LOST] = STORE_UNKNOWN,
-        [MISHAP_UNKNOWN_AND_KEPT] = STORE_UNKNOWN,
-        [MISHAP_CONFLICTS] = STORE_CONFLICT,
+        [INJECT_NOTHING] = STORE_OK,
+        [INJECT_FAILURE] = STORE_FAILED,
+        [INJECT_UNKNOWN_AND_LOST] = STORE_UNKNOWN,
+        [INJECT_UNKNOWN_AND_KEPT] = STORE_UNKNOWN,
+        [INJECT_CONFLICT] = STORE_CONFLICT,
     };
     if (fake->before_change) {
         fake->before_change(fake);
     }
-    Mishap mishap = fake->mishap;
-    fake->mishap = MISHAP_NONE;
+    Injection injection = fake->injection;
+    fake->injection = INJECT_NOTHING;
     fake->store.commits++;
-    *status = REPORTED[mishap];
-    return mishap == MISHAP_NONE || mishap == MISHAP_UNKNOWN_AND_KEPT;
+    *status = REPORTED[injection];
+    return injection == INJECT_NOTHING || injection == INJECT_UNKNOWN_AND_KEPT;
 }
 
 static StoreStatus read_executor(Store *store, Revision known, StoreReader *reader) {

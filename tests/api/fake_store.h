@@ -17,18 +17,18 @@ typedef struct {
 
 // What befalls a write or a removal.
 typedef enum {
-    MISHAP_NONE,
-    MISHAP_FAILS,
-    MISHAP_UNKNOWN_AND_LOST,
-    MISHAP_UNKNOWN_AND_KEPT,
-    MISHAP_CONFLICTS,
-} Mishap;
+    INJECT_NOTHING,
+    INJECT_FAILURE,
+    INJECT_UNKNOWN_AND_LOST,
+    INJECT_UNKNOWN_AND_KEPT,
+    INJECT_CONFLICT,
+} Injection;
 
 typedef struct FakeStore {
     Store store;
     FakeRecord records[FAKE_STORE_ROOM]; // by id
     size_t count;
-    Mishap mishap; // for the next change only
+    Injection injection; // for the next change only
     bool fails_reads;
     PendingWrite *pending; // begun, once fake_store_defer_writes has been called
     // Optional: called as each change begins. It may use the store.

@@ -17,9 +17,9 @@ void node_abort(const char *claim, const char *context) {
 }
 
 // A simulation schedules itself slice after slice, which on the spot would be a deep recursion.
-static void schedule(Scheduler *scheduler, WorkQueue lane, Job *job) {
+static void schedule(Scheduler *scheduler, WorkQueue queue, Job *job) {
     Node *node = CONTAINER_OF(scheduler, Node, scheduler);
-    if (node->is_paused || lane == WORK_SIMULATION) {
+    if (node->is_paused || queue == WORK_SIMULATION) {
         STAILQ_INSERT_TAIL(&node->jobs, job, link);
     } else {
         job->run(job);
@@ -40,7 +40,8 @@ void node_stop(Node *node) {
     node_resume(node);
     service_destroy(&node->service);
     NODE_REQUIRE(node->memory.bytes == 0 && service->budget.used == 0, "after stopping");
-    NODE_REQUIRE(!service->waiters && !service->simulations && !service->loaded_executors,
+    NODE_REQUIRE(!service->registry.waiters && !service->simulations &&
+                     !service->registry.loaded_executors,
                  "after stopping");
 }
 

@@ -15,7 +15,7 @@ _Noreturn void node_abort(const char *claim, const char *context);
 // Must not move. Jobs run on the spot, but for those of simulations and of a paused node.
 typedef struct {
     Scheduler scheduler;
-    bool is_paused; // so that requests gather, and share a turn
+    bool is_paused; // so that requests gather, and share a transaction
     struct JobQueue jobs;
     FailingAllocator memory;
     FakeStore *store;

@@ -1,7 +1,7 @@
-// Turns that hold several requests, over a store that conflicts, fails or loses its answer.
+// Transactions that hold several requests, over a store that conflicts, fails or loses its answer.
 #include <stdlib.h>
 
-#include "api/executors/pipeline/turn.h"
+#include "api/executors/pipeline/cache.h"
 #include "tests/api/node.h"
 #include "tests/support/suite.h"
 
@@ -43,40 +43,40 @@ static void tear_down(void) {
         call_end(call_);                                                                           \
     } while (0)
 
-static Call *turn[4];
+static Call *grouped[4];
 
-// The requests find the executor busy, and so share its next turn.
-static void gather_turn(void) {
+// The requests find the executor busy, and so share its next transaction.
+static void gather_transaction(void) {
     node.is_paused = true;
-    Handle *handle = table_acquire(&node.service, "pool");
+    Handle *handle = registry_find(&node.service.registry, "pool");
     handle->owned = true;
-    schedule_turns(handle, WORK_STORE); // which releases the handle
-    turn[0] = call_send(&node, SUBMIT("a"));
-    turn[1] = call_send(&node, "GET " POOL "/state");
-    turn[2] = call_send(&node, SUBMIT("a"));
-    turn[3] = call_send(&node, SUBMIT("b"));
+    handle_schedule(handle, WORK_STORE); // which releases the handle
+    grouped[0] = call_send(&node, SUBMIT("a"));
+    grouped[1] = call_send(&node, "GET " POOL "/state");
+    grouped[2] = call_send(&node, SUBMIT("a"));
+    grouped[3] = call_send(&node, SUBMIT("b"));
 }
 
-START_TEST(a_turn_commits_once_and_only_then_replies) {
+START_TEST(a_transaction_commits_once_and_only_then_replies) {
     store.store.is_shared = _i;
     Call *poll = call_send(&node, POLL);
-    gather_turn();
+    gather_transaction();
     fake_store_defer_writes(&store);
     node_resume(&node);
     Call *late = call_send(&node, "GET " POOL);
     ck_assert(poll->is_held && late->is_held);
-    for (size_t i = 0; i < COUNT_OF(turn); i++) {
-        ck_assert(turn[i]->is_held);
+    for (size_t i = 0; i < COUNT_OF(grouped); i++) {
+        ck_assert(grouped[i]->is_held);
     }
     expect(call_send(&node, "GET /executors"), 200, "\"version\":0,");
     fake_store_finish_write(&store);
     ck_assert_ptr_null(store.pending);
     expect(poll, 200, "\"next\":2");
     expect(late, 200, "\"version\":2,");
-    expect(turn[0], 200, "\"version\":1,");
-    expect(turn[1], 200, "\"queue\":[\"a\"]");
-    expect(turn[2], 409, "DUPLICATE_TASK_ID");
-    expect(turn[3], 200, "\"version\":2,");
+    expect(grouped[0], 200, "\"version\":1,");
+    expect(grouped[1], 200, "\"queue\":[\"a\"]");
+    expect(grouped[2], 409, "DUPLICATE_TASK_ID");
+    expect(grouped[3], 200, "\"version\":2,");
 }
 END_TEST
 
@@ -96,7 +96,7 @@ END_TEST
 START_TEST(a_change_that_wakes_many_watchers_leaves_most_to_another_thread) {
     Call *polls[300];
     store.store.is_shared = false;
-    node.service.limits.max_waiters = COUNT_OF(polls);
+    node.service.registry.limits.max_waiters = COUNT_OF(polls);
     fake_store_defer_writes(&store);
     for (size_t i = 0; i < COUNT_OF(polls); i++) {
         polls[i] = call_send(&node, POLL);
@@ -117,13 +117,13 @@ END_TEST
 START_TEST(after_a_failed_commit_nobody_has_seen_its_changes) {
     store.store.is_shared = _i;
     Call *poll = call_send(&node, POLL);
-    store.mishap = MISHAP_FAILS;
-    gather_turn();
+    store.injection = INJECT_FAILURE;
+    gather_transaction();
     node_resume(&node);
-    expect(turn[0], 503, "STORAGE_FAILED");
-    expect(turn[1], 200, "\"queue\":[]");
-    expect(turn[2], 200, "\"version\":1,"); // a duplicate no longer
-    expect(turn[3], 503, "STORAGE_FAILED");
+    expect(grouped[0], 503, "STORAGE_FAILED");
+    expect(grouped[1], 200, "\"queue\":[]");
+    expect(grouped[2], 200, "\"version\":1,"); // a duplicate no longer
+    expect(grouped[3], 503, "STORAGE_FAILED");
     expect(poll, 200, "\"taskId\":\"a\"}],\"next\":1");
 }
 END_TEST
@@ -131,13 +131,13 @@ END_TEST
 START_TEST(an_unknown_outcome_is_settled_by_the_store) {
     bool is_kept = _i % 2;
     store.store.is_shared = _i / 2;
-    store.mishap = is_kept ? MISHAP_UNKNOWN_AND_KEPT : MISHAP_UNKNOWN_AND_LOST;
-    gather_turn();
+    store.injection = is_kept ? INJECT_UNKNOWN_AND_KEPT : INJECT_UNKNOWN_AND_LOST;
+    gather_transaction();
     node_resume(&node);
-    expect(turn[0], 503, "OUTCOME_UNKNOWN");
-    expect(turn[1], 200, is_kept ? "\"queue\":[\"a\",\"b\"]" : "\"queue\":[]");
-    expect(turn[2], is_kept ? 409 : 200, "\"taskId\"");
-    expect(turn[3], 503, "OUTCOME_UNKNOWN");
+    expect(grouped[0], 503, "OUTCOME_UNKNOWN");
+    expect(grouped[1], 200, is_kept ? "\"queue\":[\"a\",\"b\"]" : "\"queue\":[]");
+    expect(grouped[2], is_kept ? 409 : 200, "\"taskId\"");
+    expect(grouped[3], 503, "OUTCOME_UNKNOWN");
 }
 END_TEST
 
@@ -145,7 +145,7 @@ START_TEST(after_an_unknown_outcome_reads_agree_with_the_store) {
     static const char *const REQUESTS[] = {"POST /executors/pool/step", "DELETE /executors/pool",
                                            "DELETE /executors?prefix=p"};
     store.store.is_shared = false;
-    store.mishap = MISHAP_UNKNOWN_AND_KEPT;
+    store.injection = INJECT_UNKNOWN_AND_KEPT;
     expect(call_send(&node, "%s", REQUESTS[_i]), 503, "OUTCOME_UNKNOWN");
     Call *stored = call_now(&other, "GET " POOL);
     expect(call_send(&node, "GET " POOL), stored->status, call_text(stored));
@@ -156,7 +156,7 @@ END_TEST
 START_TEST(a_retry_with_if_match_after_an_unknown_outcome_runs_once) {
     bool is_kept = _i;
     Call *read = call_now(&node, "GET " POOL);
-    store.mishap = is_kept ? MISHAP_UNKNOWN_AND_KEPT : MISHAP_UNKNOWN_AND_LOST;
+    store.injection = is_kept ? INJECT_UNKNOWN_AND_KEPT : INJECT_UNKNOWN_AND_LOST;
     expect(call_send(&node, "POST " POOL "/step If-Match: %s\t", read->etag), 503, "UNKNOWN");
     expect(call_send(&node, "POST " POOL "/step If-Match: %s\t", read->etag), is_kept ? 412 : 200,
            "");
@@ -170,14 +170,14 @@ static void let_other_submit(FakeStore *self) {
     expect(call_send(&other, SUBMIT("b")), 200, "\"version\":1,");
 }
 
-START_TEST(a_conflict_serves_the_whole_turn_again_in_order) {
+START_TEST(a_conflict_serves_the_whole_transaction_again_in_order) {
     store.before_change = let_other_submit;
-    gather_turn();
+    gather_transaction();
     node_resume(&node);
-    expect(turn[0], 200, "\"version\":2,");
-    expect(turn[1], 200, "\"queue\":[\"b\",\"a\"]");
-    expect(turn[2], 409, "DUPLICATE_TASK_ID");
-    expect(turn[3], 409, "DUPLICATE_TASK_ID");
+    expect(grouped[0], 200, "\"version\":2,");
+    expect(grouped[1], 200, "\"queue\":[\"b\",\"a\"]");
+    expect(grouped[2], 409, "DUPLICATE_TASK_ID");
+    expect(grouped[3], 409, "DUPLICATE_TASK_ID");
 }
 END_TEST
 
@@ -196,7 +196,7 @@ static void let_other_recreate(FakeStore *self) {
     expect(call_send(&other, "PUT " POOL " {\"corePoolSize\":7}"), 201, "");
 }
 
-START_TEST(an_id_that_is_recreated_in_mid_turn_ends_the_old_watchers) {
+START_TEST(an_id_that_is_recreated_in_mid_transaction_ends_the_old_watchers) {
     Call *poll = call_send(&node, POLL);
     Call *stream = call_send(&node, STREAM);
     store.before_change = let_other_recreate;
@@ -218,17 +218,17 @@ START_TEST(of_two_creations_that_race_one_wins) {
 END_TEST
 
 static void always_conflict(FakeStore *self) {
-    self->mishap = MISHAP_CONFLICTS;
+    self->injection = INJECT_CONFLICT;
 }
 
 START_TEST(endless_conflicts_end_in_busy) {
     store.before_change = always_conflict;
-    gather_turn();
+    gather_transaction();
     node_resume(&node);
-    expect(turn[0], 503, "BUSY");
-    expect(turn[1], 200, "\"queue\":[]");
-    expect(turn[2], 503, "BUSY");
-    expect(turn[3], 503, "BUSY");
+    expect(grouped[0], 503, "BUSY");
+    expect(grouped[1], 200, "\"queue\":[]");
+    expect(grouped[2], 503, "BUSY");
+    expect(grouped[3], 503, "BUSY");
 }
 END_TEST
 
@@ -237,7 +237,7 @@ START_TEST(a_failed_creation_or_deletion_changes_nothing) {
                                            "DELETE /executors/pool", "DELETE /executors?prefix=p"};
     store.store.is_shared = false;
     Call *stream = call_send(&node, STREAM);
-    store.mishap = MISHAP_FAILS;
+    store.injection = INJECT_FAILURE;
     expect(call_send(&node, "%s", REQUESTS[_i]), 503, "STORAGE_FAILED");
     expect(call_send(&node, "GET /executors/new"), 404, "NOT_FOUND");
     expect(call_send(&node, SUBMIT("a")), 200, "");
@@ -246,12 +246,12 @@ START_TEST(a_failed_creation_or_deletion_changes_nothing) {
 }
 END_TEST
 
-START_TEST(a_failed_read_fails_the_turn_and_tells_no_watcher_of_a_deletion) {
+START_TEST(a_failed_read_fails_the_transaction_and_tells_no_watcher_of_a_deletion) {
     Call *stream = call_send(&node, STREAM);
     store.fails_reads = true;
-    gather_turn();
-    for (size_t i = 0; i < COUNT_OF(turn); i++) {
-        expect(turn[i], 503, "STORAGE_FAILED");
+    gather_transaction();
+    for (size_t i = 0; i < COUNT_OF(grouped); i++) {
+        expect(grouped[i], 503, "STORAGE_FAILED");
     }
     node_resume(&node);
     store.fails_reads = false;
@@ -261,18 +261,31 @@ START_TEST(a_failed_read_fails_the_turn_and_tells_no_watcher_of_a_deletion) {
 }
 END_TEST
 
+START_TEST(an_eviction_leaves_the_watchers_to_a_worker) {
+    Call *poll = call_send(&node, POLL);
+    expect(call_send(&other, "DELETE " POOL), 204, "");
+    node.is_paused = true;
+    ck_assert_int_eq(cache_evict_prefix(&node.service.registry, "pool"), 1);
+    ck_assert_int_eq(node.service.registry.loaded_executors, 0);
+    ck_assert(poll->is_held);
+    node_resume(&node);
+    ck_assert(!poll->is_held);
+    expect(poll, 404, "NOT_FOUND");
+}
+END_TEST
+
 enum { ROUNDS = 60, CALLS_IN_A_ROUND = 8 };
 
 static uint64_t random_state;
 
-static void bring_bad_luck(FakeStore *self) {
-    int64_t luck = random_between(&random_state, 0, 9);
-    if (luck == 9) {
+static void inject_at_random(FakeStore *self) {
+    int64_t draw = random_between(&random_state, 0, 9);
+    if (draw == 9) {
         self->before_change = NULL;
         expect(call_send(&other, "POST " POOL "/tasks {\"durationSteps\":1}"), 200, "");
-        self->before_change = bring_bad_luck;
+        self->before_change = inject_at_random;
     }
-    self->mishap = luck <= MISHAP_CONFLICTS ? (Mishap)luck : MISHAP_NONE;
+    self->injection = draw <= INJECT_CONFLICT ? (Injection)draw : INJECT_NOTHING;
 }
 
 static void check_submit(Call *call, int number) {
@@ -324,10 +337,10 @@ static char *events_of(Call *stream) {
     return events.bytes;
 }
 
-START_TEST(under_random_mishaps_every_reply_agrees_with_the_store) {
+START_TEST(under_random_failures_every_reply_agrees_with_the_store) {
     random_state = test_seed();
     Call *stream = call_send(&node, STREAM);
-    store.before_change = bring_bad_luck;
+    store.before_change = inject_at_random;
     for (int round = 0; round < ROUNDS; round++) {
         run_round(round * CALLS_IN_A_ROUND, stream);
     }
@@ -343,20 +356,21 @@ Suite *test_suite(void) {
     TCase *tests;
     Suite *suite = suite_with_case("pipeline", &tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_loop_test(tests, a_turn_commits_once_and_only_then_replies, 0, 2);
+    tcase_add_loop_test(tests, a_transaction_commits_once_and_only_then_replies, 0, 2);
     tcase_add_test(tests, a_quiet_stream_sends_heartbeats);
     tcase_add_test(tests, a_change_that_wakes_many_watchers_leaves_most_to_another_thread);
     tcase_add_loop_test(tests, after_a_failed_commit_nobody_has_seen_its_changes, 0, 2);
     tcase_add_loop_test(tests, an_unknown_outcome_is_settled_by_the_store, 0, 4);
     tcase_add_loop_test(tests, after_an_unknown_outcome_reads_agree_with_the_store, 0, 3);
     tcase_add_loop_test(tests, a_retry_with_if_match_after_an_unknown_outcome_runs_once, 0, 2);
-    tcase_add_test(tests, a_conflict_serves_the_whole_turn_again_in_order);
+    tcase_add_test(tests, a_conflict_serves_the_whole_transaction_again_in_order);
     tcase_add_loop_test(tests, if_match_is_checked_again_after_a_conflict, 0, 2);
-    tcase_add_test(tests, an_id_that_is_recreated_in_mid_turn_ends_the_old_watchers);
+    tcase_add_test(tests, an_id_that_is_recreated_in_mid_transaction_ends_the_old_watchers);
     tcase_add_test(tests, of_two_creations_that_race_one_wins);
     tcase_add_test(tests, endless_conflicts_end_in_busy);
     tcase_add_loop_test(tests, a_failed_creation_or_deletion_changes_nothing, 0, 3);
-    tcase_add_test(tests, a_failed_read_fails_the_turn_and_tells_no_watcher_of_a_deletion);
-    tcase_add_test(tests, under_random_mishaps_every_reply_agrees_with_the_store);
+    tcase_add_test(tests, a_failed_read_fails_the_transaction_and_tells_no_watcher_of_a_deletion);
+    tcase_add_test(tests, an_eviction_leaves_the_watchers_to_a_worker);
+    tcase_add_test(tests, under_random_failures_every_reply_agrees_with_the_store);
     return suite;
 }

@@ -10,9 +10,9 @@ typedef struct {
     char method[8];
     char path[100];
     char id[50];
-} Operation;
+} DocumentedOperation;
 
-static Operation documented[MAX_ROUTES];
+static DocumentedOperation documented[MAX_ROUTES];
 static size_t documented_count;
 
 static bool is_method(const char *key) {
@@ -27,7 +27,7 @@ static bool is_method(const char *key) {
 }
 
 // In the document's block style, a path is indented by 2, its methods by 4 and their ids by 6.
-static void read_line_of_paths(const char *line, Operation *next) {
+static void read_line_of_paths(const char *line, DocumentedOperation *next) {
     size_t indent = strspn(line, " ");
     if (indent == 2) {
         sscanf(line, " %99[^:#\n]", next->path);
@@ -44,7 +44,7 @@ static void read_document(void) {
     FILE *file = fopen("openapi.yaml", "r");
     ck_assert_ptr_nonnull(file);
     documented_count = 0;
-    Operation next = {0};
+    DocumentedOperation next = {0};
     bool in_paths = false;
     for (char line[1000]; fgets(line, sizeof line, file);) {
         if (!strchr(" #\n", line[0])) {
@@ -56,7 +56,7 @@ static void read_document(void) {
     fclose(file);
 }
 
-static bool same(const Route *route, const Operation *operation) {
+static bool same(const Route *route, const DocumentedOperation *operation) {
     return strcasecmp(route->method, operation->method) == 0 &&
            strcmp(route->path, operation->path) == 0 &&
            strcmp(route->operation_id, operation->id) == 0;
@@ -75,7 +75,8 @@ START_TEST(every_route_is_documented_once) {
 END_TEST
 
 START_TEST(every_documented_operation_has_one_route) {
-    for (const Operation *each = documented; each < documented + documented_count; each++) {
+    for (const DocumentedOperation *each = documented; each < documented + documented_count;
+         each++) {
         int matches = 0;
         for (size_t i = 0; i < ROUTE_COUNT; i++) {
             matches += same(&ROUTES[i], each);

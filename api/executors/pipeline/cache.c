@@ -1,33 +1,25 @@
 #include "api/executors/pipeline/cache.h"
 
 #include "api/base/clock.h"
-#include "api/executors/pipeline/turn.h"
 
-static bool assign_now(Handle *handle, Chore chore) {
+static void release_or_schedule(Handle *handle) {
+    if (!registry_release_if_done(handle)) {
+        handle_schedule(handle, WORK_STORE);
+    }
+}
+
+// If some operation wants the executor, the eviction stays pending, and the pipeline ends it: only
+// the store can say what a watcher should be told.
+bool cache_evict(Handle *handle) {
     bool was_listed;
-    if (handle_assign(handle, chore, &was_listed)) {
-        take_turns(handle, WORK_STORE);
+    if (handle_request_eviction(handle, &was_listed)) {
+        handle_drop(handle);
+        if (handle_take_actions_if_unwanted(handle)) {
+            handle_publish(handle);
+        }
+        release_or_schedule(handle);
     }
     return was_listed;
-}
-
-static void assign_later(Handle *handle, Chore chore) {
-    bool was_listed;
-    if (handle_assign(handle, chore, &was_listed)) {
-        schedule_turns(handle, WORK_STORE);
-    }
-}
-
-static void assign_later_by_id(Service *service, const char *id, Chore chore) {
-    Handle *handle = table_find(&service->table, id);
-    if (handle) {
-        assign_later(handle, chore);
-        handle_release(handle);
-    }
-}
-
-bool cache_evict(Handle *handle) {
-    return assign_now(handle, CHORE_DROP);
 }
 
 static bool evict_and_count(Handle *handle, void *count) {
@@ -35,14 +27,22 @@ static bool evict_and_count(Handle *handle, void *count) {
     return false;
 }
 
-int64_t cache_evict_prefix(Service *service, const char *prefix) {
+int64_t cache_evict_prefix(Registry *registry, const char *prefix) {
     int64_t count = 0;
-    table_walk(&service->table, (IdRange){prefix, "", SIZE_MAX}, evict_and_count, &count);
+    registry_walk(registry, (IdRange){prefix, "", SIZE_MAX}, evict_and_count, &count);
     return count;
 }
 
-void cache_evict_later(Service *service, const char *id) {
-    assign_later_by_id(service, id, CHORE_DROP);
+void cache_evict_later(Registry *registry, const char *id) {
+    Handle *handle = registry_find(registry, id);
+    if (!handle) {
+        return;
+    }
+    bool was_listed;
+    if (handle_request_eviction(handle, &was_listed)) {
+        handle_schedule(handle, WORK_STORE);
+    }
+    registry_release(handle);
 }
 
 // The fuller the budget, the fresher the executors that must go.
@@ -51,63 +51,72 @@ typedef struct {
     int64_t idle_seconds;
 } Pressure;
 
-static const Pressure GENTLE = {4, 60};
-static const Pressure FIRM = {6, 2};
-static const Pressure URGENT = {8, 0}; // executors stop at 12, and one may take 4
+static const Pressure LOW_PRESSURE = {4, 60};
+static const Pressure MEDIUM_PRESSURE = {6, 2};
+static const Pressure HIGH_PRESSURE = {8, 0}; // executors stop at 12, and one may take 4
 
-static bool uses_more_than(const Service *service, size_t sixteenths) {
-    return service->budget.used > service->budget.limit / 16 * sixteenths;
+static bool uses_more_than(const Registry *registry, size_t sixteenths) {
+    return registry->budget->used > registry->budget->limit / 16 * sixteenths;
 }
 
 // It goes on a little further than it must, so that the next walk is some way off.
-static bool shed_one(Handle *handle, void *context) {
+static bool unload_one(Handle *handle, void *context) {
     const Pressure *pressure = context;
     int64_t idle_micros = monotonic_micros() - handle->touched_at_micros;
-    if (idle_micros >= pressure->idle_seconds * MICROS_PER_SECOND) {
-        assign_now(handle, CHORE_SHED);
+    if (idle_micros >= pressure->idle_seconds * MICROS_PER_SECOND && handle_claim_if_idle(handle)) {
+        handle_drop(handle); // not published, so that watchers stay parked
+        release_or_schedule(handle);
     }
-    return !uses_more_than(handle->service, pressure->above_sixteenths - 1);
+    return !uses_more_than(handle->registry, pressure->above_sixteenths - 1);
 }
 
-static void shed(Service *service, Pressure pressure) {
-    if (service->store && service->loaded_executors > 0 &&
-        uses_more_than(service, pressure.above_sixteenths)) {
-        table_walk(&service->table, (IdRange){"", "", 1}, shed_one, &pressure);
-    }
-}
-
-void cache_make_room(Service *service) {
-    if (uses_more_than(service, URGENT.above_sixteenths)) {
-        shed(service, FIRM);
-        shed(service, URGENT);
+static void unload(Registry *registry, Pressure pressure) {
+    if (registry->store && registry->loaded_executors > 0 &&
+        uses_more_than(registry, pressure.above_sixteenths)) {
+        registry_walk(registry, (IdRange){"", "", 1}, unload_one, &pressure);
     }
 }
 
-void cache_trim(Service *service) {
-    shed(service, GENTLE);
-    shed(service, FIRM);
-    shed(service, URGENT);
+void cache_make_room(Registry *registry) {
+    if (uses_more_than(registry, HIGH_PRESSURE.above_sixteenths)) {
+        unload(registry, MEDIUM_PRESSURE);
+        unload(registry, HIGH_PRESSURE);
+    }
 }
 
-static bool recheck(Handle *handle, void *context) {
+void cache_trim(Registry *registry) {
+    unload(registry, LOW_PRESSURE);
+    unload(registry, MEDIUM_PRESSURE);
+    unload(registry, HIGH_PRESSURE);
+}
+
+static bool catch_up_later(Handle *handle, void *context) {
     (void)context;
-    assign_later(handle, CHORE_CATCH_UP);
+    if (handle_request_catch_up(handle)) {
+        handle_schedule(handle, WORK_STORE);
+    }
     return false;
 }
 
-static void note_change(StoreVisitor *visitor, const char *id, const char *summary) {
+static void on_store_change(StoreVisitor *visitor, const char *id, const char *summary) {
     (void)summary;
-    Service *service = CONTAINER_OF(visitor, Service, on_change);
-    if (id) {
-        assign_later_by_id(service, id, CHORE_CATCH_UP);
-    } else if (service->waiters > 0) {
-        table_walk(&service->table, EVERY_ID, recheck, NULL);
+    Registry *registry = CONTAINER_OF(visitor, Registry, on_change);
+    if (!id) {
+        if (registry->waiters > 0) {
+            registry_walk(registry, EVERY_ID, catch_up_later, NULL);
+        }
+        return;
+    }
+    Handle *handle = registry_find(registry, id);
+    if (handle) {
+        catch_up_later(handle, NULL);
+        registry_release(handle);
     }
 }
 
-void cache_follow_store(Service *service) {
-    if (service->store && service->store->subscribe) {
-        service->on_change.visit = note_change;
-        service->store->subscribe(service->store, &service->on_change);
+void cache_follow_store(Registry *registry) {
+    if (registry->store && registry->store->subscribe) {
+        registry->on_change.visit = on_store_change;
+        registry->store->subscribe(registry->store, &registry->on_change);
     }
 }

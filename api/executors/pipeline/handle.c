@@ -1,15 +1,19 @@
 #include "api/executors/pipeline/handle.h"
 
+#include <assert.h>
+
 #include "api/base/clock.h"
+#include "api/executors/pipeline/registry.h"
 
 // No real incarnation: it keeps the executor unlisted until the next publication.
 enum { BEING_DROPPED = -1 };
 
-void handle_init(Handle *handle, Service *service, const char *id) {
-    handle->service = service;
+void handle_init(Handle *handle, Registry *registry, const char *id, void (*run)(Job *job)) {
+    handle->registry = registry;
+    handle->job.run = run;
     handle->touched_at_micros = monotonic_micros();
     handle->memory =
-        account_open(&service->budget, SPEND_ON_EXECUTORS, budget_executor_share(&service->budget));
+        account_open(registry->budget, SPEND_ON_EXECUTORS, budget_executor_share(registry->budget));
     pthread_mutex_init(&handle->mutex, NULL);
     TAILQ_INIT(&handle->waiting);
     for (size_t i = 0; i < COUNT_OF(handle->parked); i++) {
@@ -30,7 +34,7 @@ static bool claim(Handle *handle) {
         return false;
     }
     handle->owned = true;
-    handle_retain(handle);
+    handle->references++;
     return true;
 }
 
@@ -43,76 +47,93 @@ static bool has_watchers(const Handle *handle) {
     return false;
 }
 
-static struct RequestList *parked_for(Handle *handle, Await awaited) {
+static struct OperationList *parked_for(Handle *handle, Await awaited) {
+    assert(awaited != AWAIT_NOTHING);
     return &handle->parked[awaited - 1];
 }
 
-static void requeue(Handle *handle, Request *request) {
-    TAILQ_REMOVE(parked_for(handle, request->visit.awaits), request, visit.link);
-    request->visit.parked = false;
-    TAILQ_INSERT_TAIL(&handle->waiting, request, visit.link);
+static void requeue(Handle *handle, Operation *operation) {
+    TAILQ_REMOVE(parked_for(handle, operation->awaits), operation, link);
+    operation->is_parked = false;
+    TAILQ_INSERT_TAIL(&handle->waiting, operation, link);
 }
 
 static void wake(Handle *handle, Await awaited) {
-    for (Request *request; (request = TAILQ_FIRST(parked_for(handle, awaited)));) {
-        requeue(handle, request);
+    for (Operation *operation; (operation = TAILQ_FIRST(parked_for(handle, awaited)));) {
+        requeue(handle, operation);
     }
-}
-
-static void add_chore(Handle *handle, Chore chore) {
-    handle->chore = chore > handle->chore ? chore : handle->chore;
 }
 
 static bool is_listed(const Handle *handle) {
-    return handle->published_incarnation > 0 && handle->chore != CHORE_DROP;
+    return handle->published_incarnation > 0 && !handle->actions.evict;
 }
 
-static bool needs(const Handle *handle, Chore chore) {
-    switch (chore) {
-    case CHORE_SHED:
-        return !handle->owned && handle->executor;
-    case CHORE_CATCH_UP:
-        return handle->owned || has_watchers(handle);
-    default: // without a store this deletes, and must not hit an executor that is being created
-        return is_listed(handle) || handle->service->store;
+static bool is_wanted(const Handle *handle) {
+    return !TAILQ_EMPTY(&handle->waiting) || has_watchers(handle);
+}
+
+static Actions take_actions(Handle *handle) {
+    Actions actions = handle->actions;
+    handle->actions = (Actions){0};
+    if (actions.evict) {
+        handle->published_incarnation = BEING_DROPPED;
     }
+    return actions;
 }
 
-bool handle_enqueue(Handle *handle, Request *request) {
+bool handle_enqueue(Handle *handle, Operation *operation) {
     pthread_mutex_lock(&handle->mutex);
-    TAILQ_INSERT_TAIL(&handle->waiting, request, visit.link);
+    assert(!operation->is_parked);
+    operation->is_interrupted = false;
+    TAILQ_INSERT_TAIL(&handle->waiting, operation, link);
     bool claimed = claim(handle);
     pthread_mutex_unlock(&handle->mutex);
     return claimed;
 }
 
-bool handle_unpark(Handle *handle, Request *request) {
+bool handle_interrupt(Handle *handle, Operation *operation) {
     pthread_mutex_lock(&handle->mutex);
-    bool was_parked = request->visit.parked;
+    operation->is_interrupted = true;
+    bool was_parked = operation->is_parked;
     if (was_parked) {
-        requeue(handle, request);
+        requeue(handle, operation);
     }
     bool claimed = was_parked && claim(handle);
     pthread_mutex_unlock(&handle->mutex);
     return claimed;
 }
 
-bool handle_assign(Handle *handle, Chore chore, bool *was_listed) {
+bool handle_request_catch_up(Handle *handle) {
     pthread_mutex_lock(&handle->mutex);
-    *was_listed = is_listed(handle);
-    bool is_needed = needs(handle, chore);
-    if (is_needed) {
-        add_chore(handle, chore);
-    }
+    bool is_needed = handle->owned || has_watchers(handle);
+    handle->actions.catch_up |= is_needed;
     bool claimed = is_needed && claim(handle);
     pthread_mutex_unlock(&handle->mutex);
     return claimed;
 }
 
+// Without a store this deletes, and so must not hit an executor that is being created.
+bool handle_request_eviction(Handle *handle, bool *was_listed) {
+    pthread_mutex_lock(&handle->mutex);
+    *was_listed = is_listed(handle);
+    bool is_needed = *was_listed || handle->registry->store;
+    handle->actions.evict |= is_needed;
+    bool claimed = is_needed && claim(handle);
+    pthread_mutex_unlock(&handle->mutex);
+    return claimed;
+}
+
+bool handle_claim_if_idle(Handle *handle) {
+    pthread_mutex_lock(&handle->mutex);
+    bool claimed = !handle->owned && handle->executor && claim(handle);
+    pthread_mutex_unlock(&handle->mutex);
+    return claimed;
+}
+
 bool handle_has_unsaved_touch(const Handle *handle) {
-    const Service *service = handle->service;
-    return service->limits.idle_ttl_seconds > 0 &&
-           handle->touched_at_micros >= service->swept_at_micros;
+    const Registry *registry = handle->registry;
+    return registry->limits.idle_ttl_seconds > 0 &&
+           handle->touched_at_micros >= registry->swept_at_micros;
 }
 
 bool handle_peek(Handle *handle, Summary *summary) {
@@ -123,36 +144,45 @@ bool handle_peek(Handle *handle, Summary *summary) {
     return listed;
 }
 
-Chore handle_take_work(Handle *handle, struct RequestList *requests, bool *is_wanted) {
+void handle_take_work(Handle *handle, Work *work) {
+    TAILQ_INIT(&work->waiting);
     pthread_mutex_lock(&handle->mutex);
-    TAILQ_CONCAT(requests, &handle->waiting, visit.link);
-    *is_wanted = !TAILQ_EMPTY(requests) || has_watchers(handle);
-    Chore chore = handle->chore;
-    handle->chore = CHORE_NONE;
-    if (chore == CHORE_DROP) {
-        handle->published_incarnation = BEING_DROPPED;
-    }
+    assert(handle->owned);
+    work->is_wanted = is_wanted(handle);
+    work->actions = take_actions(handle);
+    TAILQ_CONCAT(&work->waiting, &handle->waiting, link);
     pthread_mutex_unlock(&handle->mutex);
-    return chore;
 }
 
-void handle_return_work(Handle *handle, struct RequestList *requests, Chore chore) {
-    if (TAILQ_EMPTY(requests) && chore == CHORE_NONE) {
+void handle_return_work(Handle *handle, struct OperationList *operations, Actions actions) {
+    if (TAILQ_EMPTY(operations) && !actions_are_pending(actions)) {
         return;
     }
     pthread_mutex_lock(&handle->mutex);
-    TAILQ_CONCAT(requests, &handle->waiting, visit.link);
-    TAILQ_CONCAT(&handle->waiting, requests, visit.link);
-    add_chore(handle, chore);
+    TAILQ_CONCAT(operations, &handle->waiting, link);
+    TAILQ_CONCAT(&handle->waiting, operations, link);
+    handle->actions.catch_up |= actions.catch_up;
+    handle->actions.evict |= actions.evict;
     pthread_mutex_unlock(&handle->mutex);
 }
 
-void handle_park(Handle *handle, Request *request) {
+bool handle_take_actions_if_unwanted(Handle *handle) {
     pthread_mutex_lock(&handle->mutex);
-    TAILQ_INSERT_TAIL(parked_for(handle, request->visit.awaits), request, visit.link);
-    request->visit.parked = true;
-    if (request->interruption != INTERRUPT_NONE) { // it came while the request was being served
-        requeue(handle, request);
+    assert(handle->owned);
+    bool is_unwanted = !is_wanted(handle);
+    if (is_unwanted) {
+        take_actions(handle);
+    }
+    pthread_mutex_unlock(&handle->mutex);
+    return is_unwanted;
+}
+
+void handle_park(Handle *handle, Operation *operation) {
+    pthread_mutex_lock(&handle->mutex);
+    TAILQ_INSERT_TAIL(parked_for(handle, operation->awaits), operation, link);
+    operation->is_parked = true;
+    if (operation->is_interrupted) { // it came while the operation was being served
+        requeue(handle, operation);
     }
     pthread_mutex_unlock(&handle->mutex);
 }
@@ -190,26 +220,35 @@ bool handle_unlist(Handle *handle) {
 
 bool handle_disown(Handle *handle) {
     pthread_mutex_lock(&handle->mutex);
-    bool is_done = TAILQ_EMPTY(&handle->waiting) && handle->chore == CHORE_NONE;
+    assert(handle->owned);
+    bool is_done = TAILQ_EMPTY(&handle->waiting) && !actions_are_pending(handle->actions);
     handle->owned = !is_done;
     pthread_mutex_unlock(&handle->mutex);
     return is_done;
 }
 
-bool handle_adopt(Handle *handle, const Config *config, int64_t incarnation) {
+void handle_schedule(Handle *handle, WorkQueue queue) {
+    assert(handle->owned && (queue == WORK_STORE || queue == WORK_BULK));
+    Scheduler *scheduler = handle->registry->scheduler;
+    handle->queue = queue;
+    scheduler->schedule(scheduler, queue, &handle->job);
+}
+
+bool handle_create_executor(Handle *handle, const Config *config, int64_t incarnation) {
+    assert(handle->owned && !handle->executor && incarnation != 0);
     handle->executor = executor_new(config, &handle->memory.allocator);
     if (!handle->executor) {
         return false;
     }
     handle->incarnation = incarnation;
-    handle->service->loaded_executors++;
+    handle->registry->loaded_executors++;
     return true;
 }
 
 void handle_drop(Handle *handle) {
     if (handle->executor) {
         executor_free(handle->executor);
-        handle->service->loaded_executors--;
+        handle->registry->loaded_executors--;
     }
     handle->executor = NULL;
     handle->incarnation = handle->broken_version = 0;

@@ -2,7 +2,6 @@
 
 #include "api/base/clock.h"
 #include "api/executors/pipeline/cache.h"
-#include "api/executors/pipeline/handle.h"
 #include "core/base/minmax.h"
 
 enum { TOUCHES_AT_ONCE = 256 };
@@ -10,8 +9,8 @@ enum { TOUCHES_AT_ONCE = 256 };
 #define QUICKEST_SWEEP_MICROS (MICROS_PER_SECOND / 4)
 #define SLOWEST_SWEEP_MICROS (60 * MICROS_PER_SECOND)
 
-static int64_t idle_ttl_micros(const Service *service) {
-    return service->limits.idle_ttl_seconds * MICROS_PER_SECOND;
+static int64_t idle_ttl_micros(const Registry *registry) {
+    return registry->limits.idle_ttl_seconds * MICROS_PER_SECOND;
 }
 
 // A walk holds one reference itself.
@@ -21,7 +20,7 @@ static bool is_in_use(const Handle *handle) {
 
 static bool expire(Handle *handle, void *now) {
     int64_t idle_micros = *(int64_t *)now - handle->touched_at_micros;
-    if (!is_in_use(handle) && idle_micros > idle_ttl_micros(handle->service)) {
+    if (!is_in_use(handle) && idle_micros > idle_ttl_micros(handle->registry)) {
         cache_evict(handle);
     }
     return false;
@@ -29,14 +28,14 @@ static bool expire(Handle *handle, void *now) {
 
 typedef struct {
     StoreVisitor visitor;
-    Service *service;
+    Registry *registry;
     char ids[TOUCHES_AT_ONCE][NAME_SIZE];
     size_t count;
     bool failed;
 } Sweep;
 
 static void save_touches(Sweep *sweep) {
-    Store *store = sweep->service->store;
+    Store *store = sweep->registry->store;
     const char *ids[TOUCHES_AT_ONCE];
     for (size_t i = 0; i < sweep->count; i++) {
         ids[i] = sweep->ids[i];
@@ -56,54 +55,55 @@ static bool gather_touch(Handle *handle, void *context) {
     return sweep->failed;
 }
 
-static void note_expiry(StoreVisitor *visitor, const char *id, const char *summary) {
+static void on_expired(StoreVisitor *visitor, const char *id, const char *summary) {
     (void)summary;
-    cache_evict_later(CONTAINER_OF(visitor, Sweep, visitor)->service, id);
+    cache_evict_later(CONTAINER_OF(visitor, Sweep, visitor)->registry, id);
 }
 
-static int64_t sweep_period_micros(const Service *service) {
-    int64_t period = idle_ttl_micros(service) / 10;
+static int64_t sweep_period_micros(const Registry *registry) {
+    int64_t period = idle_ttl_micros(registry) / 10;
     return max_of(min_of(period, SLOWEST_SWEEP_MICROS), QUICKEST_SWEEP_MICROS);
 }
 
 // Reads reach the store only once a sweep, so expiry allows for touches that other nodes still
 // hold. Time for which this server was not running does not count against anyone.
-static bool sweep_store(Service *service, int64_t now) {
-    Sweep sweep = {.visitor = {note_expiry}, .service = service};
-    table_walk(&service->table, (IdRange){"", "", 1}, gather_touch, &sweep);
+static bool sweep_store(Registry *registry, int64_t now) {
+    Sweep sweep = {.visitor = {on_expired}, .registry = registry};
+    registry_walk(registry, (IdRange){"", "", 1}, gather_touch, &sweep);
     save_touches(&sweep);
-    int64_t idle_micros = idle_ttl_micros(service) + 2 * sweep_period_micros(service);
-    if (!sweep.failed && now - service->started_at_micros > idle_micros) {
-        service->store->remove_idle(service->store, idle_micros / MICROS_PER_MILLI, &sweep.visitor);
+    int64_t idle_micros = idle_ttl_micros(registry) + 2 * sweep_period_micros(registry);
+    if (!sweep.failed && now - registry->started_at_micros > idle_micros) {
+        registry->store->remove_idle(registry->store, idle_micros / MICROS_PER_MILLI,
+                                     &sweep.visitor);
     }
     return !sweep.failed;
 }
 
-static void sweep_idle(Service *service, int64_t now) {
-    if (!service->store) {
-        table_walk(&service->table, EVERY_ID, expire, &now);
+static void sweep_idle(Registry *registry, int64_t now) {
+    if (!registry->store) {
+        registry_walk(registry, EVERY_ID, expire, &now);
     }
-    if (!service->store || sweep_store(service, now)) {
-        service->swept_at_micros = now;
+    if (!registry->store || sweep_store(registry, now)) {
+        registry->swept_at_micros = now;
     }
 }
 
-int64_t housekeeping_period_micros(const Service *service) {
-    if (idle_ttl_micros(service) > 0) {
+int64_t housekeeping_period_micros(const Registry *registry) {
+    if (idle_ttl_micros(registry) > 0) {
         return QUICKEST_SWEEP_MICROS;
     }
-    return service->store ? MICROS_PER_SECOND : 0;
+    return registry->store ? MICROS_PER_SECOND : 0;
 }
 
-void housekeep(Service *service) {
+void housekeeping_run(Registry *registry) {
     int64_t now = monotonic_micros();
-    if (service->store && now - service->probed_at_micros >= MICROS_PER_SECOND) {
-        service->probed_at_micros = now;
-        service->store->probe(service->store);
+    if (registry->store && now - registry->probed_at_micros >= MICROS_PER_SECOND) {
+        registry->probed_at_micros = now;
+        registry->store->probe(registry->store);
     }
-    if (idle_ttl_micros(service) > 0 &&
-        now - service->swept_at_micros >= sweep_period_micros(service)) {
-        sweep_idle(service, now);
+    if (idle_ttl_micros(registry) > 0 &&
+        now - registry->swept_at_micros >= sweep_period_micros(registry)) {
+        sweep_idle(registry, now);
     }
-    cache_trim(service);
+    cache_trim(registry);
 }

@@ -1,4 +1,7 @@
-// Between an executor and its store: commands go out as rows of JSON, and come back by replay.
+// The journal is an executor's commands as the store keeps them: rows of JSON. Writing renders the
+// new commands. Reading replays the rows, and checks by a hash that they give the same events as
+// before; if they do not, the handle is marked as broken.
+//
 // Everything here is for the handle's owner, and needs a store.
 #ifndef STEPPOOL_API_EXECUTORS_PIPELINE_JOURNAL_H
 #define STEPPOOL_API_EXECUTORS_PIPELINE_JOURNAL_H

@@ -2,8 +2,8 @@
 #include "api/executors/decode.h"
 #include "api/executors/render/render.h"
 
-static void put_setting(Buffer *out, const Config *config, Setting setting) {
-    const char *key = setting_name(setting);
+static void render_setting(Buffer *out, const Config *config, Setting setting) {
+    const char *key = decode_setting_name(setting);
     switch (setting) {
     case SETTING_MODEL:
         json_write_name(out, key, MODEL_NAMES[config->model]);
@@ -32,19 +32,19 @@ static void put_setting(Buffer *out, const Config *config, Setting setting) {
     }
 }
 
-static void put_patch_members(Buffer *out, const ConfigPatch *patch) {
+static void render_patch_members(Buffer *out, const ConfigPatch *patch) {
     for (Setting setting = 0; setting <= SETTING_TERMINATED_HOOK; setting++) {
         if (config_patch_has(patch, setting)) {
-            put_setting(out, &patch->values, setting);
+            render_setting(out, &patch->values, setting);
         }
     }
 }
 
-void put_config_members(Buffer *out, const Config *config) {
-    put_patch_members(out, &(ConfigPatch){*config, ~0U});
+void render_config_members(Buffer *out, const Config *config) {
+    render_patch_members(out, &(ConfigPatch){*config, ~0U});
 }
 
-void put_command(Buffer *out, const Command *command) {
+void render_command(Buffer *out, const Command *command) {
     json_begin_object(out, NULL);
     json_write_name(out, "op", OP_NAMES[command->op]);
     switch (command->op) {
@@ -64,7 +64,7 @@ void put_command(Buffer *out, const Command *command) {
         json_write_int(out, "steps", command->steps);
         break;
     case OP_CONFIGURE:
-        put_patch_members(out, &command->patch);
+        render_patch_members(out, &command->patch);
         break;
     default:
         break;

@@ -1,7 +1,7 @@
 #include "api/base/json_writer.h"
 #include "api/executors/render/render.h"
 
-void add_thread_name(Buffer *out, ThreadId thread) {
+void render_bare_thread_name(Buffer *out, ThreadId thread) {
     if (thread.name) {
         buffer_add(out, thread.name);
     } else {
@@ -10,25 +10,25 @@ void add_thread_name(Buffer *out, ThreadId thread) {
     }
 }
 
-void put_thread_name(Buffer *out, const char *key, ThreadId thread) {
+void render_thread_name(Buffer *out, const char *key, ThreadId thread) {
     if (thread.number == 0) {
         json_write_null(out, key);
         return;
     }
     json_begin_value(out, key);
     buffer_add(out, "\"");
-    add_thread_name(out, thread);
+    render_bare_thread_name(out, thread);
     buffer_add(out, "\"");
 }
 
-void put_event(Buffer *out, const History *history, int64_t seq) {
+void render_event(Buffer *out, const History *history, int64_t seq) {
     PastEvent event = history_event(history, seq);
     json_begin_object(out, NULL);
     json_write_int(out, "seq", seq);
     json_write_int(out, "step", event.step);
     json_write_name(out, "type", EVENT_TYPE_NAMES[event.type]);
     if (event.thread.number != 0) {
-        put_thread_name(out, "threadName", event.thread);
+        render_thread_name(out, "threadName", event.thread);
     }
     if (event.task_id) {
         json_write_name(out, "taskId", event.task_id);
@@ -39,10 +39,10 @@ void put_event(Buffer *out, const History *history, int64_t seq) {
     json_end_object(out);
 }
 
-void put_events(Buffer *out, const History *history, int64_t after_seq, int64_t last_seq) {
+void render_events(Buffer *out, const History *history, int64_t after_seq, int64_t last_seq) {
     json_begin_array(out, "events");
     for (int64_t seq = after_seq + 1; seq <= last_seq; seq++) {
-        put_event(out, history, seq);
+        render_event(out, history, seq);
     }
     json_end_array(out);
 }
@@ -52,7 +52,7 @@ const char *const TASK_STATUS_NAMES[] = {
     "DROPPED", "CALLER_RAN", "CANCELLED", "DRAINED",     NULL,
 };
 
-static void put_step(Buffer *out, const char *key, int64_t step) {
+static void render_step(Buffer *out, const char *key, int64_t step) {
     if (step == NOT_YET) {
         json_write_null(out, key);
     } else {
@@ -60,14 +60,14 @@ static void put_step(Buffer *out, const char *key, int64_t step) {
     }
 }
 
-void put_task(Buffer *out, const PastTask *task) {
+void render_task(Buffer *out, const PastTask *task) {
     json_begin_object(out, NULL);
     json_write_name(out, "taskId", task->id);
     json_write_name(out, "status", TASK_STATUS_NAMES[task->status - EVENT_QUEUED]);
     json_write_int(out, "durationSteps", task->duration_steps);
     json_write_int(out, "submittedAt", task->submitted_at);
-    put_step(out, "startedAt", task->started_at);
-    put_step(out, "endedAt", task->ended_at);
-    put_thread_name(out, "threadName", task->thread);
+    render_step(out, "startedAt", task->started_at);
+    render_step(out, "endedAt", task->ended_at);
+    render_thread_name(out, "threadName", task->thread);
     json_end_object(out);
 }

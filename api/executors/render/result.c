@@ -1,7 +1,6 @@
 // A command's result is a view of the events that it caused.
 #include "api/base/json_writer.h"
 #include "api/executors/render/render.h"
-#include "api/executors/render/warnings.h"
 
 enum { MAX_REPLY_EVENTS = 250000 };
 
@@ -13,8 +12,8 @@ static int64_t last_shown_seq(const CommandResult *applied) {
     return is_truncated(applied) ? applied->after_seq + MAX_REPLY_EVENTS : applied->last_seq;
 }
 
-// The last event tells the task's fate; a thread's creation or a drop may come before it.
-static void put_admission(Buffer *out, const History *history, const CommandResult *applied) {
+// The last event tells the task's outcome; a thread's creation or a drop may come before it.
+static void render_admission(Buffer *out, const History *history, const CommandResult *applied) {
     PastEvent first = history_event(history, applied->after_seq + 1);
     PastEvent last = history_event(history, applied->last_seq);
     json_begin_value(out, "result");
@@ -22,7 +21,7 @@ static void put_admission(Buffer *out, const History *history, const CommandResu
     buffer_add(out, EVENT_TYPE_NAMES[last.type]);
     if (last.type == EVENT_STARTED) {
         buffer_add(out, ":");
-        add_thread_name(out, last.thread);
+        render_bare_thread_name(out, last.thread);
     } else if (first.type == EVENT_DROPPED) {
         buffer_add(out, ":DROPPED:");
         buffer_add(out, first.task_id);
@@ -31,12 +30,12 @@ static void put_admission(Buffer *out, const History *history, const CommandResu
     json_write_name(out, "taskId", last.task_id);
 }
 
-static void put_event_line(Buffer *out, const PastEvent *event) {
+static void render_event_line(Buffer *out, const PastEvent *event) {
     json_begin_value(out, NULL);
     buffer_add(out, "\"");
     buffer_add(out, EVENT_TYPE_NAMES[event->type]);
     buffer_add(out, ":");
-    add_thread_name(out, event->thread);
+    render_bare_thread_name(out, event->thread);
     if (event->task_id) {
         buffer_add(out, ":");
         buffer_add(out, event->task_id);
@@ -44,19 +43,19 @@ static void put_event_line(Buffer *out, const PastEvent *event) {
     buffer_add(out, "\"");
 }
 
-static void put_steps(Buffer *out, const History *history, const CommandResult *applied) {
+static void render_steps(Buffer *out, const History *history, const CommandResult *applied) {
     json_begin_array(out, "result");
     for (int64_t seq = applied->after_seq + 1; seq <= last_shown_seq(applied); seq++) {
         PastEvent event = history_event(history, seq);
         if (event.type != EVENT_RUN_STATE) {
-            put_event_line(out, &event);
+            render_event_line(out, &event);
         }
     }
     json_end_array(out);
     json_write_name(out, "stopReason", STOP_REASON_NAMES[applied->outcome.stop_reason]);
 }
 
-static void put_drained(Buffer *out, const History *history, const CommandResult *applied) {
+static void render_drained(Buffer *out, const History *history, const CommandResult *applied) {
     json_begin_array(out, "result");
     for (int64_t seq = applied->after_seq + 1; seq <= applied->last_seq; seq++) {
         PastEvent event = history_event(history, seq);
@@ -67,7 +66,8 @@ static void put_drained(Buffer *out, const History *history, const CommandResult
     json_end_array(out);
 }
 
-static void put_threads_started(Buffer *out, const History *history, const CommandResult *applied) {
+static void render_threads_started(Buffer *out, const History *history,
+                                   const CommandResult *applied) {
     int64_t count = 0;
     for (int64_t seq = applied->after_seq + 1; seq <= applied->last_seq; seq++) {
         count += history_event(history, seq).type == EVENT_THREAD_ADDED;
@@ -75,53 +75,55 @@ static void put_threads_started(Buffer *out, const History *history, const Comma
     json_write_int(out, "result", count);
 }
 
-static void put_verdict(Buffer *out, Refusal refusal) {
+static void render_verdict(Buffer *out, Refusal refusal) {
     json_write_bool(out, "result", refusal == REFUSAL_NONE);
     if (refusal != REFUSAL_NONE) {
         json_write_name(out, "reason", REFUSAL_NAMES[refusal]);
     }
 }
 
-static void put_result_members(Buffer *out, const Executor *executor, Op op,
-                               const CommandResult *applied) {
+static void render_result_members(Buffer *out, const Executor *executor, Op op,
+                                  const CommandResult *applied) {
     const History *history = &executor->history;
     switch (op) {
     case OP_SUBMIT_TASK:
-        put_admission(out, history, applied);
+        render_admission(out, history, applied);
         break;
     case OP_STEP:
-        put_steps(out, history, applied);
+        render_steps(out, history, applied);
         break;
     case OP_SHUTDOWN_NOW:
-        put_drained(out, history, applied);
+        render_drained(out, history, applied);
         break;
     case OP_PRESTART:
-        put_threads_started(out, history, applied);
+        render_threads_started(out, history, applied);
         break;
     default:
-        put_verdict(out, applied->outcome.refusal);
+        render_verdict(out, applied->outcome.refusal);
     }
     if ((op == OP_SUBMIT_TASK || op == OP_STEP) && pool_is_stranded(&executor->pool)) {
         render_no_threads_warning(out);
     }
 }
 
-void put_command_reply(Buffer *out, const Executor *executor, Op op, const CommandResult *applied) {
+void render_command_reply(Buffer *out, const Executor *executor, Op op,
+                          const CommandResult *applied) {
     json_begin_object(out, NULL);
-    put_result_members(out, executor, op, applied);
+    render_result_members(out, executor, op, applied);
     if (is_truncated(applied)) {
         json_write_bool(out, "truncated", true);
     }
     json_write_int(out, "version", history_version(&executor->history));
     json_write_int(out, "step", executor->pool.now);
-    put_events(out, &executor->history, applied->after_seq, last_shown_seq(applied));
+    render_events(out, &executor->history, applied->after_seq, last_shown_seq(applied));
     json_end_object(out);
 }
 
-void put_batch_entry(Buffer *out, const Executor *executor, Op op, const CommandResult *applied) {
+void render_batch_entry(Buffer *out, const Executor *executor, Op op,
+                        const CommandResult *applied) {
     json_begin_object(out, NULL);
     json_write_name(out, "op", OP_NAMES[op]);
-    put_result_members(out, executor, op, applied);
+    render_result_members(out, executor, op, applied);
     if (op == OP_STEP && is_truncated(applied)) {
         json_write_bool(out, "truncated", true);
     }

@@ -5,10 +5,11 @@ static const char *id_of(const Task *task, const Names *task_ids) {
     return names_text(task_ids, (uint32_t)task->key);
 }
 
-static void put_thread_line(Buffer *out, const Worker *worker, int64_t now, const Names *task_ids) {
+static void render_thread_line(Buffer *out, const Worker *worker, int64_t now,
+                               const Names *task_ids) {
     json_begin_value(out, NULL);
     buffer_add(out, "\"THREAD:");
-    add_thread_name(out, worker->id);
+    render_bare_thread_name(out, worker->id);
     buffer_add(out, ":");
     buffer_add(out, WORKER_STATE_NAMES[worker->state]);
     buffer_add(out, ":");
@@ -22,9 +23,9 @@ static void put_thread_line(Buffer *out, const Worker *worker, int64_t now, cons
     buffer_add(out, "\"");
 }
 
-static void put_thread(Buffer *out, const Worker *worker, int64_t now, const Names *task_ids) {
+static void render_thread(Buffer *out, const Worker *worker, int64_t now, const Names *task_ids) {
     json_begin_object(out, NULL);
-    put_thread_name(out, "threadName", worker->id);
+    render_thread_name(out, "threadName", worker->id);
     json_write_name(out, "state", WORKER_STATE_NAMES[worker->state]);
     if (worker->state == WORKER_IDLE) {
         json_write_int(out, "idleSteps", now - worker->idle_since);
@@ -35,7 +36,7 @@ static void put_thread(Buffer *out, const Worker *worker, int64_t now, const Nam
     json_end_object(out);
 }
 
-static void put_prefixed(Buffer *out, const char *prefix, const char *name) {
+static void render_prefixed(Buffer *out, const char *prefix, const char *name) {
     json_begin_value(out, NULL);
     buffer_add(out, "\"");
     buffer_add(out, prefix);
@@ -43,30 +44,31 @@ static void put_prefixed(Buffer *out, const char *prefix, const char *name) {
     buffer_add(out, "\"");
 }
 
-static void put_queued(Buffer *out, const char *prefix, const TaskQueue *queue,
-                       const Names *task_ids, int64_t limit) {
+static void render_queued(Buffer *out, const char *prefix, const TaskQueue *queue,
+                          const Names *task_ids, int64_t limit) {
     for (const Task *task = NULL; limit > 0 && (task = queue_next(queue, task)); limit--) {
-        put_prefixed(out, prefix, id_of(task, task_ids));
+        render_prefixed(out, prefix, id_of(task, task_ids));
     }
 }
 
-void put_state_members(Buffer *out, const Pool *pool, const Names *task_ids, int64_t queue_limit) {
+void render_state_members(Buffer *out, const Pool *pool, const Names *task_ids,
+                          int64_t queue_limit) {
     const Worker *first = workers_first(&pool->workers, SET_ALL);
     json_begin_array(out, "result");
-    put_prefixed(out, "EXECUTOR:", summary_state_name(pool->run_state));
+    render_prefixed(out, "EXECUTOR:", summary_state_name(pool->run_state));
     for (const Worker *worker = first; worker; worker = workers_next(worker)) {
-        put_thread_line(out, worker, pool->now, task_ids);
+        render_thread_line(out, worker, pool->now, task_ids);
     }
-    put_queued(out, "QUEUED:", &pool->queue, task_ids, queue_limit);
+    render_queued(out, "QUEUED:", &pool->queue, task_ids, queue_limit);
     json_end_array(out);
 
     json_begin_array(out, "threads");
     for (const Worker *worker = first; worker; worker = workers_next(worker)) {
-        put_thread(out, worker, pool->now, task_ids);
+        render_thread(out, worker, pool->now, task_ids);
     }
     json_end_array(out);
 
     json_begin_array(out, "queue");
-    put_queued(out, "", &pool->queue, task_ids, queue_limit);
+    render_queued(out, "", &pool->queue, task_ids, queue_limit);
     json_end_array(out);
 }

@@ -1,4 +1,5 @@
-// Listing and deleting executors by prefix. Neither waits for any executor's turn.
+// Listing and deleting executors by prefix. Neither goes through the pipeline, so a busy executor
+// delays neither. With a store the store is asked; without one, the registry is walked.
 #include <stdio.h>
 
 #include "api/base/json_writer.h"
@@ -6,6 +7,7 @@
 #include "api/executors/pipeline/handle.h"
 #include "api/executors/render/render.h"
 #include "api/routes/handlers/handlers.h"
+#include "api/routes/service.h"
 
 enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, DELETION_REPLY_BYTES = 64 };
 
@@ -24,7 +26,7 @@ typedef struct {
     bool has_more;
 } Page;
 
-static bool admit(Page *page, const char *id) {
+static bool take_place(Page *page, const char *id) {
     page->has_more = page->room == 0;
     if (!page->has_more) {
         page->room--;
@@ -35,7 +37,7 @@ static bool admit(Page *page, const char *id) {
 
 static void add_stored(StoreVisitor *visitor, const char *id, const char *summary) {
     Page *page = CONTAINER_OF(visitor, Page, visitor);
-    if (admit(page, id)) {
+    if (take_place(page, id)) {
         json_write_raw(page->out, NULL, summary);
     }
 }
@@ -44,8 +46,8 @@ static bool add_live(Handle *handle, void *context) {
     Page *page = context;
     Summary summary;
     bool exists = handle_peek(handle, &summary);
-    if (exists && admit(page, handle->id)) {
-        put_summary(page->out, handle->id, &summary);
+    if (exists && take_place(page, handle->id)) {
+        render_summary(page->out, handle->id, &summary);
     }
     return exists;
 }
@@ -67,8 +69,9 @@ static bool list(Request *request) {
     json_begin_object(page.out, NULL);
     json_begin_array(page.out, "executors");
     if (!store) {
-        table_walk(&service->table, range, add_live, &page);
-    } else if (!check_store(service, store->list(store, range, &page.visitor), &request->problem)) {
+        registry_walk(&service->registry, range, add_live, &page);
+    } else if (!registry_check_store(&service->registry, store->list(store, range, &page.visitor),
+                                     &request->problem)) {
         return false;
     }
     json_end_array(page.out);
@@ -78,7 +81,7 @@ static bool list(Request *request) {
 }
 
 const Endpoint EXECUTOR_LIST = {
-    .driver = &IN_BACKGROUND,
+    .driver = &DRIVER_WORKER,
     .query = FIELDS(LIST_QUERY),
     .serve = list,
 };
@@ -111,8 +114,8 @@ static bool delete_by_prefix(Request *request) {
     }
     Counter stored = {.visitor = {count_one}};
     StoreStatus status = store ? store->remove_prefix(store, prefix, &stored.visitor) : STORE_OK;
-    int64_t evicted = status == STORE_FAILED ? 0 : cache_evict_prefix(service, prefix);
-    if (!check_store(service, status, &request->problem)) {
+    int64_t evicted = status == STORE_FAILED ? 0 : cache_evict_prefix(&service->registry, prefix);
+    if (!registry_check_store(&service->registry, status, &request->problem)) {
         return false;
     }
     json_begin_object(out, NULL);
@@ -122,7 +125,7 @@ static bool delete_by_prefix(Request *request) {
 }
 
 const Endpoint PREFIX_DELETION = {
-    .driver = &IN_BACKGROUND,
+    .driver = &DRIVER_WORKER,
     .query = FIELDS(DELETION_QUERY),
     .serve = delete_by_prefix,
 };

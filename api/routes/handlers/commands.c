@@ -1,38 +1,37 @@
 // Changing an executor: one command by its own route, or a batch.
 #include "api/base/json_writer.h"
 #include "api/executors/decode.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
 #include "api/routes/handlers/handlers.h"
 #include "api/routes/handlers/script.h"
 
 static bool decode_one(Request *request, json_t *body) {
-    return reserve_commands(request, 1) &&
-           decode_routed_command(request->route->op, body, request->item_name,
-                                 request->visit.commands.items, &request->problem);
+    return decode_routed_command(request->route->op, body, request->item_name,
+                                 &context_of(request)->command, &request->problem);
 }
 
 static bool one_is_bulky(const Request *request, const Executor *executor) {
-    const Command *command = request->visit.commands.items;
+    const Command *command = &context_of(request)->command;
     bool may_need_rewind =
         command->op == OP_STEP && executor->pool.now + command->steps > MAX_CLOCK;
     return may_need_rewind || pool_event_bound(&executor->pool, command) > BULKY_ITEMS;
 }
 
 static bool serve_one(Request *request) {
-    Executor *executor = visit_executor(request);
-    const Command *command = request->visit.commands.items;
+    Executor *executor = context_executor(request);
+    const Command *command = &context_of(request)->command;
     CommandResult applied;
     CommandError error = executor_apply(executor, command, &applied);
     if (error.kind) {
-        return explain_error(request, command, error);
+        return script_explain_error(request, command, error);
     }
-    put_command_reply(&request->reply.body, executor, command->op, &applied);
+    render_command_reply(&request->reply.body, executor, command->op, &applied);
     return true;
 }
 
 const Endpoint ONE_COMMAND = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_CHANGE,
     .decode = decode_one,
     .is_bulky = one_is_bulky,
@@ -53,16 +52,18 @@ static bool decode_batch(Request *request, json_t *body) {
             "/executors/{id}, or change settings with the op configure.");
     }
     Value commands;
-    return check_not_partial(body, &request->problem) &&
-           fields_read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem) &&
-           decode_script(request, commands.json);
+    if (!script_check_not_partial(body, &request->problem) ||
+        !fields_read_object(body, (Fields)FIELDS(BODY), &commands, &request->problem)) {
+        return false;
+    }
+    return script_decode(request, commands.json);
 }
 
 static bool serve_batch(Request *request) {
-    const Executor *executor = visit_executor(request);
+    const Executor *executor = context_executor(request);
     Buffer *out = &request->reply.body;
     json_begin_object(out, NULL);
-    if (!run_script(request)) {
+    if (!script_run(request)) {
         return false;
     }
     json_write_int(out, "version", history_version(&executor->history));
@@ -72,7 +73,7 @@ static bool serve_batch(Request *request) {
 }
 
 const Endpoint BATCH = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_CHANGE,
     .decode = decode_batch,
     .is_bulky = script_is_bulky,

@@ -2,15 +2,16 @@
 #include <inttypes.h>
 
 #include "api/base/json_writer.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
+#include "api/routes/handlers/as_of.h"
 #include "api/routes/handlers/handlers.h"
-#include "api/routes/handlers/moment.h"
 #include "api/routes/handlers/script.h"
+#include "api/routes/service.h"
 
-enum { AFTER = MOMENT_FIELD_COUNT };
+enum { AFTER = AS_OF_FIELD_COUNT };
 static const Field QUERY[] = {
-    MOMENT_FIELDS,
+    AS_OF_FIELDS,
     [AFTER] = {"after", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},
 };
 
@@ -20,14 +21,18 @@ static bool is_bulky(const Request *request, const Executor *executor) {
 }
 
 static bool check_after(Request *request, int64_t last_version) {
-    return request->query[AFTER].integer <= last_version ||
-           problem_invalid(&request->problem, "after", "lies beyond the last version, %" PRId64 ".",
-                           last_version);
+    if (request->query[AFTER].integer > last_version) {
+        return problem_invalid(&request->problem, "after",
+                               "lies beyond the last version, %" PRId64 ".", last_version);
+    }
+    return true;
 }
 
 static bool check(Request *request, const Executor *executor) {
-    return check_moment(request, executor) &&
-           check_after(request, history_version(&executor->history));
+    if (!as_of_check(request, executor)) {
+        return false;
+    }
+    return check_after(request, history_version(&executor->history));
 }
 
 static void end_page(Buffer *out, int64_t page_end, int64_t last_version) {
@@ -52,7 +57,7 @@ static int64_t find_page_end(const History *history, int64_t after, int64_t last
 
 static bool export_live(Request *request, const Executor *executor) {
     Buffer *out = &request->reply.body;
-    Moment moment = chosen_moment(request, executor);
+    Moment moment = as_of_resolve(request, executor);
     if (!check_after(request, moment.version)) {
         return false;
     }
@@ -62,7 +67,7 @@ static bool export_live(Request *request, const Executor *executor) {
         executor_moment_at_version(executor, moment.version).step - moment.step;
     json_begin_object(out, NULL);
     if (!request->query[AFTER].given) {
-        put_config_members(out, &executor->first_config);
+        render_config_members(out, &executor->first_config);
     }
     json_begin_array(out, "commands");
     for (int64_t version = after + 1; version <= end; version++) {
@@ -70,7 +75,7 @@ static bool export_live(Request *request, const Executor *executor) {
         if (version == moment.version && command.op == OP_STEP) {
             command.steps -= steps_too_many;
         }
-        put_command(out, &command);
+        render_command(out, &command);
     }
     end_page(out, end, moment.version);
     return true;
@@ -81,13 +86,13 @@ typedef struct {
     StoreReader reader;
     Request *request;
     int64_t end;
-} Salvage;
+} StoredExport;
 
-static bool salvage_head(StoreReader *reader, const StoredHead *head) {
-    Request *request = CONTAINER_OF(reader, Salvage, reader)->request;
+static bool on_stored_head(StoreReader *reader, const StoredHead *head) {
+    Request *request = CONTAINER_OF(reader, StoredExport, reader)->request;
     Buffer *out = &request->reply.body;
-    if (head->incarnation != request->visit.handle->incarnation) {
-        return explain_no_executor(request);
+    if (head->incarnation != context_handle(request)->incarnation) {
+        return context_explain_no_executor(request);
     }
     json_begin_object(out, NULL);
     if (!request->query[AFTER].given && strlen(head->config) > 2) {
@@ -97,9 +102,9 @@ static bool salvage_head(StoreReader *reader, const StoredHead *head) {
     return true;
 }
 
-static bool salvage_row(StoreReader *reader, const StoredRow *row) {
-    Salvage *salvage = CONTAINER_OF(reader, Salvage, reader);
-    Request *request = salvage->request;
+static bool on_stored_row(StoreReader *reader, const StoredRow *row) {
+    StoredExport *page = CONTAINER_OF(reader, StoredExport, reader);
+    Request *request = page->request;
     if (row->version - request->query[AFTER].integer > MAX_BATCH_COMMANDS) {
         return false;
     }
@@ -107,40 +112,46 @@ static bool salvage_row(StoreReader *reader, const StoredRow *row) {
     document_free(&request->document);
     if (!document_parse(&request->document, row->commands, length, &request->problem) ||
         json_array_size(request->document.root) == 0) {
-        return check_store(request->service, STORE_FAILED, &request->problem);
+        return registry_check_store(&request->service->registry, STORE_FAILED, &request->problem);
     }
-    if ((int64_t)json_array_size(request->document.root) > row->version - salvage->end) {
+    if ((int64_t)json_array_size(request->document.root) > row->version - page->end) {
         return problem_invalid(&request->problem, "after",
                                "must be the `next` of an earlier page here.");
     }
     json_begin_value(&request->reply.body, NULL);
     buffer_add_bytes(&request->reply.body, row->commands + 1, length - 2);
-    salvage->end = row->version;
+    page->end = row->version;
     return true;
 }
 
 static bool export_stored(Request *request) {
     Store *store = request->service->store;
-    Revision stored = handle_revision(request->visit.handle);
-    Salvage salvage = {{salvage_head, salvage_row}, request, request->query[AFTER].integer};
+    Revision stored = handle_revision(context_handle(request));
+    StoredExport page = {{on_stored_head, on_stored_row}, request, request->query[AFTER].integer};
     if (!check_after(request, stored.version)) {
         return false;
     }
-    Revision known = {stored.id, stored.incarnation, salvage.end};
-    StoreStatus status = store->read(store, known, &salvage.reader);
-    end_page(&request->reply.body, salvage.end, stored.version);
-    return check_store(request->service, status, &request->problem) && !request->problem.code;
+    Revision known = {stored.id, stored.incarnation, page.end};
+    StoreStatus status = store->read(store, known, &page.reader);
+    end_page(&request->reply.body, page.end, stored.version);
+    if (!registry_check_store(&request->service->registry, status, &request->problem)) {
+        return false;
+    }
+    return !request->problem.code;
 }
 
 static bool serve(Request *request) {
-    if (handle_is_broken(request->visit.handle) && !asks_for_past(request)) {
+    if (handle_is_broken(context_handle(request)) && !as_of_is_given(request)) {
         return export_stored(request);
     }
-    return require_executor(request) && export_live(request, visit_executor(request));
+    if (!context_require_executor(request)) {
+        return false;
+    }
+    return export_live(request, context_executor(request));
 }
 
 const Endpoint EXPORT = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_READ,
     .serves_absent = true,
     .query = FIELDS(QUERY),

@@ -1,8 +1,9 @@
 // The service's metrics and one pool's, in Prometheus's text format.
 #include <inttypes.h>
 
-#include "api/executors/pipeline/visit.h"
+#include "api/routes/context.h"
 #include "api/routes/handlers/handlers.h"
+#include "api/routes/service.h"
 
 static const char MEDIA_PROMETHEUS[] = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -13,10 +14,10 @@ typedef struct {
 } Sample;
 
 // By Prometheus's convention, counters are the names that end in _total. `pool` may be NULL.
-static void put_samples(Buffer *out, const Sample *samples, size_t count, const char *pool) {
+static void write_samples(Buffer *out, const Sample *samples, size_t count, const char *pool) {
     for (const Sample *sample = samples; sample < samples + count; sample++) {
         const char *type = strstr(sample->name, "_total") ? "counter" : "gauge";
-        put_metric_head(out, sample->name, type, sample->help);
+        http_metrics_render_header(out, sample->name, type, sample->help);
         buffer_add(out, sample->name);
         if (pool) {
             buffer_printf(out, "{name=\"%s\"}", pool);
@@ -26,11 +27,12 @@ static void put_samples(Buffer *out, const Sample *samples, size_t count, const 
 }
 
 // While the store cannot say, the figure is left out.
-static void put_executor_count(Buffer *out, const Service *service) {
+static void write_executor_count(Buffer *out, const Service *service) {
     Store *store = service->store;
-    Sample sample = {"steppool_executors", service->loaded_executors, "Executors that exist."};
+    Sample sample = {"steppool_executors", service->registry.loaded_executors,
+                     "Executors that exist."};
     if (!store || (store->is_healthy(store) && store->count(store, &sample.value) == STORE_OK)) {
-        put_samples(out, &sample, 1, NULL);
+        write_samples(out, &sample, 1, NULL);
     }
 }
 
@@ -38,25 +40,26 @@ static bool serve_service(Request *request) {
     const Service *service = request->service;
     Store *store = service->store;
     const Sample samples[] = {
-        {"steppool_executors_loaded", service->loaded_executors, "Executors held in memory."},
+        {"steppool_executors_loaded", service->registry.loaded_executors,
+         "Executors held in memory."},
         {"steppool_memory_bytes", (int64_t)service->budget.used,
          "Memory counted against the limit."},
         {"steppool_memory_limit_bytes", (int64_t)service->budget.limit, "The limit on memory."},
         {"steppool_connections", service->metrics.connections, "Open connections."},
-        {"steppool_waiters", service->waiters, "Open long polls and event streams."},
+        {"steppool_waiters", service->registry.waiters, "Open long polls and event streams."},
         {"steppool_simulations", service->simulations, "Simulation and sizing requests under way."},
         {"steppool_commits_total", store ? (int64_t)store->commits : 0, "Commits to the store."},
         {"steppool_store_healthy", !store || store->is_healthy(store), "0 while the store fails."},
     };
     Buffer *out = &request->reply.body;
     request->reply.content_type = MEDIA_PROMETHEUS;
-    put_executor_count(out, service);
-    put_samples(out, samples, COUNT_OF(samples), NULL);
-    metrics_render(&service->metrics, out);
+    write_executor_count(out, service);
+    write_samples(out, samples, COUNT_OF(samples), NULL);
+    http_metrics_render(&service->metrics, out);
     return true;
 }
 
-const Endpoint SERVICE_METRICS = {.driver = &IN_BACKGROUND, .serve = serve_service};
+const Endpoint SERVICE_METRICS = {.driver = &DRIVER_WORKER, .serve = serve_service};
 
 // As a Java queue reports it: an unbounded one has a capacity of Integer.MAX_VALUE.
 static int64_t queue_room(const Pool *pool) {
@@ -67,7 +70,7 @@ static int64_t queue_room(const Pool *pool) {
 
 // The names are Micrometer's, from ExecutorServiceMetrics; it has none for rejections.
 static bool serve_pool(Request *request) {
-    const Pool *pool = &visit_executor(request)->pool;
+    const Pool *pool = &context_executor(request)->pool;
     const int64_t *events = pool->counters.events;
     int64_t rejected = events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED] +
                        events[EVENT_CALLER_RAN];
@@ -83,8 +86,9 @@ static bool serve_pool(Request *request) {
         {"executor_rejected_tasks_total", rejected, "Submits that the rejection policy handled."},
     };
     request->reply.content_type = MEDIA_PROMETHEUS;
-    put_samples(&request->reply.body, samples, COUNT_OF(samples), request->id);
+    write_samples(&request->reply.body, samples, COUNT_OF(samples), request->id);
     return true;
 }
 
-const Endpoint POOL_METRICS = {.driver = &IN_TURN, .effect = EFFECT_WATCH, .serve = serve_pool};
+const Endpoint POOL_METRICS = {
+    .driver = &DRIVER_EXECUTOR, .effect = EFFECT_READ, .omits_etag = true, .serve = serve_pool};

@@ -2,10 +2,10 @@
 
 #include "api/base/json_writer.h"
 #include "api/executors/decode.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
 
-bool check_not_partial(json_t *body, Problem *problem) {
+bool script_check_not_partial(json_t *body, Problem *problem) {
     json_t *next = json_object_get(body, "next");
     if (!next || json_is_null(next)) {
         json_object_del(body, "next");
@@ -18,24 +18,26 @@ bool check_not_partial(json_t *body, Problem *problem) {
         "to POST .../commands in the same way, until a page has no `next`.");
 }
 
-bool reserve_commands(Request *request, size_t count) {
-    return ARRAY_RESERVE(&request->memory.allocator, request->visit.commands, count) ||
-           problem_out_of_memory(&request->problem);
+bool script_reserve(Request *request, size_t count) {
+    if (!ARRAY_RESERVE(&request->memory.allocator, context_of(request)->commands, count)) {
+        return problem_out_of_memory(&request->problem);
+    }
+    return true;
 }
 
-bool decode_script(Request *request, json_t *commands) {
-    Visit *visit = &request->visit;
+bool script_decode(Request *request, json_t *commands) {
+    ExecutorContext *context = context_of(request);
     size_t count = json_array_size(commands);
     if (count > MAX_BATCH_COMMANDS) {
         return problem_set(&request->problem, PROBLEM_TOO_LARGE, "commands",
                            "commands has %zu entries, and the limit is %d. Send several batches.",
                            count, MAX_BATCH_COMMANDS);
     }
-    if (!reserve_commands(request, count)) {
+    if (!script_reserve(request, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        Command *command = &visit->commands.items[visit->commands.count++];
+        Command *command = &context->commands.items[context->commands.count++];
         if (!decode_listed_command(json_array_get(commands, i), command, &request->problem)) {
             return problem_within(&request->problem, "commands[%zu]", i);
         }
@@ -44,23 +46,23 @@ bool decode_script(Request *request, json_t *commands) {
 }
 
 bool script_is_bulky(const Request *request, const Executor *executor) {
-    const Visit *visit = &request->visit;
-    int64_t items = (int64_t)visit->commands.count + visit->config.core_size;
+    const ExecutorContext *context = context_of(request);
+    int64_t items = (int64_t)context->commands.count + context->config.core_size;
     if (executor) {
         items += executor->pool.workers.size + (int64_t)executor->pool.queue.size;
     }
     bool is_bulky =
         2 * items > BULKY_ITEMS || (executor && executor_replay_cost(executor) > BULKY_REPLAY_COST);
     // Only these two can make work out of nothing: thousands of threads, again and again.
-    for (size_t i = 0; i < visit->commands.count && !is_bulky; i++) {
-        Op op = visit->commands.items[i].op;
+    for (size_t i = 0; i < context->commands.count && !is_bulky; i++) {
+        Op op = context->commands.items[i].op;
         is_bulky = op == OP_CONFIGURE || op == OP_PRESTART;
     }
     return is_bulky;
 }
 
 static bool explain_no_memory(Request *request) {
-    const Account *memory = &request->visit.handle->memory;
+    const Account *memory = &context_handle(request)->memory;
     const Budget *budget = memory->budget;
     return problem_set(
         &request->problem, PROBLEM_OUT_OF_CAPACITY, NULL,
@@ -71,9 +73,11 @@ static bool explain_no_memory(Request *request) {
         budget_ceiling(budget, SPEND_ON_EXECUTORS) >> 10);
 }
 
-bool explain_error(Request *request, const Command *command, CommandError error) {
+bool script_explain_error(Request *request, const Command *command, CommandError error) {
     Problem *problem = &request->problem;
-    Model model = visit_executor(request)->pool.config.model;
+    const ExecutorContext *context = context_of(request);
+    bool is_first = command == &context->command || command == context->commands.items;
+    Model model = context_executor(request)->pool.config.model;
     switch (error.kind) {
     case COMMAND_WRONG_MODEL:
         return problem_set(problem, PROBLEM_WRONG_MODEL, NULL, "The %s model has no %s: %s.",
@@ -86,12 +90,9 @@ bool explain_error(Request *request, const Command *command, CommandError error)
             problem, PROBLEM_DUPLICATE_TASK_ID, "taskId",
             "taskId \"%s\" has been used on this executor%s. Choose another, or leave it "
             "out to have one made up.",
-            command->name,
-            command == request->visit.commands.items
-                ? ""
-                : ", or was given to or made up for an earlier entry");
+            command->name, is_first ? "" : ", or was given to or made up for an earlier entry");
     case COMMAND_ILLEGAL_CONFIG:
-        return explain_violation(error.violation, problem);
+        return decode_explain_violation(error.violation, problem);
     case COMMAND_CLOCK_OVERFLOW:
         return problem_invalid(problem, "steps",
                                "would take the clock past its limit of 2^53 - 1.");
@@ -102,9 +103,11 @@ bool explain_error(Request *request, const Command *command, CommandError error)
 
 static bool explain_entry(Request *request, const Command *commands, size_t index,
                           CommandError error) {
-    explain_error(request, &commands[index], error);
-    return error.kind != COMMAND_NO_MEMORY &&
-           problem_within(&request->problem, "commands[%zu]", index);
+    script_explain_error(request, &commands[index], error);
+    if (error.kind == COMMAND_NO_MEMORY) {
+        return false;
+    }
+    return problem_within(&request->problem, "commands[%zu]", index);
 }
 
 static bool explain_overwork(Request *request, size_t index) {
@@ -115,20 +118,21 @@ static bool explain_overwork(Request *request, size_t index) {
         MAX_BATCH_WORK, index);
 }
 
-bool run_script(Request *request) {
-    Executor *executor = visit_executor(request);
+bool script_run(Request *request) {
+    Executor *executor = context_executor(request);
     Buffer *out = &request->reply.body;
-    size_t count = request->visit.commands.count - request->visit.thread_count;
+    size_t count = context_of(request)->commands.count - context_of(request)->thread_count;
     if (count == 0) {
         json_write_raw(out, "results", "[]");
         return true;
     }
-    const Command *commands = request->visit.commands.items + request->visit.thread_count;
-    size_t faulty;
+    const Command *commands =
+        context_of(request)->commands.items + context_of(request)->thread_count;
+    size_t bad_index;
     CommandError error =
-        executor_check(executor, commands, count, &request->memory.allocator, &faulty);
+        executor_check(executor, commands, count, &request->memory.allocator, &bad_index);
     if (error.kind) {
-        return explain_entry(request, commands, faulty, error);
+        return explain_entry(request, commands, bad_index, error);
     }
     json_begin_array(out, "results");
     int64_t work = 0;
@@ -142,7 +146,7 @@ bool run_script(Request *request) {
         if (work > MAX_BATCH_WORK && count > 1) {
             return explain_overwork(request, i);
         }
-        put_batch_entry(out, executor, commands[i].op, &applied);
+        render_batch_entry(out, executor, commands[i].op, &applied);
     }
     json_end_array(out);
     return true;

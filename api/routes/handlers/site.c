@@ -21,7 +21,7 @@ static bool serve_health(Request *request) {
     return true;
 }
 
-const Endpoint HEALTH = {.driver = &ON_THE_SPOT, .serve = serve_health};
+const Endpoint HEALTH = {.driver = &DRIVER_INLINE, .serve = serve_health};
 
 static bool reply_with_asset(Request *request, const char *name) {
     for (const Asset *asset = request->service->assets; asset && asset->name; asset++) {
@@ -44,7 +44,7 @@ static bool serve_asset(Request *request) {
     return reply_with_asset(request, path);
 }
 
-const Endpoint ASSET = {.driver = &ON_THE_SPOT, .serve = serve_asset};
+const Endpoint ASSET = {.driver = &DRIVER_INLINE, .serve = serve_asset};
 
 static bool serve_dashboard(Request *request) {
     return reply_with_asset(request, "index.html");
@@ -52,7 +52,7 @@ static bool serve_dashboard(Request *request) {
 
 // Links to a page pick up all sorts of query parameters, which are no reason to refuse it.
 const Endpoint DASHBOARD = {
-    .driver = &ON_THE_SPOT,
+    .driver = &DRIVER_INLINE,
     .reads_own_query = true,
     .serve = serve_dashboard,
 };

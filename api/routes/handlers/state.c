@@ -1,14 +1,14 @@
 // An executor's threads and queue, now or at any past moment.
 #include "api/base/json_writer.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
+#include "api/routes/handlers/as_of.h"
 #include "api/routes/handlers/handlers.h"
-#include "api/routes/handlers/moment.h"
 #include "core/base/minmax.h"
 
-enum { QUEUE_LIMIT = MOMENT_FIELD_COUNT };
+enum { QUEUE_LIMIT = AS_OF_FIELD_COUNT };
 static const Field QUERY[] = {
-    MOMENT_FIELDS,
+    AS_OF_FIELDS,
     [QUEUE_LIMIT] = {"queueLimit", FIELD_INTEGER, .max = MAX_EXACT_INTEGER},
 };
 
@@ -18,7 +18,7 @@ static int64_t queue_limit(const Request *request) {
 
 static bool is_bulky(const Request *request, const Executor *executor) {
     const Pool *pool = &executor->pool;
-    if (asks_for_past(request)) {
+    if (as_of_is_given(request)) {
         return executor_replay_cost(executor) > BULKY_REPLAY_COST;
     }
     int64_t queued = (int64_t)pool->queue.size;
@@ -26,37 +26,38 @@ static bool is_bulky(const Request *request, const Executor *executor) {
     return pool->workers.size + shown > BULKY_ITEMS;
 }
 
-static void put_state(Request *request, const Pool *pool, int64_t version) {
+static void write_state(Request *request, const Pool *pool, int64_t version) {
     Buffer *out = &request->reply.body;
     Summary summary = summary_of(pool, version);
     json_begin_object(out, NULL);
-    put_summary_members(out, request->id, &summary);
-    put_state_members(out, pool, &visit_executor(request)->history.task_ids, queue_limit(request));
+    render_summary_members(out, request->id, &summary);
+    render_state_members(out, pool, &context_executor(request)->history.task_ids,
+                         queue_limit(request));
     json_end_object(out);
 }
 
 static bool serve(Request *request) {
-    const Executor *executor = visit_executor(request);
-    Moment moment = chosen_moment(request, executor);
+    const Executor *executor = context_executor(request);
+    Moment moment = as_of_resolve(request, executor);
     if (moment.version == history_version(&executor->history) &&
         moment.step == executor->pool.now) {
-        put_state(request, &executor->pool, moment.version);
+        write_state(request, &executor->pool, moment.version);
         return true;
     }
     Pool past;
     if (!executor_replay_to(executor, moment, &request->memory.allocator, scheduler_yield, &past)) {
         return problem_out_of_memory(&request->problem);
     }
-    put_state(request, &past, moment.version);
+    write_state(request, &past, moment.version);
     pool_destroy(&past);
     return true;
 }
 
 const Endpoint STATE = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_READ,
     .query = FIELDS(QUERY),
-    .check = check_moment,
+    .check = as_of_check,
     .is_bulky = is_bulky,
     .serve = serve,
 };

@@ -1,7 +1,7 @@
 // What became of each task.
 #include "api/base/json_writer.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
 #include "api/routes/handlers/handlers.h"
 
 enum { DEFAULT_LIMIT = 1000, MAX_LIMIT = 10000 };
@@ -13,21 +13,23 @@ static bool check_task_id(Request *request) {
 }
 
 static bool check_task_exists(Request *request, const Executor *executor) {
-    return names_find(&executor->history.task_ids, request->item_name) != 0 ||
-           problem_set(&request->problem, PROBLEM_NOT_FOUND, NULL,
-                       "No task \"%s\" was ever submitted to \"%s\".", request->item_name,
-                       request->id);
+    if (names_find(&executor->history.task_ids, request->item_name) == 0) {
+        return problem_set(&request->problem, PROBLEM_NOT_FOUND, NULL,
+                           "No task \"%s\" was ever submitted to \"%s\".", request->item_name,
+                           request->id);
+    }
+    return true;
 }
 
 static bool serve_task(Request *request) {
-    const History *history = &visit_executor(request)->history;
+    const History *history = &context_executor(request)->history;
     PastTask task = history_task(history, names_find(&history->task_ids, request->item_name));
-    put_task(&request->reply.body, &task);
+    render_task(&request->reply.body, &task);
     return true;
 }
 
 const Endpoint TASK = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_READ,
     .open = check_task_id,
     .check = check_task_exists,
@@ -43,9 +45,11 @@ static const Field QUERY[] = {
 
 static bool check_after(Request *request, const Executor *executor) {
     Value after = request->query[AFTER];
-    return !after.given || names_find(&executor->history.task_ids, after.text) != 0 ||
-           problem_invalid(&request->problem, "after",
-                           "must be the id of a task of this executor.");
+    if (after.given && names_find(&executor->history.task_ids, after.text) == 0) {
+        return problem_invalid(&request->problem, "after",
+                               "must be the id of a task of this executor.");
+    }
+    return true;
 }
 
 static bool list_is_bulky(const Request *request, const Executor *executor) {
@@ -60,7 +64,7 @@ static bool is_wanted(const Request *request, const PastTask *task) {
 }
 
 static bool serve_list(Request *request) {
-    const History *history = &visit_executor(request)->history;
+    const History *history = &context_executor(request)->history;
     Buffer *out = &request->reply.body;
     Value after = request->query[AFTER];
     uint32_t number = after.given ? names_find(&history->task_ids, after.text) : 0;
@@ -71,7 +75,7 @@ static bool serve_list(Request *request) {
     while (number < history->tasks.count && room >= 0) {
         PastTask task = history_task(history, ++number);
         if (is_wanted(request, &task) && room-- > 0) {
-            put_task(out, &task);
+            render_task(out, &task);
             last_id = task.id;
         }
     }
@@ -82,7 +86,7 @@ static bool serve_list(Request *request) {
 }
 
 const Endpoint TASK_LIST = {
-    .driver = &IN_TURN,
+    .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_READ,
     .query = FIELDS(QUERY),
     .check = check_after,

@@ -1,11 +1,10 @@
-// Long polls and event streams. Each is an ordinary read that, when it has nothing to say yet, has
-// the turn park it; it is then served again from its cursor.
-#include <inttypes.h>
+// Long polls and event streams. Each is an ordinary read. When it has nothing to say yet, the
+// pipeline parks it, and later serves it again from its cursor.
 #include <stdlib.h>
 
 #include "api/base/json_writer.h"
-#include "api/executors/pipeline/visit.h"
 #include "api/executors/render/render.h"
+#include "api/routes/context.h"
 #include "api/routes/handlers/handlers.h"
 #include "core/base/minmax.h"
 
@@ -29,48 +28,39 @@ static bool may_wait(const Request *request) {
 }
 
 static bool admit_waiter(Request *request) {
-    Service *service = request->service;
-    if (request->counts_as_waiter) {
-        return true;
-    }
-    request->counts_as_waiter = ++service->waiters <= service->limits.max_waiters;
-    if (request->counts_as_waiter) {
-        return true;
-    }
-    service->waiters--;
-    return problem_set(&request->problem, PROBLEM_BUSY, NULL,
-                       "%" PRId64
-                       " long polls and streams are open, the limit. Retry later, or raise "
-                       "--max-waiters.",
-                       service->limits.max_waiters);
+    return pipeline_admit_waiter(&context_of(request)->operation, &request->problem);
 }
 
 static bool wait_for(Request *request, Await awaited) {
     if (!admit_waiter(request)) {
         return false;
     }
-    request->visit.awaits = awaited;
+    context_of(request)->awaits = awaited;
     return true;
 }
 
 // Whether the executor that the request began with is gone, even if its id is in use again.
 static bool has_outlived_executor(Request *request) {
-    Visit *visit = &request->visit;
-    visit->next_cursor.incarnation = visit->handle->incarnation;
-    return visit->cursor.incarnation != 0 &&
-           visit->cursor.incarnation != visit->handle->incarnation;
+    Cursor *cursor = &context_of(request)->cursor;
+    int64_t incarnation = context_handle(request)->incarnation;
+    if (cursor->incarnation == 0) {
+        cursor->incarnation = incarnation;
+    }
+    return cursor->incarnation != incarnation;
 }
 
 static bool require_same_executor(Request *request) {
-    return has_outlived_executor(request) ? explain_no_executor(request)
-                                          : require_executor(request);
+    if (has_outlived_executor(request)) {
+        return context_explain_no_executor(request);
+    }
+    return context_require_executor(request);
 }
 
 static bool await_termination(Request *request) {
     if (!require_same_executor(request)) {
         return false;
     }
-    bool terminated = visit_executor(request)->pool.run_state == RUN_TERMINATED;
+    bool terminated = context_executor(request)->pool.run_state == RUN_TERMINATED;
     if (!terminated && may_wait(request)) {
         return wait_for(request, AWAIT_TERMINATION);
     }
@@ -86,8 +76,9 @@ static bool await_termination(Request *request) {
 }
 
 const Endpoint TERMINATION = {
-    .driver = &IN_TURN,
-    .effect = EFFECT_WATCH,
+    .driver = &DRIVER_EXECUTOR,
+    .effect = EFFECT_READ,
+    .omits_etag = true,
     .query = {QUERY, WAIT_MILLIS + 1},
     .open = open_poll,
     .serve = await_termination,
@@ -95,25 +86,25 @@ const Endpoint TERMINATION = {
 
 // The last seq of the request's next page, which is its cursor's when there is nothing new.
 static int64_t page_end(const Request *request, const Executor *executor) {
-    int64_t after = request->visit.cursor.seq;
+    int64_t after = context_of(request)->cursor.seq;
     int64_t limit = value_integer_or(request->query[LIMIT], DEFAULT_LIMIT);
-    int64_t news = history_last_seq(&executor->history) - after;
-    return news <= 0 ? after : after + min_of(news, limit);
+    int64_t unseen = history_last_seq(&executor->history) - after;
+    return unseen <= 0 ? after : after + min_of(unseen, limit);
 }
 
 static bool poll_events(Request *request) {
     if (!require_same_executor(request)) {
         return false;
     }
-    const Executor *executor = visit_executor(request);
-    int64_t after = request->visit.cursor.seq;
+    const Executor *executor = context_executor(request);
+    int64_t after = context_of(request)->cursor.seq;
     int64_t end = page_end(request, executor);
     if (end == after && may_wait(request)) {
         return wait_for(request, AWAIT_EVENT);
     }
     Buffer *out = &request->reply.body;
     json_begin_object(out, NULL);
-    put_events(out, &executor->history, after, end);
+    render_events(out, &executor->history, after, end);
     json_write_int(out, "next", end);
     json_end_object(out);
     return true;
@@ -136,33 +127,22 @@ static void end_message(Buffer *out) {
     buffer_add(out, "\n\n");
 }
 
-static bool resume_from(const char *message_id, Cursor *cursor, Problem *problem) {
-    char *end;
-    cursor->incarnation = strtoll(message_id, &end, 10);
-    cursor->seq = *end == '-' ? strtoll(end + 1, &end, 10) : -1;
-    return (cursor->incarnation > 0 && cursor->seq >= 0 && *end == '\0') ||
-           problem_invalid(
-               problem, "Last-Event-ID",
-               "must be the id of a message from this stream. To start after a seq, use "
-               "?after=.");
-}
-
-static void add_news(Request *request) {
-    const Executor *executor = visit_executor(request);
+static void write_new_messages(Request *request) {
+    const Executor *executor = context_executor(request);
     const History *history = &executor->history;
-    Cursor *cursor = &request->visit.next_cursor;
+    Cursor *cursor = &context_of(request)->cursor;
     Buffer *out = &request->reply.body;
     for (int64_t end = page_end(request, executor); cursor->seq < end;) {
         cursor->seq++;
         begin_message(out, NULL, cursor);
-        put_event(out, history, cursor->seq);
+        render_event(out, history, cursor->seq);
         end_message(out);
     }
     if (cursor->seq >= history_last_seq(history) && cursor->version != history_version(history)) {
         cursor->version = history_version(history);
         Summary summary = summary_of(&executor->pool, cursor->version);
         begin_message(out, "version", cursor);
-        put_summary(out, request->id, &summary);
+        render_summary(out, request->id, &summary);
         end_message(out);
     }
 }
@@ -172,17 +152,17 @@ static bool stream_events(Request *request) {
     reply->content_type = MEDIA_EVENT_STREAM;
     reply->continues = false;
     if (has_outlived_executor(request)) {
-        begin_message(&reply->body, "deleted", &request->visit.cursor);
+        begin_message(&reply->body, "deleted", &context_of(request)->cursor);
         json_begin_object(&reply->body, NULL);
         json_write_name(&reply->body, "id", request->id);
         json_end_object(&reply->body);
         end_message(&reply->body);
         return true;
     }
-    if (!require_executor(request) || !admit_waiter(request)) {
+    if (!context_require_executor(request) || !admit_waiter(request)) {
         return false;
     }
-    add_news(request);
+    write_new_messages(request);
     reply->continues = request->interruption <= INTERRUPT_TIME_UP && !request_is_head(request);
     if (reply->body.length > 0 || reply->body.failed || !reply->continues) {
         return true;
@@ -198,20 +178,40 @@ static bool is_stream(const Request *request) {
     return request_prefers(request, MEDIA_EVENT_STREAM);
 }
 
-static bool open_events(Request *request) {
-    Cursor *cursor = &request->visit.cursor;
+// A stream resumes after its Last-Event-ID, if it has one. Returns false if that is malformed.
+static bool read_first_cursor(const Request *request, Cursor *cursor) {
     *cursor = (Cursor){.seq = request->query[AFTER].integer, .version = -1};
+    const char *last_id = request->head.last_event_id;
+    if (!last_id || !*last_id || !is_stream(request)) {
+        return true;
+    }
+    char *end;
+    cursor->incarnation = strtoll(last_id, &end, 10);
+    cursor->seq = *end == '-' ? strtoll(end + 1, &end, 10) : -1;
+    return cursor->incarnation > 0 && cursor->seq >= 0 && *end == '\0';
+}
+
+static bool open_events(Request *request) {
     if (!is_stream(request)) {
         return open_poll(request);
     }
     request->wait_millis = HEARTBEAT_MILLIS;
     request->may_take_long = true;
-    const char *last_id = request->head.last_event_id;
-    return !last_id || !*last_id || resume_from(last_id, cursor, &request->problem);
+    Cursor cursor;
+    if (!read_first_cursor(request, &cursor)) {
+        return problem_invalid(
+            &request->problem, "Last-Event-ID",
+            "must be the id of a message from this stream. To start after a seq, use ?after=.");
+    }
+    return true;
+}
+
+static void prepare_events(Request *request) {
+    read_first_cursor(request, &context_of(request)->cursor);
 }
 
 static bool events_are_bulky(const Request *request, const Executor *executor) {
-    return page_end(request, executor) - request->visit.cursor.seq > BULKY_ITEMS;
+    return page_end(request, executor) - context_of(request)->cursor.seq > BULKY_ITEMS;
 }
 
 static bool serve_events(Request *request) {
@@ -219,11 +219,13 @@ static bool serve_events(Request *request) {
 }
 
 const Endpoint EVENTS = {
-    .driver = &IN_TURN,
-    .effect = EFFECT_WATCH,
+    .driver = &DRIVER_EXECUTOR,
+    .effect = EFFECT_READ,
+    .omits_etag = true,
     .serves_absent = true,
     .query = FIELDS(QUERY),
     .open = open_events,
+    .prepare = prepare_events,
     .is_bulky = events_are_bulky,
     .serve = serve_events,
 };

@@ -1,4 +1,4 @@
-#include "server/access.h"
+#include "server/http/access.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -42,7 +42,10 @@ static bool set_token(char token[TOKEN_SIZE], const char *text, size_t length, c
 static bool read_token(char token[TOKEN_SIZE], const char *path, const char *variable) {
     if (!path) {
         const char *value = getenv(variable);
-        return !value || !*value || set_token(token, value, strlen(value), variable);
+        if (!value || !*value) {
+            return true;
+        }
+        return set_token(token, value, strlen(value), variable);
     }
     char text[TOKEN_SIZE];
     FILE *file = fopen(path, "re");
@@ -163,9 +166,11 @@ bool access_check_token(const AccessPolicy *policy, const Caller *caller, Reques
     const char *in_query = request->access_token;
     if (is_token(policy->read_token, bearer) ||
         (in_query && is_token(policy->read_token, in_query))) {
-        return strcmp(request->head.method, "GET") == 0 || request_is_head(request) ||
-               problem_set(&request->problem, PROBLEM_FORBIDDEN, NULL,
-                           "This token can only read. Changes need the full token.");
+        if (strcmp(request->head.method, "GET") != 0 && !request_is_head(request)) {
+            return problem_set(&request->problem, PROBLEM_FORBIDDEN, NULL,
+                               "This token can only read. Changes need the full token.");
+        }
+        return true;
     }
     const char *cause = "This server needs a token. Send the header Authorization: Bearer TOKEN.";
     if (*bearer) {

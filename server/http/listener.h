@@ -1,6 +1,6 @@
 // The listening socket.
-#ifndef STEPPOOL_SERVER_LISTENER_H
-#define STEPPOOL_SERVER_LISTENER_H
+#ifndef STEPPOOL_SERVER_HTTP_LISTENER_H
+#define STEPPOOL_SERVER_HTTP_LISTENER_H
 
 #include <stdbool.h>
 #include <stdint.h>

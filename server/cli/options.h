@@ -1,6 +1,6 @@
 // The command line, and the environment behind it.
-#ifndef STEPPOOL_SERVER_OPTIONS_H
-#define STEPPOOL_SERVER_OPTIONS_H
+#ifndef STEPPOOL_SERVER_CLI_OPTIONS_H
+#define STEPPOOL_SERVER_CLI_OPTIONS_H
 
 #include "api/routes/service.h"
 

@@ -1,4 +1,6 @@
 // The drivers for requests that concern no single executor.
+#include "api/routes/endpoint.h"
+
 #include "api/routes/service.h"
 
 static void serve_now(Request *request) {
@@ -17,5 +19,5 @@ static void serve_later(Request *request) {
     scheduler->schedule(scheduler, WORK_STORE, &request->job);
 }
 
-const Driver ON_THE_SPOT = {.max_body_bytes = MAX_JSON_BYTES, .dispatch = serve_now};
-const Driver IN_BACKGROUND = {.max_body_bytes = MAX_JSON_BYTES, .dispatch = serve_later};
+const Driver DRIVER_INLINE = {.max_body_bytes = MAX_JSON_BYTES, .dispatch = serve_now};
+const Driver DRIVER_WORKER = {.max_body_bytes = MAX_JSON_BYTES, .dispatch = serve_later};

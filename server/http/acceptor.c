@@ -1,4 +1,4 @@
-#include "server/acceptor.h"
+#include "server/http/acceptor.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 #include "api/base/clock.h"
-#include "server/linger.h"
+#include "server/http/lingering_close.h"
 #include "server/log.h"
 
 enum {
@@ -26,13 +26,16 @@ static bool check_room(const Acceptor *acceptor, Problem *problem) {
                            acceptor->max_connections);
     }
     size_t most_bytes = service->budget.limit / 8 * 7; // the rest is for those already connected
-    return open < ALWAYS_ADMITTED || service->budget.used < most_bytes ||
-           problem_set(problem, PROBLEM_BUSY, NULL,
-                       "There is no memory for another connection. Retry, or raise --max-memory.");
+    if (open >= ALWAYS_ADMITTED && service->budget.used >= most_bytes) {
+        return problem_set(
+            problem, PROBLEM_BUSY, NULL,
+            "There is no memory for another connection. Retry, or raise --max-memory.");
+    }
+    return true;
 }
 
 // A new socket's buffer always has room for this, so it is written without waiting for a request.
-static void turn_away(Acceptor *acceptor, int fd, const Problem *problem) {
+static void refuse(Acceptor *acceptor, int fd, const Problem *problem) {
     Service *service = acceptor->http->service;
     Buffer body = {.allocator = service->budget.source};
     Buffer response = {.allocator = service->budget.source};
@@ -42,10 +45,10 @@ static void turn_away(Acceptor *acceptor, int fd, const Problem *problem) {
                   "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
                   "Content-Length: %zu\r\nRetry-After: 1\r\nConnection: close\r\n\r\n%s\n",
                   json ? body.length + 1 : 1, json ? json : "");
-    metrics_count_request(&service->metrics, NULL, problem_status(problem->code), 0);
+    http_metrics_count_request(&service->metrics, NULL, problem_status(problem->code), 0);
     send(fd, response.bytes, response.length, MSG_NOSIGNAL);
     shutdown(fd, SHUT_WR);
-    linger_and_close(acceptor->loop, fd);
+    lingering_close_start(acceptor->loop, fd);
     buffer_free(&body);
     buffer_free(&response);
 }
@@ -80,7 +83,7 @@ static void accept_waiting(Watch *watch) {
         if (check_room(acceptor, &problem)) {
             http_adopt(acceptor->http, fd, &peer);
         } else {
-            turn_away(acceptor, fd, &problem);
+            refuse(acceptor, fd, &problem);
         }
     }
 }

@@ -1,12 +1,12 @@
-#include "api/routes/handlers/moment.h"
+#include "api/routes/handlers/as_of.h"
 
 #include <inttypes.h>
 
-bool asks_for_past(const Request *request) {
+bool as_of_is_given(const Request *request) {
     return request->query[AT_VERSION].given || request->query[AT_STEP].given;
 }
 
-bool check_moment(Request *request, const Executor *executor) {
+bool as_of_check(Request *request, const Executor *executor) {
     Value version = request->query[AT_VERSION];
     Value step = request->query[AT_STEP];
     Moment now = {history_version(&executor->history), executor->pool.now};
@@ -26,7 +26,7 @@ bool check_moment(Request *request, const Executor *executor) {
     return true;
 }
 
-Moment chosen_moment(const Request *request, const Executor *executor) {
+Moment as_of_resolve(const Request *request, const Executor *executor) {
     if (request->query[AT_STEP].given) {
         return executor_moment_at_step(executor, request->query[AT_STEP].integer);
     }

@@ -1,9 +1,9 @@
 // Who may do what: bearer tokens, and the checks that keep a web page from driving a server on the
 // developer's own machine. Read-only once set up, and so thread-safe.
-#ifndef STEPPOOL_SERVER_ACCESS_H
-#define STEPPOOL_SERVER_ACCESS_H
+#ifndef STEPPOOL_SERVER_HTTP_ACCESS_H
+#define STEPPOOL_SERVER_HTTP_ACCESS_H
 
-#include "server/options.h"
+#include "server/cli/options.h"
 
 enum { TOKEN_SIZE = 1024 };
 

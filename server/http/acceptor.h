@@ -1,6 +1,6 @@
-// Accepts connections on the main thread, and turns away those past the limit with a clear 503.
-#ifndef STEPPOOL_SERVER_ACCEPTOR_H
-#define STEPPOOL_SERVER_ACCEPTOR_H
+// Accepts connections on the main thread, and refuses those past the limit with a clear 503.
+#ifndef STEPPOOL_SERVER_HTTP_ACCEPTOR_H
+#define STEPPOOL_SERVER_HTTP_ACCEPTOR_H
 
 #include "server/http/http.h"
 #include "server/loop.h"

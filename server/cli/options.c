@@ -1,4 +1,4 @@
-#include "server/options.h"
+#include "server/cli/options.h"
 
 #include <ctype.h>
 #include <inttypes.h>
