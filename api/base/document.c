@@ -2,7 +2,10 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <inttypes.h>
 #include <setjmp.h>
+
+#include "api/base/phrases.h"
 
 // A tree can take 79 times its text. The largest that a valid request needs is below this.
 #define MAX_TREE_BYTES ((size_t)384 << 20)
@@ -73,8 +76,8 @@ static bool explain_syntax(const json_error_t *error, const char *bytes, Problem
         hint = " The single quotes reached the server; cmd.exe needs double quotes instead.";
     }
     return problem_set(problem, PROBLEM_MALFORMED, NULL,
-                       "The body is not valid JSON at line %d, column %d: %s.%s", error->line,
-                       error->column, error->text, hint);
+                       PHRASE_THE_INPUT " is not valid JSON at line %d, column %d: %s.%s",
+                       error->line, error->column, error->text, hint);
 }
 
 static bool explain_exhaustion(const Document *document, Problem *problem) {
@@ -82,7 +85,7 @@ static bool explain_exhaustion(const Document *document, Problem *problem) {
         return problem_out_of_memory(problem);
     }
     return problem_set(problem, PROBLEM_TOO_LARGE, NULL,
-                       "The body holds more JSON values than any request can use.");
+                       PHRASE_THE_INPUT " holds more JSON values than any request can use.");
 }
 
 static bool is_blank(const char *bytes, size_t length) {
@@ -124,11 +127,11 @@ static bool check_no_nul(const char *bytes, size_t length, Problem *problem) {
         line += *bytes == '\n';
         column = *bytes == '\n' ? 1 : column + 1;
     }
-    return problem_set(
-        problem, PROBLEM_MALFORMED, NULL,
-        "The body has a NUL byte at line %d, column %d. It must be JSON in UTF-8, not "
-        "UTF-16 or compressed.",
-        line, column);
+    return problem_set(problem, PROBLEM_MALFORMED, NULL,
+                       PHRASE_THE_INPUT
+                       " has a NUL byte at line %d, column %d. It must be JSON in UTF-8, not "
+                       "UTF-16 or compressed.",
+                       line, column);
 }
 
 bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem) {
@@ -150,6 +153,12 @@ bool document_parse(Document *document, const char *bytes, size_t length, Proble
         document_free(document);
     }
     return parsed;
+}
+
+bool document_refuse_size(uint64_t limit_bytes, Problem *problem) {
+    return problem_set(problem, PROBLEM_TOO_LARGE, NULL,
+                       PHRASE_THE_INPUT " is over the limit of %" PRIu64 " MiB.",
+                       limit_bytes >> 20);
 }
 
 void document_free(Document *document) {

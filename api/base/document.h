@@ -7,6 +7,8 @@
 
 #include "api/base/problem.h"
 
+enum { MAX_JSON_BYTES = 16 << 20 };
+
 typedef struct Chunk Chunk;
 
 // Empty when zeroed but for its allocator. Belongs to one thread at a time.
@@ -23,6 +25,9 @@ void document_init_library(void);
 
 // Takes any JSON value, after an optional byte-order mark. Blank text and null are both {}.
 bool document_parse(Document *document, const char *bytes, size_t length, Problem *problem);
+
+// Sets the problem of an input that is over this limit, and returns false.
+bool document_refuse_size(uint64_t limit_bytes, Problem *problem);
 
 // Frees the tree. The document can be used again.
 void document_free(Document *document);

@@ -12,6 +12,10 @@
 #define PHRASE_SIMULATE HTTP_OR("/simulations", "steppool simulate")
 #define PHRASE_SIZE HTTP_OR("/sizing", "steppool size")
 
+#define PHRASE_NO_WORKLOAD                                                                         \
+    HTTP_OR("is missing, because the body is empty. Send JSON with a workload, or a trace, as "    \
+            "with curl --data-binary @results.csv.",                                               \
+            "is missing, because the input is empty. Give a trace, or JSON with a workload.")
 #define PHRASE_BESIDE_JSON HTTP_OR("beside a JSON body", "beside a JSON document")
 #define PHRASE_SETTINGS_BESIDE_TRACE HTTP_OR("The query holds them", "Options hold them")
 

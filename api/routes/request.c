@@ -1,7 +1,6 @@
 #include "api/routes/request.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "api/base/clock.h"
@@ -17,15 +16,10 @@ static const Driver *driver_of(const Request *request) {
     return request->route->endpoint->driver;
 }
 
-static bool refuse_size(Request *request, uint64_t limit_bytes) {
-    return problem_set(&request->problem, PROBLEM_TOO_LARGE, NULL,
-                       "The body is over the limit of %" PRIu64 " MiB.", limit_bytes >> 20);
-}
-
 static bool check_declared_size(Request *request) {
     uint64_t limit = driver_of(request)->max_body_bytes;
     if (request->head.content_length > limit) {
-        return refuse_size(request, limit);
+        return document_refuse_size(limit, &request->problem);
     }
     return true;
 }
@@ -54,7 +48,7 @@ void request_open(Request *request, Service *service, const RequestHead *head,
 
 void request_gather(Request *request, const char *bytes, size_t length) {
     if (request->body.length + length > MAX_JSON_BYTES) {
-        refuse_size(request, MAX_JSON_BYTES);
+        document_refuse_size(MAX_JSON_BYTES, &request->problem);
     } else {
         buffer_add_bytes(&request->body, bytes, length);
     }

@@ -23,7 +23,7 @@ typedef struct Service Service;
 typedef struct Route Route;
 typedef struct Request Request;
 
-enum { MAX_JSON_BYTES = 16 << 20, MAX_QUERY_FIELDS = 6 };
+enum { MAX_QUERY_FIELDS = 6 };
 
 // The strings last until the request is closed. A header that was not sent is NULL.
 typedef struct {

@@ -1,7 +1,8 @@
 #include "api/routes/routes.h"
 
 #include "api/routes/handlers/handlers.h"
-#include "api/routes/study_endpoints.h"
+#include "api/routes/study_driver.h"
+#include "api/study/pool/questions.h"
 
 #define EXECUTOR "/executors/{id}"
 
@@ -36,8 +37,8 @@ const Route ROUTES[] = {
     {"POST", "/executors", "createExecutor", .endpoint = &CREATION},
     {"DELETE", "/executors", "deleteExecutors", .endpoint = &PREFIX_DELETION},
 
-    {"POST", "/simulations", "simulate", .endpoint = &SIMULATIONS},
-    {"POST", "/sizing", "sizePool", .endpoint = &SIZING},
+    {"POST", "/simulations", "simulate", .endpoint = &QUESTION, .question = &QUESTION_SIMULATE},
+    {"POST", "/sizing", "sizePool", .endpoint = &QUESTION, .question = &QUESTION_SIZE},
 
     {"GET", "/metrics", "getMetrics", .endpoint = &SERVICE_METRICS},
     {"GET", "/healthz", "getHealth", .endpoint = &HEALTH, .access = ACCESS_PUBLIC},

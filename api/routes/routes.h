@@ -17,7 +17,8 @@ struct Route {
     const char *operation_id;
     const Endpoint *endpoint;
     Access access;
-    Op op; // for a route that stands for one command
+    Op op;                               // for a route that stands for one command
+    const struct QuestionType *question; // for a route that answers one
 };
 
 enum { MAX_ROUTES = 40 };

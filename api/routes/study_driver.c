@@ -1,15 +1,15 @@
-// Serves a simulation or a sizing, from its first byte to its reply. The body is read, and the
+// Serves a question, from its first byte to its reply. The body is read, and the
 // reply written, on the bulk queue while the request is held. The runner never touches the request:
 // a stream returns it to the transport after each piece, and the transport may then close it.
 #include <pthread.h>
 
 #include "api/base/clock.h"
 #include "api/base/json_writer.h"
-#include "api/routes/intake.h"
+#include "api/routes/routes.h"
 #include "api/routes/service.h"
-#include "api/routes/study_endpoints.h"
-#include "api/study/report.h"
-#include "api/study/runner.h"
+#include "api/routes/study_driver.h"
+#include "api/study/question.h"
+#include "api/trace/trace.h"
 
 enum { MAX_SIMULATIONS = 32, PROGRESS_INTERVAL_MICROS = 100000 };
 
@@ -21,9 +21,8 @@ typedef struct {
     atomic_int references; // the request's, and the runner's while it works
     Service *service;
     ReplyForm form;
-    Account memory; // the runner's while it works, and otherwise with the request
-    Intake intake;
-    Plan plan;
+    Account memory;     // the runner's while it works, and otherwise with the request
+    Question *question; // NULL once it is answered or refused
     Runner runner;
 
     pthread_mutex_t mutex; // guards the rest
@@ -32,12 +31,17 @@ typedef struct {
     bool has_ended;
 } Simulation;
 
+static void close_question(Simulation *simulation) {
+    question_close(simulation->question);
+    simulation->question = NULL;
+}
+
 static void release(Simulation *simulation) {
     if (--simulation->references > 0) {
         return;
     }
     Service *service = simulation->service;
-    plan_free(&simulation->plan);
+    close_question(simulation);
     pthread_mutex_destroy(&simulation->mutex);
     Account memory = simulation->memory;
     allocator_free(&memory.allocator, simulation, sizeof *simulation);
@@ -67,10 +71,10 @@ static void send_progress(Request *request, double fraction) {
 }
 
 // The status has been sent already, so a problem travels as the last event.
-static void end_stream(Request *request, const Plan *plan) {
+static void end_stream(Request *request, const Question *question) {
     Buffer *out = &request->reply.body;
     if (!request->problem.code) {
-        report_json(plan, begin_event(request, "result"));
+        question_write_answer(question, begin_event(request, "result"));
         buffer_add(out, "\n\n");
     }
     if (out->failed) {
@@ -85,25 +89,29 @@ static void end_stream(Request *request, const Plan *plan) {
     }
 }
 
+static bool check_runner(const Simulation *simulation, Problem *problem) {
+    SimStatus status = runner_status(&simulation->runner);
+    if (status == SIM_UNFINISHED) {
+        return problem_set(problem, PROBLEM_BUSY, NULL,
+                           "The simulation was given up, because its connection was closing.");
+    }
+    if (status != SIM_FINISHED) {
+        return question_explain_failure(simulation->question, status, problem);
+    }
+    return true;
+}
+
 static void send_result(Job *job) {
     Request *request = CONTAINER_OF(job, Request, job);
     Simulation *simulation = request->state;
-    SimStatus status = runner_status(&simulation->runner);
-    if (status == SIM_UNFINISHED) {
-        problem_set(&request->problem, PROBLEM_BUSY, NULL,
-                    "The simulation was given up, because its connection was closing.");
-    } else if (status != SIM_FINISHED) {
-        plan_explain_failure(status, &request->problem);
-    }
+    bool has_answer = check_runner(simulation, &request->problem);
     if (simulation->form == REPLY_STREAM) {
-        end_stream(request, &simulation->plan);
-    } else if (status == SIM_FINISHED && simulation->form == REPLY_CSV) {
-        request->reply.content_type = MEDIA_CSV;
-        report_csv(&simulation->plan, &request->reply.body);
-    } else if (status == SIM_FINISHED) {
-        report_json(&simulation->plan, &request->reply.body);
+        end_stream(request, simulation->question);
+    } else if (has_answer) {
+        request->reply.content_type = simulation->form == REPLY_CSV ? MEDIA_CSV : MEDIA_JSON;
+        question_write_answer(simulation->question, &request->reply.body);
     }
-    plan_free(&simulation->plan);
+    close_question(simulation);
     request_answer(request);
 }
 
@@ -150,66 +158,22 @@ static void await_runner(Request *request) {
     }
 }
 
-static Parameters parameters_of(const Request *request) {
-    return (Parameters){request->parameters, request->parameter_count};
-}
-
-static bool read_json(Plan *plan, Request *request) {
-    bool ok =
-        request_parse_body(request) &&
-        plan_from_json(plan, request->document.root, parameters_of(request), &request->problem);
-    document_free(&request->document);
-    return ok;
-}
-
-// Reads the part of the trace that the body holds, and empties the body.
-static bool read_trace_piece(Plan *plan, Request *request) {
-    size_t length = request->body.length;
-    request->body.length = 0;
-    return plan_feed_trace(plan, parameters_of(request), request->body.bytes, length,
-                           &request->problem);
-}
-
-static bool read_trace_end(Plan *plan, Request *request) {
-    bool ok = read_trace_piece(plan, request);
-    buffer_free(&request->body);
-    return ok && plan_finish_trace(plan, &request->problem);
-}
-
-static bool make_plan(Simulation *simulation, Request *request) {
-    Plan *plan = &simulation->plan;
-    if (simulation->intake.kind == BODY_BLANK) {
-        return problem_invalid(
-            &request->problem, "workload",
-            "is missing, because the body is empty. Send JSON with a workload, or a "
-            "trace, as with curl --data-binary @results.csv.");
-    }
-    bool is_json = simulation->intake.kind == BODY_JSON;
-    if (!(is_json ? read_json(plan, request) : read_trace_end(plan, request))) {
-        return false;
-    }
-    if (simulation->form == REPLY_CSV && plan->study.bucket_count > 0) {
-        return problem_invalid(
-            &request->problem, "series",
-            "does not fit in CSV, which has one row a run. Leave it out, or accept JSON.");
-    }
-    return true;
-}
-
 static bool start_runner(Simulation *simulation, Problem *problem) {
     simulation->references++;
-    if (!runner_start(&simulation->runner)) {
-        simulation->references--;
-        return problem_out_of_memory(problem);
+    if (runner_start(&simulation->runner)) {
+        return true;
     }
-    return true;
+    simulation->references--;
+    simulation->has_ended = true;
+    return check_runner(simulation, problem);
 }
 
 static void begin(Job *job) {
     Request *request = CONTAINER_OF(job, Request, job);
     Simulation *simulation = request->state;
-    if (!make_plan(simulation, request) || !start_runner(simulation, &request->problem)) {
-        plan_free(&simulation->plan);
+    if (!question_read_end(simulation->question, &request->problem) ||
+        !start_runner(simulation, &request->problem)) {
+        close_question(simulation);
         request_answer(request);
     } else if (simulation->form == REPLY_STREAM) {
         send_progress(request, 0);
@@ -218,21 +182,25 @@ static void begin(Job *job) {
     }
 }
 
-static void feed(Job *job) {
+static void read_piece(Job *job) {
     Request *request = CONTAINER_OF(job, Request, job);
     Simulation *simulation = request->state;
-    if (!read_trace_piece(&simulation->plan, request)) {
-        plan_free(&simulation->plan);
+    if (!question_read_piece(simulation->question, &request->problem)) {
+        close_question(simulation);
     }
     request->ready(request);
 }
 
 static bool receive(Request *request, const char *bytes, size_t length) {
     Simulation *simulation = request->state;
-    if (!intake_add(&simulation->intake, request, bytes, length)) {
+    if (!question_add_input(simulation->question, bytes, length, &request->problem)) {
+        close_question(simulation);
         return true;
     }
-    continue_in_bulk(request, feed);
+    if (!question_has_piece(simulation->question)) {
+        return true;
+    }
+    continue_in_bulk(request, read_piece);
     return false;
 }
 
@@ -259,14 +227,36 @@ static void close_request(Request *request) {
     }
 }
 
-static ReplyForm form_for(const Request *request, StudyKind kind) {
+static ReplyForm form_for(const Request *request) {
     if (request_prefers(request, MEDIA_EVENT_STREAM)) {
         return REPLY_STREAM;
     }
-    return kind == STUDY_SWEEP && request_prefers(request, "text/csv") ? REPLY_CSV : REPLY_JSON;
+    bool has_csv = request->route->question->has_csv;
+    return has_csv && request_prefers(request, "text/csv") ? REPLY_CSV : REPLY_JSON;
 }
 
-static bool open_request(Request *request, StudyKind kind) {
+static bool open_question(Simulation *simulation, Request *request) {
+    const QuestionType *type = request->route->question;
+    Allocator *allocator = &simulation->memory.allocator;
+    Parameters parameters = {request->parameters, request->parameter_count};
+    AnswerFormat format = simulation->form == REPLY_CSV ? ANSWER_CSV : ANSWER_JSON;
+    simulation->question = question_open(type, parameters, format, allocator);
+    if (!simulation->question) {
+        return problem_out_of_memory(&request->problem);
+    }
+    simulation->runner = (Runner){
+        .scheduler = request->service->scheduler,
+        .budget = &request->service->budget,
+        .ops = type->work,
+        .work = simulation->question,
+        .allocator = allocator,
+        .on_progress = on_progress,
+        .on_end = on_end,
+    };
+    return true;
+}
+
+static bool open_request(Request *request) {
     Service *service = request->service;
     if (++service->simulations > MAX_SIMULATIONS) {
         service->simulations--;
@@ -283,29 +273,12 @@ static bool open_request(Request *request, StudyKind kind) {
     }
     simulation->references = 1;
     simulation->service = service;
-    simulation->form = form_for(request, kind);
+    simulation->form = form_for(request);
     simulation->memory = memory;
     pthread_mutex_init(&simulation->mutex, NULL);
-    plan_init(&simulation->plan, kind, &simulation->memory.allocator);
-    simulation->runner = (Runner){
-        .scheduler = service->scheduler,
-        .budget = &service->budget,
-        .study = &simulation->plan.study,
-        .allocator = &simulation->memory.allocator,
-        .on_progress = on_progress,
-        .on_end = on_end,
-    };
     request->state = simulation;
     request->may_take_long = true;
-    return true;
-}
-
-static bool open_sweep(Request *request) {
-    return open_request(request, STUDY_SWEEP);
-}
-
-static bool open_sizing(Request *request) {
-    return open_request(request, STUDY_SIZING);
+    return open_question(simulation, request);
 }
 
 static const Driver SIMULATING = {
@@ -316,5 +289,4 @@ static const Driver SIMULATING = {
     .close = close_request,
 };
 
-const Endpoint SIMULATIONS = {.driver = &SIMULATING, .reads_own_query = true, .open = open_sweep};
-const Endpoint SIZING = {.driver = &SIMULATING, .reads_own_query = true, .open = open_sizing};
+const Endpoint QUESTION = {.driver = &SIMULATING, .reads_own_query = true, .open = open_request};

@@ -1,7 +1,7 @@
 #include "api/study/workload_reader.h"
 
 #include "api/base/clock.h"
-#include "api/study/settings.h"
+#include "api/study/pool/settings.h"
 #include "api/trace/sort.h"
 
 #define MAX_TASK_MILLIS ((double)MAX_TASK_MICROS / 1000)

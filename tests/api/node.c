@@ -5,6 +5,7 @@
 
 static const Asset ASSETS[] = {
     {"index.html", "text/html", "<p>", 3},
+    {"shared/dom.js", "text/javascript", ";", 1},
     {"openapi.yaml", "application/yaml", "openapi:", 8},
     {0},
 };

@@ -27,6 +27,7 @@ static const char *const STUDIES[] = {
     "GET /",
     "GET /openapi.yaml",
     "GET /assets/index.html",
+    "GET /assets/shared/dom.js",
 };
 
 static const char *const SCRIPT[] = {

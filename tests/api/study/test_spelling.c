@@ -1,5 +1,5 @@
 // One message, as a reply and as the command line spell it.
-#include "api/study/plan.h"
+#include "api/study/pool/plan.h"
 #include "tests/support/suite.h"
 
 #define TABLE "start_ms,duration_ms\n"

@@ -1,7 +1,7 @@
 // What to simulate, apart from the workload. The same names come in a JSON document, or as
 // parameters beside a trace.
-#ifndef STEPPOOL_API_STUDY_SETTINGS_H
-#define STEPPOOL_API_STUDY_SETTINGS_H
+#ifndef STEPPOOL_API_STUDY_POOL_SETTINGS_H
+#define STEPPOOL_API_STUDY_POOL_SETTINGS_H
 
 #include "api/base/fields.h"
 #include "core/sim/study.h"

@@ -1,4 +1,4 @@
-#include "api/study/settings.h"
+#include "api/study/pool/settings.h"
 
 #include <assert.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 // Turns a question into a study that is ready to run. The question is a JSON document, or a trace
 // with its settings as parameters. A plan owns all that its study borrows, and belongs to one
 // thread at a time.
-#ifndef STEPPOOL_API_STUDY_PLAN_H
-#define STEPPOOL_API_STUDY_PLAN_H
+#ifndef STEPPOOL_API_STUDY_POOL_PLAN_H
+#define STEPPOOL_API_STUDY_POOL_PLAN_H
 
-#include "api/study/sweep.h"
+#include "api/study/pool/sweep.h"
 #include "api/study/workload_reader.h"
 #include "api/trace/trace.h"
 

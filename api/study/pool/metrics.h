@@ -1,6 +1,6 @@
 // A run's settings and results as one flat list, from which both JSON and CSV are written.
-#ifndef STEPPOOL_API_STUDY_METRICS_H
-#define STEPPOOL_API_STUDY_METRICS_H
+#ifndef STEPPOOL_API_STUDY_POOL_METRICS_H
+#define STEPPOOL_API_STUDY_POOL_METRICS_H
 
 #include "api/base/clock.h"
 #include "core/sim/run.h"

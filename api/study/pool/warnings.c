@@ -1,8 +1,8 @@
-#include "api/study/warnings.h"
+#include "api/study/pool/warnings.h"
 
 #include <inttypes.h>
 
-#include "api/study/metrics.h"
+#include "api/study/pool/metrics.h"
 
 static void warn_of_roomy_queue(Warnings *warnings, const RunResult *result) {
     const Config *config = &result->setup.run_config.config;

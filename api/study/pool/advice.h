@@ -1,8 +1,8 @@
 // The sentences that explain a study: what it assumes, what to deploy, or why no size will do.
-#ifndef STEPPOOL_API_STUDY_ADVICE_H
-#define STEPPOOL_API_STUDY_ADVICE_H
+#ifndef STEPPOOL_API_STUDY_POOL_ADVICE_H
+#define STEPPOOL_API_STUDY_POOL_ADVICE_H
 
-#include "api/study/plan.h"
+#include "api/study/pool/plan.h"
 
 // The member "assumptions". For a sizing, its last item says what to deploy.
 void advice_write_assumptions(Buffer *out, const Plan *plan);

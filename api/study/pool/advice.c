@@ -1,10 +1,10 @@
-#include "api/study/advice.h"
+#include "api/study/pool/advice.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "api/base/json_writer.h"
-#include "api/study/metrics.h"
+#include "api/study/pool/metrics.h"
 
 enum { SENTENCES_SIZE = 512 };
 

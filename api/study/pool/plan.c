@@ -1,4 +1,4 @@
-#include "api/study/plan.h"
+#include "api/study/pool/plan.h"
 
 #include <assert.h>
 

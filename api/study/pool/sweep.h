@@ -1,8 +1,8 @@
 // Every combination of the settings' values.
-#ifndef STEPPOOL_API_STUDY_SWEEP_H
-#define STEPPOOL_API_STUDY_SWEEP_H
+#ifndef STEPPOOL_API_STUDY_POOL_SWEEP_H
+#define STEPPOOL_API_STUDY_POOL_SWEEP_H
 
-#include "api/study/settings.h"
+#include "api/study/pool/settings.h"
 
 enum { MAX_NAMED_ILLEGAL_POOLS = 20 };
 

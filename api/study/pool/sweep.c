@@ -1,4 +1,4 @@
-#include "api/study/sweep.h"
+#include "api/study/pool/sweep.h"
 
 #include "api/base/clock.h"
 #include "api/base/phrases.h"

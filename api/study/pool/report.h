@@ -1,8 +1,8 @@
 // The reply to a plan whose study has finished.
-#ifndef STEPPOOL_API_STUDY_REPORT_H
-#define STEPPOOL_API_STUDY_REPORT_H
+#ifndef STEPPOOL_API_STUDY_POOL_REPORT_H
+#define STEPPOOL_API_STUDY_POOL_REPORT_H
 
-#include "api/study/plan.h"
+#include "api/study/pool/plan.h"
 
 void report_json(const Plan *plan, Buffer *out);
 

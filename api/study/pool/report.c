@@ -1,9 +1,9 @@
-#include "api/study/report.h"
+#include "api/study/pool/report.h"
 
 #include "api/base/json_writer.h"
-#include "api/study/advice.h"
-#include "api/study/metrics.h"
-#include "api/study/warnings.h"
+#include "api/study/pool/advice.h"
+#include "api/study/pool/metrics.h"
+#include "api/study/pool/warnings.h"
 
 static void write_workload(Buffer *out, const Plan *plan) {
     const Demand *demand = &plan->study.demand;

@@ -1,9 +1,9 @@
-#include "api/study/metrics.h"
+#include "api/study/pool/metrics.h"
 
 #include <assert.h>
 #include <stdio.h>
 
-#include "api/study/settings.h"
+#include "api/study/pool/settings.h"
 
 static const char POOL[] = "pool";
 

@@ -1,0 +1,155 @@
+#include "api/study/pool/questions.h"
+
+#include <ctype.h>
+
+#include "api/base/document.h"
+#include "api/base/phrases.h"
+#include "api/study/pool/report.h"
+
+typedef struct {
+    Question question;
+    enum { INPUT_BLANK, INPUT_JSON, INPUT_TRACE } input_kind;
+    size_t blank_bytes;
+    Plan plan;
+    bool has_run;
+} PoolQuestion;
+
+static void init_sweep(Question *question) {
+    plan_init(&((PoolQuestion *)question)->plan, STUDY_SWEEP, question->allocator);
+}
+
+static void init_sizing(Question *question) {
+    plan_init(&((PoolQuestion *)question)->plan, STUDY_SIZING, question->allocator);
+}
+
+static void classify_input(PoolQuestion *self) {
+    static const char MARK[] = BYTE_ORDER_MARK;
+    const Buffer *input = &self->question.input;
+    size_t compared = input->length < strlen(MARK) ? input->length : strlen(MARK);
+    if (self->blank_bytes < compared && memcmp(input->bytes, MARK, compared) == 0) {
+        self->blank_bytes = compared;
+    }
+    while (self->blank_bytes < input->length &&
+           isspace((unsigned char)input->bytes[self->blank_bytes])) {
+        self->blank_bytes++;
+    }
+    if (self->blank_bytes < input->length) {
+        self->input_kind = input->bytes[self->blank_bytes] == '{' ? INPUT_JSON : INPUT_TRACE;
+    }
+}
+
+// k6's JSON output could be no question, and the trace reader knows what to advise.
+static bool is_k6_json(const PoolQuestion *self) {
+    static const char START[] = "{\"type\":\"Metric\"";
+    const Buffer *input = &self->question.input;
+    return input->length >= self->blank_bytes + strlen(START) &&
+           memcmp(input->bytes + self->blank_bytes, START, strlen(START)) == 0;
+}
+
+static bool is_trace(Question *question) {
+    PoolQuestion *self = (PoolQuestion *)question;
+    if (self->input_kind == INPUT_BLANK) {
+        classify_input(self);
+    }
+    if (self->input_kind == INPUT_JSON && is_k6_json(self)) {
+        self->input_kind = INPUT_TRACE;
+    }
+    return self->input_kind == INPUT_TRACE;
+}
+
+static bool read_trace_piece(Question *question, Problem *problem) {
+    return plan_feed_trace(&((PoolQuestion *)question)->plan, question->parameters,
+                           question->input.bytes, question->input.length, problem);
+}
+
+static bool read_trace_end(PoolQuestion *self, Problem *problem) {
+    if (!read_trace_piece(&self->question, problem)) {
+        return false;
+    }
+    buffer_free(&self->question.input);
+    return plan_finish_trace(&self->plan, problem);
+}
+
+static bool read_json(PoolQuestion *self, Problem *problem) {
+    Buffer *input = &self->question.input;
+    if (self->input_kind == INPUT_BLANK) {
+        return problem_invalid(problem, "workload", PHRASE_NO_WORKLOAD);
+    }
+    Document document = {.allocator = self->question.allocator};
+    if (!document_parse(&document, input->bytes, input->length, problem)) {
+        return false;
+    }
+    buffer_free(input);
+    bool is_read = plan_from_json(&self->plan, document.root, self->question.parameters, problem);
+    document_free(&document);
+    return is_read;
+}
+
+static bool read_end(Question *question, Problem *problem) {
+    PoolQuestion *self = (PoolQuestion *)question;
+    if (!(is_trace(question) ? read_trace_end(self, problem) : read_json(self, problem))) {
+        return false;
+    }
+    if (question->format == ANSWER_CSV && self->plan.study.bucket_count > 0) {
+        return question_refuse_series_in_csv(problem);
+    }
+    return true;
+}
+
+static SimStatus plan_round(void *work, Round *round) {
+    PoolQuestion *self = work;
+    *round = (Round){self->has_run ? 0 : study_part_count(&self->plan.study), .share = 1};
+    self->has_run = true;
+    return SIM_FINISHED;
+}
+
+static void begin_part(void *part, void *work, size_t index, Allocator *allocator) {
+    study_part_begin(part, &((PoolQuestion *)work)->plan.study, index, allocator);
+}
+
+static SimStatus advance_part(void *part) {
+    return study_part_advance(part);
+}
+
+static double part_progress(const void *part) {
+    return study_part_progress(part);
+}
+
+static void end_part(void *part) {
+    study_part_end(part);
+}
+
+static const WorkOps STUDY_WORK = {
+    .part_bytes = sizeof(StudyPart),
+    .plan_round = plan_round,
+    .begin_part = begin_part,
+    .advance_part = advance_part,
+    .part_progress = part_progress,
+    .end_part = end_part,
+};
+
+static bool explain_failure(const Question *question, SimStatus status, Problem *problem) {
+    (void)question;
+    return plan_explain_failure(status, problem);
+}
+
+static void write_answer(const Question *question, Buffer *out) {
+    const Plan *plan = &((const PoolQuestion *)question)->plan;
+    if (question->format == ANSWER_CSV) {
+        report_csv(plan, out);
+    } else {
+        report_json(plan, out);
+    }
+}
+
+static void destroy(Question *question) {
+    plan_free(&((PoolQuestion *)question)->plan);
+}
+
+#define POOL_QUESTION                                                                              \
+    .size = sizeof(PoolQuestion), .is_streamed = is_trace, .read_piece = read_trace_piece,         \
+    .read_end = read_end, .work = &STUDY_WORK, .explain_failure = explain_failure,                 \
+    .write_answer = write_answer, .destroy = destroy
+
+const QuestionType QUESTION_SIMULATE = {POOL_QUESTION, .init = init_sweep, .has_csv = true};
+const QuestionType QUESTION_SIZE = {POOL_QUESTION, .init = init_sizing};
