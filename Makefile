@@ -7,8 +7,8 @@ DATA     ?= steppool.db
 JOBS     ?= $(shell nproc)
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libmicrohttpd-dev libjansson-dev libbsd-dev \
-                  libsqlite3-dev libpq-dev libcsv-dev libjs-chart.js
-LIBRARIES := libmicrohttpd jansson sqlite3 libpq
+                  libsqlite3-dev libpq-dev libcsv-dev libyaml-dev zlib1g-dev libjs-chart.js
+LIBRARIES := libmicrohttpd jansson sqlite3 libpq yaml-0.1 zlib
 
 # A variant is the same sources under other flags, in a folder of its own.
 VARIANT ?=

@@ -37,7 +37,7 @@ static bool read_durations(json_t *object, Durations *durations, Problem *proble
         return false;
     }
     *durations = (Durations){(DurationKind)values[KIND].choice, values[LOW].number * 1000,
-                             values[HIGH].number * 1000};
+                             .high_micros = values[HIGH].number * 1000};
     if (durations->kind == DURATIONS_LOGNORMAL && durations->low_micros < 1) {
         return problem_invalid(problem, fields[LOW].name, "must be at least 0.001.");
     }

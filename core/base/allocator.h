@@ -21,6 +21,12 @@ Allocator allocator_system(void);
 void *allocator_alloc(Allocator *allocator, size_t size);
 void allocator_free(Allocator *allocator, void *block, size_t size);
 
+// The same for `count` items at a pointer, which may be none. ITEMS_ALLOC tells whether it worked.
+#define ITEMS_ALLOC(allocator, items, count)                                                       \
+    ((count) == 0 || ((items) = allocator_alloc(allocator, (count) * sizeof *(items))) != NULL)
+#define ITEMS_FREE(allocator, items, count)                                                        \
+    allocator_free(allocator, items, (count) * sizeof *(items))
+
 // A growable array, empty when zeroed. Reserve first; pushing then cannot fail.
 #define ARRAY(Item)                                                                                \
     struct {                                                                                       \

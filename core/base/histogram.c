@@ -1,6 +1,29 @@
 #include "core/base/histogram.h"
 
 #include <assert.h>
+#include <math.h>
+
+#include "core/base/minmax.h"
+
+void histogram_merge(Histogram *total, const Histogram *part) {
+    assert(total->limit_micros == part->limit_micros);
+    total->over_limit += part->over_limit;
+    total->total_micros += part->total_micros;
+    for (int i = 0; i < BIN_COUNT; i++) {
+        total->bins[i].count += part->bins[i].count;
+        total->bins[i].largest_micros =
+            max_of(total->bins[i].largest_micros, part->bins[i].largest_micros);
+    }
+}
+
+// Multiplying alone would make 1.001 ms into 1,000.
+int64_t histogram_limit_micros(double millis) {
+    if (isinf(millis)) {
+        return INT64_MAX;
+    }
+    int64_t micros = llround(millis * 1000);
+    return micros - ((double)micros / 1000 > millis);
+}
 
 double histogram_mean_millis(MicrosSum total_micros, int64_t count) {
     return count > 0 ? (double)total_micros / (1000 * (double)count) : 0;

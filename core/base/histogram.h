@@ -43,6 +43,12 @@ static inline void histogram_add(Histogram *histogram, int64_t micros) {
     histogram->total_micros += micros;
 }
 
+// Both must have the same limit.
+void histogram_merge(Histogram *total, const Histogram *part);
+
+// The most microseconds within a limit, which may be INFINITY.
+int64_t histogram_limit_micros(double millis);
+
 // `count` is how many times were added.
 Percentiles histogram_percentiles(const Histogram *histogram, int64_t count);
 

@@ -37,12 +37,17 @@ typedef enum {
 extern const char *const RUN_STATE_NAMES[];
 extern const char *const EVENT_TYPE_NAMES[];
 
+// The duration of a task that has no set end: it keeps its thread until its owner finishes it.
+enum { TASK_OPEN = -1 };
+
 typedef struct {
     // The caller's, and handed back in events: a live executor's task number, or a simulation's
     // arrival time. Cancelling needs keys that rise with each submit.
     int64_t key;
     int64_t duration_steps; // 0 only for "no task"
     bool interruptible;
+    int16_t priority;  // for QUEUE_PRIORITY
+    uint32_t sequence; // set by such a queue
 } Task;
 
 typedef struct {

@@ -101,10 +101,14 @@ static void submit(Pool *pool, const Task *task) {
     }
 }
 
+void jdk_after_task(Pool *pool, Worker *worker) {
+    pool->in_flight--;
+    get_task(pool, worker, false);
+}
+
 static void tick(Pool *pool) {
     for (Worker *worker; (worker = pool_end_due_task(pool));) {
-        pool->in_flight--;
-        get_task(pool, worker, false);
+        jdk_after_task(pool, worker);
     }
     while (workers_next_timeout(&pool->workers) <= pool->now) {
         get_task(pool, unpark(pool, TAILQ_FIRST(&pool->workers.timed)), true);

@@ -58,8 +58,12 @@ void pool_remove_worker(Pool *pool, Worker *worker) {
 void pool_start_task(Pool *pool, Worker *worker, const Task *task) {
     worker->state = WORKER_RUNNING;
     worker->task = *task;
-    worker->ends_at = pool->now + task->duration_steps;
-    timers_add(&pool->workers.busy, worker);
+    if (task->duration_steps == TASK_OPEN) {
+        workers_open(&pool->workers, worker);
+    } else {
+        worker->ends_at = pool->now + task->duration_steps;
+        timers_add(&pool->workers.busy, worker);
+    }
     pool_emit(pool, EVENT_STARTED, worker, task);
 }
 

@@ -27,6 +27,8 @@ Refusal manual_shutdown_thread(Pool *pool, const char *name);
 // jdk.c, which serves TOMCAT too
 extern const ModelOps JDK_OPS;
 void jdk_prestart(Pool *pool);
+// What a thread does when its task has ended.
+void jdk_after_task(Pool *pool, Worker *worker);
 
 // lifecycle.c
 Refusal lifecycle_shutdown(Pool *pool);

@@ -164,7 +164,7 @@ static void run_due_step(Pool *pool) {
 }
 
 static bool is_idle(const Pool *pool) {
-    return pool->workers.busy.count == 0 && pool->queue.size == 0;
+    return workers_active_count(&pool->workers) == 0 && pool->queue.size == 0;
 }
 
 static bool is_stalled(const Pool *pool) {
@@ -197,6 +197,20 @@ StopReason pool_step(Pool *pool, int64_t steps, Until until) {
     }
 }
 
+bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now) {
+    assert(pool->config.model != MODEL_MANUAL && now >= pool->now);
+    if (workers_next_timeout(&pool->workers) < now) {
+        pool_step(pool, now - 1 - pool->now, UNTIL_NONE);
+    }
+    pool->now = now;
+    workers_close(&pool->workers, worker);
+    worker->idle_since = now;
+    pool_emit(pool, EVENT_COMPLETED, worker, &worker->task);
+    int64_t started = pool->counters.events[EVENT_STARTED];
+    jdk_after_task(pool, worker);
+    return pool->counters.events[EVENT_STARTED] > started;
+}
+
 Outcome pool_apply(Pool *pool, const Command *command, uint32_t number) {
     assert(model_has_op(pool->config.model, command->op));
     switch (command->op) {
@@ -211,7 +225,9 @@ Outcome pool_apply(Pool *pool, const Command *command, uint32_t number) {
     case OP_SHUTDOWN:
         return (Outcome){.refusal = lifecycle_shutdown(pool)};
     case OP_SUBMIT_TASK:
-        submit(pool, &(Task){number, command->duration_steps, command->interruptible});
+        submit(pool, &(Task){.key = number,
+                             .duration_steps = command->duration_steps,
+                             .interruptible = command->interruptible});
         break;
     case OP_SHUTDOWN_NOW:
         lifecycle_shutdown_now(pool);

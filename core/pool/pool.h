@@ -67,6 +67,11 @@ bool pool_submit(Pool *pool, const Task *task);
 // Needs no memory.
 StopReason pool_step(Pool *pool, int64_t steps, Until until);
 
+// For a JDK or TOMCAT pool whose tasks are all open: moves the clock to `now`, and ends the
+// worker's task ahead of the keep-alives that run out then. Returns whether the worker took a
+// queued task.
+bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now);
+
 // Whether tasks are queued with no thread that could ever take one.
 bool pool_is_stranded(const Pool *pool);
 

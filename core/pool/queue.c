@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+const char *const QUEUE_ORDER_NAMES[] = {"FIFO", "LIFO", "PRIORITY", NULL};
+
 static bool is_hole(const Task *slot) {
     return slot->duration_steps == 0;
 }
@@ -29,18 +31,51 @@ bool queue_reserve(TaskQueue *queue, Allocator *allocator) {
     return queue->slots.count < queue->slots.capacity;
 }
 
+static bool goes_before(const Task *a, const Task *b) {
+    return a->priority != b->priority ? a->priority > b->priority : a->sequence < b->sequence;
+}
+
+static void sift_up(Task *heap, size_t gap, Task task) {
+    for (; gap > 0 && goes_before(&task, &heap[(gap - 1) / 2]); gap = (gap - 1) / 2) {
+        heap[gap] = heap[(gap - 1) / 2];
+    }
+    heap[gap] = task;
+}
+
+static Task pop_highest(TaskQueue *queue) {
+    Task *heap = queue->slots.items;
+    Task highest = heap[0];
+    size_t last = --queue->slots.count;
+    size_t gap = 0;
+    for (size_t child = 1; child < last; child = 2 * gap + 1) {
+        child += child + 1 < last && goes_before(&heap[child + 1], &heap[child]);
+        heap[gap] = heap[child];
+        gap = child;
+    }
+    sift_up(heap, gap, heap[last]);
+    return highest;
+}
+
 void queue_push(TaskQueue *queue, const Task *task) {
     assert(queue->slots.count < queue->slots.capacity);
     ARRAY_PUSH(queue->slots, *task);
+    if (queue->order == QUEUE_PRIORITY) {
+        queue->slots.items[queue->size].sequence = queue->pushed++;
+        sift_up(queue->slots.items, queue->size, queue->slots.items[queue->size]);
+    }
     queue->size++;
 }
 
 Task queue_pop(TaskQueue *queue) {
     assert(queue->size > 0);
+    queue->size--;
+    if (queue->order != QUEUE_FIFO) {
+        return queue->order == QUEUE_LIFO ? queue->slots.items[--queue->slots.count]
+                                          : pop_highest(queue);
+    }
     while (is_hole(&queue->slots.items[queue->head])) {
         queue->head++;
     }
-    queue->size--;
     return queue->slots.items[queue->head++];
 }
 

@@ -6,10 +6,19 @@
 #include "core/base/allocator.h"
 #include "core/pool/event.h"
 
+// Which task is popped: the oldest, the newest, or the oldest of those with the highest priority.
+typedef enum { QUEUE_FIFO, QUEUE_LIFO, QUEUE_PRIORITY } QueueOrder;
+
+extern const char *const QUEUE_ORDER_NAMES[];
+
 typedef struct {
     ARRAY(Task) slots; // a removed task leaves a hole, which keeps its key for the binary search
     size_t head;       // the slots before this one have been popped
     size_t size;
+    // Set it while the queue is empty. Only QUEUE_FIFO allows queue_remove and queue_next. With
+    // QUEUE_PRIORITY the slots are a binary heap, and pushing and popping are O(log n).
+    QueueOrder order;
+    uint32_t pushed;
 } TaskQueue;
 
 // Makes room for one push. Cannot fail if the queue has ever been longer than it is now.

@@ -12,6 +12,7 @@ RB_GENERATE_INTERNAL(WorkerTree, WorkerNode, tree, compare_nodes, __attribute__(
 
 void workers_init(Workers *workers) {
     *workers = (Workers){0};
+    TAILQ_INIT(&workers->open);
     TAILQ_INIT(&workers->parked);
     TAILQ_INIT(&workers->timed);
     TAILQ_INIT(&workers->spare);
@@ -22,6 +23,8 @@ void workers_clear(Workers *workers) {
         workers_remove(workers, workers_first(workers, SET_ALL));
     }
     timers_clear(&workers->busy);
+    workers->open_count = 0;
+    TAILQ_INIT(&workers->open);
     TAILQ_INIT(&workers->parked);
     TAILQ_INIT(&workers->timed);
     RB_INIT(&workers->sets[SET_IDLE]);

@@ -33,8 +33,8 @@ struct Worker {
     Task task;
     int64_t ends_at;
     int64_t idle_since;
-    int64_t times_out_at; // NEVER unless it is in the `timed` list
-    TAILQ_ENTRY(Worker) parked_link;
+    int64_t times_out_at;            // NEVER unless it is in the `timed` list
+    TAILQ_ENTRY(Worker) parked_link; // in `parked`, `open` or `spare`
     TAILQ_ENTRY(Worker) timed_link;
     WorkerNode nodes[WORKER_SET_COUNT];
 };
@@ -45,9 +45,11 @@ RB_HEAD(WorkerTree, WorkerNode);
 // Must not move once initialised.
 typedef struct {
     int64_t size;
-    int64_t allocated;        // the size plus the spares
-    TaskTimers busy;          // those that hold a task
-    struct WorkerList parked; // those that wait for one, longest waiting first
+    int64_t allocated;      // the size plus the spares
+    TaskTimers busy;        // those whose task has a set end
+    struct WorkerList open; // those whose task has none, in the order of their starts
+    int64_t open_count;
+    struct WorkerList parked; // those that wait for a task, longest waiting first
     struct WorkerList timed;  // the parked ones that have a deadline, soonest first
     struct WorkerList spare;  // kept for reuse, so that a replay needs no memory
     struct WorkerTree sets[WORKER_SET_COUNT];
@@ -76,8 +78,28 @@ static inline int64_t workers_next_timeout(const Workers *workers) {
     return TAILQ_EMPTY(&workers->timed) ? NEVER : TAILQ_FIRST(&workers->timed)->times_out_at;
 }
 
+static inline void workers_open(Workers *workers, Worker *worker) {
+    worker->ends_at = NEVER;
+    TAILQ_INSERT_TAIL(&workers->open, worker, parked_link);
+    workers->open_count++;
+}
+
+static inline void workers_close(Workers *workers, Worker *worker) {
+    TAILQ_REMOVE(&workers->open, worker, parked_link);
+    workers->open_count--;
+}
+
+static inline Worker *workers_newest_open(const Workers *workers) {
+    return TAILQ_LAST(&workers->open, WorkerList);
+}
+
+// Those that hold a task.
+static inline int64_t workers_active_count(const Workers *workers) {
+    return (int64_t)workers->busy.count + workers->open_count;
+}
+
 static inline int64_t workers_idle_count(const Workers *workers) {
-    return workers->size - (int64_t)workers->busy.count;
+    return workers->size - workers_active_count(workers);
 }
 
 // Has each interruptible task end at `ends_at`.

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_RUN_TASKS = 10000000 };
+enum { MAX_RUN_TASKS = 10000000, SECOND_MICROS = 1000000 };
 #define MAX_TASK_MICROS (INT64_C(30) * 24 * 3600 * 1000000)
 
 typedef struct {

@@ -17,15 +17,6 @@ double run_unserved_fraction(const RunResult *result) {
     return (double)unserved / (double)result->counters.submitted;
 }
 
-// The most microseconds within the limit. Multiplying alone would make 1.001 ms into 1,000.
-static int64_t limit_micros(double millis) {
-    if (isinf(millis)) {
-        return INT64_MAX;
-    }
-    int64_t micros = llround(millis * 1000);
-    return micros - ((double)micros / 1000 > millis);
-}
-
 Violation objective_judge(const Objective *objective, const RunResult *result) {
     if (is_unbounded(&result->setup.run_config.config) && run_is_overloaded(result)) {
         return VIOLATION_OVERLOADED;
@@ -77,8 +68,8 @@ bool search_next(const Search *search, RunSetup *setup) {
     }
     *setup = (RunSetup){
         .run_config = search->run_config,
-        .wait_limit_micros = limit_micros(search->objective.p99_wait_millis),
-        .response_limit_micros = limit_micros(search->objective.p99_response_millis),
+        .wait_limit_micros = histogram_limit_micros(search->objective.p99_wait_millis),
+        .response_limit_micros = histogram_limit_micros(search->objective.p99_response_millis),
     };
     Config *config = &setup->run_config.config;
     config->core_size = config->max_size = search->meeting_threads == 0

@@ -4,11 +4,6 @@
 
 #include "core/base/minmax.h"
 
-enum { SECOND_MICROS = 1000000 };
-
-// The standard normal's 99th percentile.
-static const double NORMAL_P99 = 2.3263478740408408;
-
 // 0.1 a second for 30 seconds is three tasks, though in binary it is a little more.
 static double tasks_in_phase(const RatePhase *phase, double load_factor) {
     double tasks = phase->rate_per_second * load_factor * phase->seconds;
@@ -29,16 +24,14 @@ double workload_expected_tasks(const Workload *workload, double load_factor) {
 
 static void open_generated(TaskSource *source) {
     const Arrivals *arrivals = &source->workload->arrivals;
-    const Durations *durations = &source->workload->durations;
+    source->durations = source->workload->durations;
+    durations_prepare(&source->durations);
     ziggurat_init(&source->ziggurat);
     if (arrivals->phase_count == 0) {
         source->phase_tasks = INFINITY;
         source->micros_per_task = SECOND_MICROS / (arrivals->rate_per_second * source->load_factor);
     } else if (arrivals->kind == ARRIVALS_POISSON) {
         source->position = rng_exponential(&source->timing, &source->ziggurat);
-    }
-    if (durations->kind == DURATIONS_LOGNORMAL) {
-        source->log_sigma = log(durations->high_micros / durations->low_micros) / NORMAL_P99;
     }
 }
 
@@ -123,19 +116,11 @@ static void draw_arrivals(TaskSource *source, RawBatch *raw) {
 }
 
 static void draw_durations(TaskSource *source, RawBatch *raw) {
-    const Durations durations = source->workload->durations;
-    double low = durations.low_micros;
+    const Durations durations = source->durations;
     Rng sizes = source->sizes;
     for (size_t i = 0; i < raw->count; i++) {
-        double micros = low;
-        if (durations.kind == DURATIONS_EXPONENTIAL) {
-            micros *= rng_exponential(&sizes, &source->ziggurat);
-        } else if (durations.kind == DURATIONS_UNIFORM) {
-            micros += (durations.high_micros - low) * rng_uniform(&sizes);
-        } else if (durations.kind == DURATIONS_LOGNORMAL) {
-            micros *= exp(source->log_sigma * rng_normal(&sizes));
-        }
-        raw->duration_micros[i] = micros;
+        raw->duration_micros[i] =
+            durations_draw(&durations, &sizes, &source->ziggurat, (size_t)source->produced + i);
     }
     source->sizes = sizes;
 }

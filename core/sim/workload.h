@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "core/base/rng.h"
+#include "core/sim/durations.h"
 #include "core/sim/recording.h"
 
 // Up to here a double tells microseconds apart: 285 years.
@@ -21,6 +21,8 @@ typedef enum {
     SIM_TASK_TOO_LONG,     // past MAX_TASK_MICROS
     SIM_ARRIVAL_TOO_LATE,  // past MAX_ARRIVAL_MICROS
     SIM_BACKLOG_TOO_LARGE, // running all queued tasks would overflow the clock
+    SIM_TOO_MANY_EVENTS,   // in a scenario
+    SIM_OBJECTIVE_MISSED,  // in a scenario that was to stop once that was certain
 } SimStatus;
 
 typedef enum { ARRIVALS_POISSON, ARRIVALS_EVEN } ArrivalKind;
@@ -38,19 +40,6 @@ typedef struct {
     const RatePhase *phases;
     size_t phase_count;
 } Arrivals;
-
-typedef enum {
-    DURATIONS_CONSTANT,
-    DURATIONS_EXPONENTIAL,
-    DURATIONS_UNIFORM,
-    DURATIONS_LOGNORMAL,
-} DurationKind;
-
-typedef struct {
-    DurationKind kind;
-    double low_micros;  // the mean; for UNIFORM the minimum, and for LOGNORMAL the median
-    double high_micros; // for UNIFORM the maximum, and for LOGNORMAL the 99th percentile
-} Durations;
 
 // Generated, unless the recording has tasks.
 typedef struct {
@@ -95,7 +84,7 @@ typedef struct {
     double phase_start_micros;
     double phase_end_micros;
     double micros_per_task;
-    double log_sigma;
+    Durations durations; // prepared
     Ziggurat ziggurat;
 
     // Recorded.

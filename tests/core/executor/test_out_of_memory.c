@@ -114,7 +114,8 @@ START_TEST(a_bare_pool_submits_all_or_nothing_and_steps_without_memory) {
     for (int64_t key = 1; key <= TASKS; key++) {
         int64_t events_before = pool.counters.event_count;
         long n = 1;
-        for (fail_allocation(&memory, n, true); !pool_submit(&pool, &(Task){key, 3, true});) {
+        for (fail_allocation(&memory, n, true);
+             !pool_submit(&pool, &(Task){key, 3, .interruptible = true});) {
             ck_assert(pool.counters.submitted == key - 1 &&
                       pool.counters.event_count == events_before);
             fail_allocation(&memory, ++n, true);
@@ -135,7 +136,7 @@ START_TEST(a_queue_that_cannot_grow_reuses_even_a_single_free_slot) {
     start_failing(0);
     for (int64_t key = 1; key < 20 || queue.slots.count < queue.slots.capacity; key++) {
         ck_assert(queue_reserve(&queue, &memory.allocator));
-        queue_push(&queue, &(Task){key, 1, true});
+        queue_push(&queue, &(Task){key, 1, .interruptible = true});
     }
     fail_allocation(&memory, 1, true);
     ck_assert(!queue_reserve(&queue, &memory.allocator));

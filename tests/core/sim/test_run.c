@@ -71,7 +71,8 @@ static void keep_ledger(Ledger *ledger, const Config *config, int64_t bucket_mic
     ck_assert(pool_init(&pool, config, &allocator, (EventSink){enter_fate, .context = ledger}));
     for (size_t next = 0; next < ledger->recording.count || pool.workers.busy.count > 0;) {
         for (; next < ledger->recording.count && tasks[next].at_micros == pool.now; next++) {
-            pool_submit(&pool, &(Task){(int64_t)next, tasks[next].duration_micros, false});
+            pool_submit(&pool, &(Task){.key = (int64_t)next,
+                                       .duration_steps = tasks[next].duration_micros});
         }
         enter_levels(ledger, &pool, bucket_micros);
         pool_step(&pool, UNIT, UNTIL_NONE);

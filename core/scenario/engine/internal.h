@@ -1,0 +1,275 @@
+// Private to the engine: its state, and the functions that its files share.
+//
+// The work is cut into *transitions*: one timer, or one action of the running invocation. Each
+// takes only a few items from the slabs and the heap, which engine.c reserves beforehand.
+#ifndef STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
+#define STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
+
+#include "core/base/minmax.h"
+#include "core/pool/pool.h"
+#include "core/scenario/engine/arrivals.h"
+#include "core/scenario/engine/engine.h"
+
+// A timer is the first member of its owner.
+typedef enum {
+    TIMER_WAIT,           // of an Invocation
+    TIMER_CPU,            // of a StationState
+    TIMER_PERMIT_TIMEOUT, // of an Invocation
+    TIMER_CALL_TIMEOUT,   // of a Call
+    TIMER_RETRY,          // of a Call
+    TIMER_THINK,          // of a Call
+    TIMER_SOURCE,         // of a SourceState
+} TimerKind;
+
+// Time that an invocation lost, by cause; see measurements_delay.
+typedef struct Delay {
+    struct Delay *next;
+    int64_t micros;
+    int cause;
+} Delay;
+
+// A permit that is held, and where its holder goes on when it gives the permit back.
+typedef struct Hold {
+    struct Hold *outer;
+    const Step *step;
+    uint64_t seed;
+    int repeats;
+} Hold;
+
+typedef struct {
+    Timer timer;
+    const Caller *caller; // NULL while it is free
+    union {
+        Invocation *parent; // of a step's call
+        Cohort *cohort;     // of a request; NULL in the warm-up
+    };
+    uint64_t seed;
+    int64_t began_at;
+    int64_t attempt_began_at;
+    uint32_t attempt_id; // 0 between attempts
+    uint32_t request_number;
+    int16_t source;  // -1 for a step's call
+    int16_t retries; // so far
+    int16_t unsent;  // copies
+    int16_t pending;
+    uint8_t failure;
+    bool is_measured;
+    bool is_running_inline; // the caller runs a copy on its own thread
+} Call;
+
+typedef enum {
+    STATE_FREE,
+    // Running, or ready to.
+    STATE_STEPPING,
+    STATE_SUBMITTING, // the copies of its outgoing call
+    STATE_FAILING,    // it gives back its permits
+    STATE_ENDED,      // it has still to tell its caller
+    // Blocked.
+    STATE_QUEUED,
+    STATE_ACQUIRING,
+    STATE_WAITING,
+    STATE_COMPUTING,
+    STATE_CALLING,
+} InvocationState;
+
+struct Invocation {
+    Timer timer;
+    union {
+        STAILQ_ENTRY(Invocation) link; // while it is ready, or waits for a permit
+        int64_t compute_micros;        // while it computes
+        Call *outgoing;                // while it submits or calls
+    };
+    const Step *step;
+    uint64_t seed; // of its innermost hold, or else of the task
+    Hold *hold;
+    Worker *worker; // NULL unless it has a pool's thread
+    Call *call;     // NULL if it was only submitted; out of date unless the attempt ids agree
+    Delay *delays;
+    int64_t blocked_at;
+    int64_t work_micros; // with that of the calls that have returned to it
+    uint32_t attempt_id;
+    uint32_t request_number;
+    int repeats; // of its step, so far
+    int16_t task;
+    unsigned state : 4;
+    unsigned failure : 4;
+    bool is_measured : 1;
+    bool is_inline : 1;
+};
+
+struct StationState {
+    Timer timer; // for the next compute step to end
+    const Station *station;
+    Engine *engine;
+    int index;
+
+    // How many units are in use and how many tasks wait, and the integrals of both over time.
+    double busy;
+    double queued;
+    int64_t changed_at;
+    double busy_micros;
+    double queued_micros;
+    int64_t peak_queue; // these three are since the last checkpoint
+
+    Pool pool;
+    EventType admission; // what the pool did with the last task that was submitted
+
+    struct InvocationList waiters; // for a permit
+
+    // All tasks on a CPU get the same service, so each one ends when that reaches its mark.
+    double service_micros;
+    int64_t served_until;
+    double speed;
+    TimerHeap marks;
+};
+
+struct SourceState {
+    Timer timer; // for the next arrival, or the next user to start
+    const Source *source;
+    int index;
+    uint64_t seed;
+    uint32_t next_number;
+    int64_t users_to_start;
+    double most_requests; // that the run will measure
+    int64_t failures;     // with the warm-up
+    ArrivalProcess arrivals;
+    RetryCounts retries;
+    RecoveryMeter recovery;
+    double recovery_seconds;
+};
+
+// A seed of its own for each number. Draws never come from a shared sequence, so one request's
+// draws cannot depend on what happens to others.
+static inline uint64_t derive_seed(uint64_t seed, uint64_t number) {
+    return rng_bits(&(Rng){seed + number * UINT64_C(0xD1342543DE82EF95)});
+}
+
+// Whole microseconds, and at least one. It stays a double, because it may be past the clock's end.
+static inline double whole_micros(double micros) {
+    return micros < 1 ? 1
+           : micros < MAX_ARRIVAL_MICROS
+               ? (double)(int64_t)(micros + 0.5)
+               : micros; // NOLINT(bugprone-incorrect-roundings): not negative
+}
+
+static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind, double due) {
+    uint64_t group = kind < TIMER_PERMIT_TIMEOUT ? 0 : kind < TIMER_RETRY ? 1 : 2;
+    timer->kind = kind;
+    timer_heap_set(&engine->timers, timer, due, group << 62 | engine->timers_set++);
+}
+
+// Has a blocked invocation run at once. Nothing else may be running.
+static inline void engine_resume(Engine *engine, Invocation *invocation, InvocationState state) {
+    assert(!engine->running || engine->running == invocation);
+    invocation->state = state & 0xF;
+    engine->running = invocation;
+}
+
+// Has it run after those that are ready already.
+static inline void engine_make_ready(Engine *engine, Invocation *invocation,
+                                     InvocationState state) {
+    invocation->state = state & 0xF;
+    STAILQ_INSERT_TAIL(&engine->ready, invocation, link);
+}
+
+static inline void engine_block(Engine *engine, Invocation *invocation, InvocationState state) {
+    invocation->state = state & 0xF;
+    invocation->blocked_at = engine->now;
+    engine->running = NULL;
+}
+
+// invocation.c
+
+// It is in no list yet, and has no caller.
+Invocation *invocation_create(Engine *engine, int task, uint64_t seed, uint32_t request_number,
+                              bool is_measured);
+void invocation_free(Engine *engine, Invocation *invocation);
+// One transition of the running invocation.
+void invocation_advance(Engine *engine, Invocation *invocation);
+// Moves into the steps of the hold whose permit it has got.
+void invocation_enter_hold(Engine *engine, Invocation *invocation);
+void invocation_fail(Engine *engine, Invocation *invocation, Failure failure);
+void invocation_add_delay(Engine *engine, Invocation *invocation, int cause, int64_t micros);
+
+// Whether a caller still waits for it.
+static inline bool invocation_is_awaited(const Invocation *invocation) {
+    return invocation->call && invocation->call->attempt_id == invocation->attempt_id;
+}
+
+// The invocation that waits for this one, or NULL.
+static inline Invocation *invocation_parent(const Invocation *invocation) {
+    bool has_parent = invocation_is_awaited(invocation) && invocation->call->source < 0;
+    return has_parent ? invocation->call->parent : NULL;
+}
+
+// call.c
+
+void call_start(Engine *engine, Call *call);
+void call_start_step(Engine *engine, Invocation *parent, uint64_t seed);
+void call_submit_step(Engine *engine, Invocation *parent, uint64_t seed);
+void call_submit_copy(Engine *engine, Call *call);
+void call_begin_attempt(Engine *engine, Call *call);
+void call_fail_attempt(Engine *engine, Call *call, Failure failure);
+// Tells the caller, if there still is one, how the invocation has ended.
+void call_report(Engine *engine, Invocation *invocation);
+void call_free(Engine *engine, Call *call);
+
+// source.c
+
+void source_init(Engine *engine, int index);
+// Whether it will miss its objective, whatever becomes of its other requests.
+bool source_must_miss(const Engine *engine, const SourceState *state);
+void source_fire(Engine *engine, SourceState *state);
+void source_send(Engine *engine, Call *request);
+// `last` is the invocation that made the request succeed, or NULL if it has failed.
+void source_end_request(Engine *engine, Call *request, Failure failure, const Invocation *last);
+
+// station.c
+
+typedef enum { ADMISSION_TAKEN, ADMISSION_REJECTED, ADMISSION_CALLER_RUNS } Admission;
+
+bool station_init(Engine *engine, int index);
+void station_destroy(StationState *state, Allocator *allocator);
+// A new invocation is made ready, queued or freed. One that was taken may be lost in silence.
+Admission station_admit(Engine *engine, Invocation *invocation);
+void station_release_thread(Engine *engine, Invocation *invocation);
+void station_acquire_permit(Engine *engine, Invocation *invocation);
+void station_release_permit(Engine *engine, int resource);
+void station_time_out_waiter(Engine *engine, Invocation *invocation);
+void station_compute(Engine *engine, Invocation *invocation, double micros);
+void station_end_computing(Engine *engine, StationState *cpu);
+
+// meter.c
+
+static inline void meter_set_levels(const Engine *engine, StationState *state, double busy,
+                                    double queued) {
+    double elapsed = (double)(engine->now - state->changed_at);
+    state->busy_micros += state->busy * elapsed;
+    state->queued_micros += state->queued * elapsed;
+    state->changed_at = engine->now;
+    state->busy = busy;
+    state->queued = queued;
+    state->peak_queue = max_of(state->peak_queue, (int64_t)queued);
+}
+
+// Counts a wait that ends now.
+void meter_count_wait(Engine *engine, const StationState *state, Invocation *invocation,
+                      int64_t micros);
+// Counts a task that the station turns away.
+void meter_count_shed(Engine *engine, const StationState *state, const Invocation *invocation,
+                      StationCount count);
+// Moves the clock to `next_checkpoint`, and books the time since the last one.
+void meter_pass_checkpoint(Engine *engine);
+void meter_finish(Engine *engine);
+
+static inline void meter_count(Engine *engine, const StationState *state,
+                               const Invocation *invocation, StationCount count) {
+    engine->measurements.stations[state->index].counts[count] += invocation->is_measured;
+}
+
+// deadlock.c
+
+// For when nothing more can happen: the circle that closed first.
+Deadlock deadlock_find(const Engine *engine);
+
+#endif

@@ -1,0 +1,167 @@
+// One execution of a task: its steps in order, and then its end.
+#include "core/scenario/engine/internal.h"
+
+Invocation *invocation_create(Engine *engine, int task, uint64_t seed, uint32_t request_number,
+                              bool is_measured) {
+    Invocation *invocation = slab_take(&engine->invocations);
+    *invocation = (Invocation){
+        .step = scenario_first_step(engine->scenario, task),
+        .seed = seed,
+        .blocked_at = engine->now,
+        .request_number = request_number,
+        .task = (int16_t)task,
+        .state = STATE_QUEUED,
+        .is_measured = is_measured,
+    };
+    engine->measurements.events++;
+    return invocation;
+}
+
+void invocation_free(Engine *engine, Invocation *invocation) {
+    for (Delay *delay = invocation->delays, *next; delay; delay = next) {
+        next = delay->next;
+        slab_give(&engine->delays, delay);
+    }
+    invocation->state = STATE_FREE;
+    slab_give(&engine->invocations, invocation);
+}
+
+void invocation_add_delay(Engine *engine, Invocation *invocation, int cause, int64_t micros) {
+    if (micros <= 0) {
+        return;
+    }
+    for (Delay *delay = invocation->delays; delay; delay = delay->next) {
+        if (delay->cause == cause) {
+            delay->micros += micros;
+            return;
+        }
+    }
+    Delay *delay = slab_take(&engine->delays);
+    *delay = (Delay){invocation->delays, micros, cause};
+    invocation->delays = delay;
+}
+
+// Each repeat of each step has its own seed, so changing one step leaves the others' draws alone.
+static uint64_t step_seed(const Invocation *invocation) {
+    return derive_seed(invocation->seed,
+                       invocation->step->position << 32 | (uint32_t)invocation->repeats);
+}
+
+void invocation_enter_hold(Engine *engine, Invocation *invocation) {
+    Hold *hold = slab_take(&engine->holds);
+    *hold = (Hold){invocation->hold, invocation->step, invocation->seed, invocation->repeats};
+    invocation->hold = hold;
+    invocation->seed = step_seed(invocation);
+    invocation->step++;
+    invocation->repeats = 0;
+}
+
+static void leave_hold(Engine *engine, Invocation *invocation) {
+    Hold *hold = invocation->hold;
+    invocation->hold = hold->outer;
+    invocation->step = hold->step;
+    invocation->seed = hold->seed;
+    invocation->repeats = hold->repeats;
+    slab_give(&engine->holds, hold);
+    station_release_permit(engine, invocation->step->station);
+}
+
+// Leaves the innermost hold, or else ends the task. The thread takes its next task first, so that
+// task is ready before the caller is told.
+static void unwind(Engine *engine, Invocation *invocation) {
+    if (invocation->hold) {
+        leave_hold(engine, invocation);
+        return;
+    }
+    if (invocation->worker) {
+        station_release_thread(engine, invocation);
+    }
+    engine->running = NULL;
+    engine_make_ready(engine, invocation, STATE_ENDED);
+}
+
+void invocation_fail(Engine *engine, Invocation *invocation, Failure failure) {
+    invocation->failure = failure & 0xF;
+    engine_resume(engine, invocation, STATE_FAILING);
+}
+
+static double draw_work(Engine *engine, Invocation *invocation, uint64_t seed) {
+    const Scenario *scenario = engine->scenario;
+    const Step *step = invocation->step;
+    double micros =
+        durations_draw(&step->length, &(Rng){seed}, &engine->ziggurat, invocation->request_number) *
+        scenario->duration_factor;
+    if (step->incidents != 0) {
+        micros *= scenario_slowdown(scenario, step, engine->now);
+    }
+    if (!(micros <= MAX_TASK_MICROS)) {
+        engine->status = SIM_TASK_TOO_LONG;
+        return 1;
+    }
+    micros = whole_micros(micros);
+    if (invocation->is_measured) {
+        invocation->work_micros += (int64_t)micros;
+        engine->measurements.work_micros += (int64_t)micros;
+    }
+    return micros;
+}
+
+static void begin_step(Engine *engine, Invocation *invocation, uint64_t seed) {
+    switch (invocation->step->kind) {
+    case STEP_WAIT:
+        engine_set_timer(engine, &invocation->timer, TIMER_WAIT,
+                         (double)engine->now + draw_work(engine, invocation, seed));
+        engine_block(engine, invocation, STATE_WAITING);
+        break;
+    case STEP_COMPUTE:
+        station_compute(engine, invocation, draw_work(engine, invocation, seed));
+        break;
+    case STEP_HOLD:
+        station_acquire_permit(engine, invocation);
+        break;
+    case STEP_CALL:
+        call_start_step(engine, invocation, seed);
+        break;
+    default:
+        call_submit_step(engine, invocation, seed);
+        break;
+    }
+}
+
+static void take_step(Engine *engine, Invocation *invocation) {
+    if (invocation->repeats == invocation->step->times) {
+        invocation->step += invocation->step->span;
+        invocation->repeats = 0;
+    }
+    const Step *step = invocation->step;
+    if (step->kind == STEP_END) {
+        unwind(engine, invocation);
+        return;
+    }
+    engine->measurements.events++;
+    invocation->repeats++;
+    uint64_t seed = step_seed(invocation);
+    if (step->chance >= 1 || rng_uniform_from(seed) < step->chance) {
+        begin_step(engine, invocation, seed);
+    }
+}
+
+void invocation_advance(Engine *engine, Invocation *invocation) {
+    switch (invocation->state) {
+    case STATE_STEPPING:
+        take_step(engine, invocation);
+        break;
+    case STATE_SUBMITTING:
+        call_submit_copy(engine, invocation->outgoing);
+        break;
+    case STATE_FAILING:
+        unwind(engine, invocation);
+        break;
+    default:
+        assert(invocation->state == STATE_ENDED);
+        engine->running = NULL;
+        call_report(engine, invocation);
+        invocation_free(engine, invocation);
+        break;
+    }
+}

@@ -1,0 +1,230 @@
+#include "core/scenario/run.h"
+
+#include "core/scenario/load.h"
+#include "core/scenario/stability.h"
+
+static size_t figure_count(const Scenario *scenario) {
+    return (size_t)scenario->replications * (size_t)scenario->source_count;
+}
+
+void scenario_run_destroy(ScenarioRun *run, Allocator *allocator) {
+    const Scenario *scenario = run->scenario;
+    measurements_destroy(&run->totals, allocator);
+    ITEMS_FREE(allocator, run->figures, figure_count(scenario));
+    ITEMS_FREE(allocator, run->sources, (size_t)scenario->source_count);
+    ITEMS_FREE(allocator, run->stations, (size_t)scenario->station_count);
+    *run = (ScenarioRun){.scenario = scenario, .bucket_count = run->bucket_count};
+}
+
+static bool prepare(ScenarioRun *run, Allocator *allocator) {
+    const Scenario *scenario = run->scenario;
+    if (!measurements_init(&run->totals, scenario, run->bucket_count, allocator) ||
+        !ITEMS_ALLOC(allocator, run->figures, figure_count(scenario)) ||
+        !ITEMS_ALLOC(allocator, run->sources, (size_t)scenario->source_count) ||
+        !ITEMS_ALLOC(allocator, run->stations, (size_t)scenario->station_count)) {
+        scenario_run_destroy(run, allocator);
+        return false;
+    }
+    run->deadlock.at_micros = NEVER;
+    return true;
+}
+
+double source_counts_failed_fraction(const SourceCounts *counts) {
+    int64_t failed = counts->requests - counts->outcomes[FAILURE_NONE];
+    return counts->requests > 0 ? (double)failed / (double)counts->requests : 0;
+}
+
+static Figures figures_of(const SourceCounts *counts, const Percentiles *response) {
+    bool has_success = counts->outcomes[FAILURE_NONE] > 0;
+    return (Figures){{
+        [LIMIT_FAILED_FRACTION] =
+            counts->requests > 0 ? source_counts_failed_fraction(counts) : NAN,
+        [LIMIT_P99_RESPONSE] = has_success ? (double)response->p99_micros / 1000 : NAN,
+        [LIMIT_MEAN_RESPONSE] = has_success ? response->mean_millis : NAN,
+    }};
+}
+
+static Percentiles responses_of(const Measurements *measurements, int source) {
+    return histogram_percentiles(&measurements->histograms[source],
+                                 measurements->sources[source].outcomes[FAILURE_NONE]);
+}
+
+static void add_source(ScenarioRun *run, const Engine *engine, int source) {
+    const SourceCounts *counts = &engine->measurements.sources[source];
+    Percentiles response = responses_of(&engine->measurements, source);
+    Figures figures = figures_of(counts, &response);
+    figures.values[LIMIT_RECOVERY] = engine_source_recovery_seconds(engine, source);
+    run->figures[engine->setup.replication * run->scenario->source_count + source] = figures;
+    double *worst = run->sources[source].worst.values;
+    for (int limit = 0; limit < LIMIT_COUNT && counts->requests > 0; limit++) {
+        worst[limit] =
+            isnan(figures.values[limit]) ? INFINITY : fmax(worst[limit], figures.values[limit]);
+    }
+}
+
+static void add_deadlock(ScenarioRun *run, const Engine *engine) {
+    int64_t at_micros = engine->deadlock.at_micros;
+    int replication = engine->setup.replication;
+    if (at_micros == NEVER) {
+        return;
+    }
+    run->deadlocked_replications++;
+    if (at_micros < run->deadlock.at_micros ||
+        (at_micros == run->deadlock.at_micros && replication < run->deadlock_replication)) {
+        run->deadlock = engine->deadlock;
+        run->deadlock_replication = replication;
+    }
+}
+
+// The figure over all requests is not the mean of the replications' figures, so the interval is
+// widened to hold it.
+static Interval interval_of(const ScenarioRun *run, int source, Limit limit, double overall) {
+    Statistics statistics = {0};
+    for (int i = 0; i < run->scenario->replications; i++) {
+        double value = run->figures[i * run->scenario->source_count + source].values[limit];
+        if (isfinite(value)) {
+            statistics_add(&statistics, value);
+        }
+    }
+    Interval interval = statistics_interval(&statistics);
+    if (isnan(interval.low)) {
+        return interval;
+    }
+    double most = limit == LIMIT_FAILED_FRACTION ? 1 : INFINITY;
+    return (Interval){fmax(fmin(interval.low, overall), 0),
+                      fmin(fmax(interval.high, overall), most)};
+}
+
+static void conclude_source(ScenarioRun *run, int source) {
+    SourceResult *result = &run->sources[source];
+    result->response = responses_of(&run->totals, source);
+    Figures overall = figures_of(&run->totals.sources[source], &result->response);
+    for (Limit limit = 0; limit < LIMIT_RECOVERY; limit++) {
+        result->intervals[limit] = interval_of(run, source, limit, overall.values[limit]);
+    }
+}
+
+static double measured_micros(const Scenario *scenario) {
+    return (double)(scenario->end_micros - scenario->warmup_micros) * scenario->replications;
+}
+
+static void conclude_station(ScenarioRun *run, int station) {
+    const StationCounts *counts = &run->totals.stations[station];
+    StationResult *result = &run->stations[station];
+    result->wait = histogram_percentiles(measurements_waits(&run->totals, station),
+                                         counts->counts[COUNT_STARTED]);
+    result->utilization = fmin((double)counts->busy_micros / measured_micros(run->scenario) /
+                                   run->scenario->stations[station].capacity,
+                               1);
+}
+
+static void find_bottleneck(ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    double rates[MAX_SOURCES];
+    for (int i = 0; i < scenario->source_count; i++) {
+        rates[i] = scenario_run_per_second(run, run->totals.sources[i].requests);
+    }
+    Load usual = load_estimate(scenario, rates, NO_INCIDENTS, false);
+    Load peak = usual;
+    for (int i = 0; i < scenario->incident_count; i++) {
+        int64_t at_micros = scenario->incidents[i].start_micros;
+        Load load = load_estimate(scenario, rates, at_micros, false);
+        for (int j = 0; at_micros < scenario->end_micros && j < scenario->station_count; j++) {
+            peak.shares[j] = fmax(peak.shares[j], load.shares[j]);
+        }
+    }
+    for (int i = 0; i < scenario->station_count; i++) {
+        run->stations[i].load = usual.shares[i];
+        run->stations[i].peak_load = peak.shares[i];
+    }
+    run->bottleneck = run->deadlocked_replications > 0 ? station_set_next(&run->deadlock.among, 0)
+                                                       : load_highest(&peak, scenario);
+}
+
+static void conclude(ScenarioRun *run, Allocator *allocator) {
+    StationSet growing = stability_growing_queues(&run->totals);
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        conclude_source(run, i);
+    }
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        conclude_station(run, i);
+        run->stations[i].only_grows = station_set_has(&growing, i);
+    }
+    find_bottleneck(run);
+    measurements_free_histograms(&run->totals, allocator);
+}
+
+bool scenario_run_add(ScenarioRun *run, const Engine *engine, Allocator *allocator) {
+    assert(engine->status == SIM_FINISHED && !scenario_run_is_complete(run));
+    if (run->replications_done == 0 && !prepare(run, allocator)) {
+        return false;
+    }
+    measurements_add(&run->totals, &engine->measurements);
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        add_source(run, engine, i);
+    }
+    add_deadlock(run, engine);
+    run->recovery_seconds = fmax(run->recovery_seconds, engine->recovery_seconds);
+    run->unrecovered_replications += isinf(engine->recovery_seconds) != 0;
+    run->replications_done++;
+    if (scenario_run_is_complete(run)) {
+        conclude(run, allocator);
+    }
+    return true;
+}
+
+bool scenario_run_misses(const ScenarioRun *run, int source, Limit limit) {
+    return run->sources[source].worst.values[limit] >
+           run->scenario->sources[source].objective.limits[limit];
+}
+
+bool scenario_run_misses_any(const ScenarioRun *run) {
+    for (int source = 0; source < run->scenario->source_count; source++) {
+        for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+            if (scenario_run_misses(run, source, limit)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+int scenario_run_unstable_station(const ScenarioRun *run) {
+    if (run->deadlocked_replications > 0 ||
+        (run->bottleneck != NO_STATION && run->stations[run->bottleneck].only_grows)) {
+        return run->bottleneck;
+    }
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        if (run->stations[i].only_grows) {
+            return i;
+        }
+    }
+    return NO_STATION;
+}
+
+bool scenario_run_meets_objective(const ScenarioRun *run) {
+    return !scenario_run_misses_any(run) && scenario_run_unstable_station(run) == NO_STATION;
+}
+
+SourceCounts scenario_run_counts(const ScenarioRun *run) {
+    SourceCounts sum = {0};
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        source_counts_add(&sum, &run->totals.sources[i]);
+    }
+    return sum;
+}
+
+double scenario_run_per_second(const ScenarioRun *run, int64_t count) {
+    return (double)count * SECOND_MICROS / measured_micros(run->scenario);
+}
+
+double scenario_run_wasted_fraction(const ScenarioRun *run) {
+    const Measurements *totals = &run->totals;
+    return totals->work_micros > 0 ? (double)totals->wasted_micros / (double)totals->work_micros
+                                   : 0;
+}
+
+double scenario_run_lost_background_fraction(const ScenarioRun *run) {
+    int64_t tasks = run->totals.background_tasks;
+    return tasks > 0 ? (double)(tasks - run->totals.background_successes) / (double)tasks : 0;
+}

@@ -1,0 +1,80 @@
+// A run: all the replications of one scenario, combined and judged. Replications may be added in
+// any order, and the figures are the same.
+#ifndef STEPPOOL_CORE_SCENARIO_RUN_H
+#define STEPPOOL_CORE_SCENARIO_RUN_H
+
+#include "core/base/statistics.h"
+#include "core/scenario/engine/engine.h"
+
+// What each limit of an objective is compared with. A figure is NAN if no request gives one, and
+// the recovery is INFINITY if there is none.
+typedef struct {
+    double values[LIMIT_COUNT];
+} Figures;
+
+typedef struct {
+    Percentiles response;
+    Interval intervals[LIMIT_COUNT];
+    Figures worst; // of the replications; a response time is INFINITY if one had only failures
+} SourceResult;
+
+typedef struct {
+    Percentiles wait;
+    double utilization;
+    double load;      // the share of its capacity that the first attempts ask for; see load.h
+    double peak_load; // the same during the worst incident
+    bool only_grows;  // its queue would grow for as long as the traffic lasted
+} StationResult;
+
+// Ready when zeroed but for its scenario and bucket count. Belongs to one thread at a time.
+typedef struct {
+    const Scenario *scenario;
+    int64_t bucket_count;
+
+    int replications_done;
+    Measurements totals;
+    Figures *figures;        // by replication, then by source
+    double recovery_seconds; // in the worst replication; INFINITY for never
+    int unrecovered_replications;
+    Deadlock deadlock; // the earliest
+    int deadlock_replication;
+    int deadlocked_replications;
+
+    // Once all replications are in.
+    SourceResult *sources;
+    StationResult *stations;
+    int bottleneck; // or NO_STATION
+} ScenarioRun;
+
+// Adds an engine that has finished. Returns false when memory runs out.
+bool scenario_run_add(ScenarioRun *run, const Engine *engine, Allocator *allocator);
+void scenario_run_destroy(ScenarioRun *run, Allocator *allocator);
+
+static inline bool scenario_run_is_complete(const ScenarioRun *run) {
+    return run->replications_done == run->scenario->replications;
+}
+
+// Whether the replications so far break this limit of the source's objective.
+bool scenario_run_misses(const ScenarioRun *run, int source, Limit limit);
+bool scenario_run_misses_any(const ScenarioRun *run);
+
+// The rest is for a complete run.
+
+// The station to blame for a deadlock or for a queue that only grows, or NO_STATION.
+int scenario_run_unstable_station(const ScenarioRun *run);
+bool scenario_run_meets_objective(const ScenarioRun *run);
+
+// The sum over all sources.
+SourceCounts scenario_run_counts(const ScenarioRun *run);
+
+// A count over all replications, as a rate.
+double scenario_run_per_second(const ScenarioRun *run, int64_t count);
+double scenario_run_wasted_fraction(const ScenarioRun *run);
+
+// Of the tasks that a submit step handed over, the share that never succeeded.
+double scenario_run_lost_background_fraction(const ScenarioRun *run);
+
+// 0 with no requests.
+double source_counts_failed_fraction(const SourceCounts *counts);
+
+#endif

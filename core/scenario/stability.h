@@ -1,0 +1,11 @@
+// Finds the queues that would grow for as long as the traffic lasted. A run that ends in time can
+// meet every limit on responses, and still describe a service that cannot last.
+#ifndef STEPPOOL_CORE_SCENARIO_STABILITY_H
+#define STEPPOOL_CORE_SCENARIO_STABILITY_H
+
+#include "core/scenario/measurements.h"
+
+// `totals` are those of all the replications.
+StationSet stability_growing_queues(const Measurements *totals);
+
+#endif
