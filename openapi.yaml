@@ -55,6 +55,10 @@ paths:
         - name: limit
           in: query
           schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
+        - name: total
+          in: query
+          description: Also count the executors with this `prefix`, which takes a pass over them all.
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: One page of summaries.
@@ -343,6 +347,10 @@ paths:
         - name: status
           in: query
           schema: {$ref: "#/components/schemas/TaskStatus"}
+        - name: contains
+          in: query
+          description: Only tasks whose id has this text in it. Case matters.
+          schema: {$ref: "#/components/schemas/Name"}
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -1007,6 +1015,23 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /access:
+    get:
+      operationId: getAccess
+      tags: [Service]
+      summary: What the caller's token allows
+      parameters:
+        - $ref: "#/components/parameters/Pretty"
+      responses:
+        "200":
+          description: It is `READ` for the read token, and `FULL` for any other caller who is let in.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Access"}
+              example: {access: FULL}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /healthz:
     get:
       operationId: getHealth
@@ -1615,6 +1640,7 @@ components:
       properties:
         executors: {type: array, items: {$ref: "#/components/schemas/Summary"}}
         next: {$ref: "#/components/schemas/NextId"}
+        total: {type: integer, format: int64, minimum: 0, description: Present with `?total=true`.}
     NextId:
       description: The `after` of the next page, or null on the last.
       type: [string, "null"]
@@ -2580,6 +2606,12 @@ components:
 
     # Service
 
+    Access:
+      type: object
+      additionalProperties: false
+      required: [access]
+      properties:
+        access: {type: string, enum: [FULL, READ]}
     Health:
       type: object
       additionalProperties: false

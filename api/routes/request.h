@@ -76,6 +76,7 @@ struct Request {
     size_t parameter_count;
     int64_t wait_millis; // above 0 when the transport should interrupt each dispatch that late
     bool may_take_long;  // whether the transport should watch for the client to leave
+    bool read_only;      // set by the transport, when the caller has only the read token
 
     // These belong to whoever holds the request.
     Account memory;

@@ -41,6 +41,7 @@ const Route ROUTES[] = {
     {"POST", "/sizing", "sizePool", .endpoint = &QUESTION, .question = &QUESTION_SIZE},
 
     {"GET", "/metrics", "getMetrics", .endpoint = &SERVICE_METRICS},
+    {"GET", "/access", "getAccess", .endpoint = &CALLER_ACCESS},
     {"GET", "/healthz", "getHealth", .endpoint = &HEALTH, .access = ACCESS_PUBLIC},
     {"GET", "/openapi.yaml", "getOpenApi", .endpoint = &ASSET, .access = ACCESS_PUBLIC},
     {"GET", "/assets/{name}", "getAsset", .endpoint = &ASSET, .access = ACCESS_PUBLIC},

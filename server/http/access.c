@@ -170,6 +170,7 @@ bool access_check_token(const AccessPolicy *policy, const Caller *caller, Reques
             return problem_set(&request->problem, PROBLEM_FORBIDDEN, NULL,
                                "This token can only read. Changes need the full token.");
         }
+        request->read_only = true;
         return true;
     }
     const char *cause = "This server needs a token. Send the header Authorization: Bearer TOKEN.";

@@ -11,11 +11,12 @@
 
 enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, DELETION_REPLY_BYTES = 64 };
 
-enum { PREFIX, AFTER, LIMIT };
+enum { PREFIX, AFTER, LIMIT, TOTAL };
 static const Field LIST_QUERY[] = {
     [PREFIX] = {"prefix", .type = FIELD_NAME},
     [AFTER] = {"after", .type = FIELD_NAME},
     [LIMIT] = {"limit", FIELD_INTEGER, .min = 1, .max = MAX_LIMIT},
+    [TOTAL] = {"total", .type = FIELD_BOOLEAN},
 };
 
 typedef struct {
@@ -56,6 +57,42 @@ static const char *name_or_empty(Value value) {
     return value.given ? value.text : "";
 }
 
+typedef struct {
+    StoreVisitor visitor;
+    int64_t count;
+} Counter;
+
+static void count_one(StoreVisitor *visitor, const char *id, const char *summary) {
+    (void)id;
+    (void)summary;
+    CONTAINER_OF(visitor, Counter, visitor)->count++;
+}
+
+static bool count_live(Handle *handle, void *context) {
+    Counter *counter = context;
+    Summary summary;
+    bool exists = handle_peek(handle, &summary);
+    counter->count += exists;
+    return exists;
+}
+
+static bool write_total(Request *request, const char *prefix) {
+    Registry *registry = &request->service->registry;
+    Store *store = request->service->store;
+    Counter counter = {.visitor = {count_one}};
+    IdRange range = {prefix, "", SIZE_MAX};
+    StoreStatus status = STORE_OK;
+    if (!store) {
+        registry_walk(registry, range, count_live, &counter);
+    } else if (*prefix) {
+        status = store->list(store, range, &counter.visitor);
+    } else {
+        status = store->count(store, &counter.count);
+    }
+    json_write_int(&request->reply.body, "total", counter.count);
+    return registry_check_store(registry, status, &request->problem);
+}
+
 static bool list(Request *request) {
     Service *service = request->service;
     Store *store = service->store;
@@ -76,6 +113,9 @@ static bool list(Request *request) {
     }
     json_end_array(page.out);
     json_write_name(page.out, "next", page.has_more ? page.last_id : NULL);
+    if (request->query[TOTAL].boolean && !write_total(request, range.prefix)) {
+        return false;
+    }
     json_end_object(page.out);
     return true;
 }
@@ -87,17 +127,6 @@ const Endpoint EXECUTOR_LIST = {
 };
 
 static const Field DELETION_QUERY[] = {[PREFIX] = {"prefix", FIELD_NAME, .required = true}};
-
-typedef struct {
-    StoreVisitor visitor;
-    int64_t count;
-} Counter;
-
-static void count_one(StoreVisitor *visitor, const char *id, const char *summary) {
-    (void)id;
-    (void)summary;
-    CONTAINER_OF(visitor, Counter, visitor)->count++;
-}
 
 static bool delete_by_prefix(Request *request) {
     Service *service = request->service;

@@ -1,4 +1,4 @@
-// What anyone may fetch: the health check and the embedded files.
+// The server itself: its health, what the caller may do on it, and its embedded files.
 #include <limits.h>
 #include <stdio.h>
 
@@ -22,6 +22,16 @@ static bool serve_health(Request *request) {
 }
 
 const Endpoint HEALTH = {.driver = &DRIVER_INLINE, .serve = serve_health};
+
+static bool serve_access(Request *request) {
+    Buffer *out = &request->reply.body;
+    json_begin_object(out, NULL);
+    json_write_name(out, "access", request->read_only ? "READ" : "FULL");
+    json_end_object(out);
+    return true;
+}
+
+const Endpoint CALLER_ACCESS = {.driver = &DRIVER_INLINE, .serve = serve_access};
 
 static bool reply_with_asset(Request *request, const char *name) {
     for (const Asset *asset = request->service->assets; asset && asset->name; asset++) {

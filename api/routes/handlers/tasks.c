@@ -36,11 +36,12 @@ const Endpoint TASK = {
     .serve = serve_task,
 };
 
-enum { AFTER, LIMIT, STATUS };
+enum { AFTER, LIMIT, STATUS, CONTAINS };
 static const Field QUERY[] = {
     [AFTER] = {"after", .type = FIELD_NAME},
     [LIMIT] = {"limit", FIELD_INTEGER, .min = 1, .max = MAX_LIMIT},
     [STATUS] = {"status", FIELD_CHOICE, .choices = TASK_STATUS_NAMES},
+    [CONTAINS] = {"contains", .type = FIELD_NAME},
 };
 
 static bool check_after(Request *request, const Executor *executor) {
@@ -53,13 +54,17 @@ static bool check_after(Request *request, const Executor *executor) {
 }
 
 static bool list_is_bulky(const Request *request, const Executor *executor) {
-    bool may_read_many =
-        request->query[STATUS].given || request->query[LIMIT].integer > BULKY_ITEMS;
+    bool may_read_many = request->query[STATUS].given || request->query[CONTAINS].given ||
+                         request->query[LIMIT].integer > BULKY_ITEMS;
     return may_read_many && executor->history.tasks.count > BULKY_ITEMS;
 }
 
 static bool is_wanted(const Request *request, const PastTask *task) {
     Value status = request->query[STATUS];
+    Value part = request->query[CONTAINS];
+    if (part.given && !strstr(task->id, part.text)) {
+        return false;
+    }
     return !status.given || (int)task->status == EVENT_QUEUED + status.choice;
 }
 

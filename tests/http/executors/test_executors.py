@@ -211,3 +211,12 @@ def test_delete_by_prefix_takes_exactly_those(api, prefix):
 def test_delete_by_prefix_needs_a_prefix(api, demo, query):
     with unchanged(demo):
         api.delete("/executors" + query).problem(422, "INVALID", "prefix")
+
+
+def test_the_total_counts_the_whole_prefix_on_any_page(api, prefix):
+    for name in ["a1", "a2", "a3", "b"]:
+        api.put(f"/executors/{prefix}{name}", {"corePoolSize": 1}).ok(201)
+    query = {"prefix": f"{prefix}a", "after": f"{prefix}a1", "limit": 1}
+    assert api.get("/executors", total="true", **query).ok()["total"] == 3
+    assert "total" not in api.get("/executors", **query).ok()
+    assert api.get("/executors", total="true", limit=1).ok()["total"] >= 4

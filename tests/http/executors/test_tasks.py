@@ -80,3 +80,15 @@ def test_a_page_holds_1000_by_default(create):
     page = executor.get("/tasks").ok()
     assert (len(page["tasks"]), page["next"]) == (1000, "t1000")
     assert len(executor.get("/tasks", limit=10_000).ok()["tasks"]) == 1001
+
+
+def test_tasks_are_found_by_a_part_of_their_id(create):
+    executor = create(model="JDK", commands=[submit(name) for name in ["ab", "b", "cab", "Ab"]])
+
+    def found(**query):
+        page = executor.get("/tasks", contains="ab", **query).ok()
+        return [task["taskId"] for task in page["tasks"]], page["next"]
+
+    assert found() == (["ab", "cab"], None)
+    assert found(limit=1) == (["ab"], "ab")
+    assert found(after="ab") == found(status="QUEUED") == (["cab"], None)

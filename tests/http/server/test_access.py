@@ -55,6 +55,12 @@ def test_public_paths_need_no_token(guarded, path):
     assert guarded.client().get(path).status == 200
 
 
+def test_a_caller_can_ask_what_its_token_allows(guarded, local):
+    clients = [guarded.client(token=FULL), guarded.client(token=READ), local.client()]
+    assert [client.get("/access").ok()["access"] for client in clients] == ["FULL", "READ", "FULL"]
+    guarded.client().get("/access").problem(401, "UNAUTHORIZED")
+
+
 def test_the_read_token_reads_and_changes_nothing(guarded):
     reader = guarded.client(token=READ)
     before = reader.get("/executors").ok()
