@@ -1427,6 +1427,29 @@ components:
                  REPLAY_MISMATCH, BUSY, STORAGE_FAILED, OUTCOME_UNKNOWN, OUT_OF_CAPACITY]
         detail: {type: string, minLength: 1, description: For people. The wording may change.}
         field: {type: string, description: "The one field or parameter at fault, if there is one."}
+        options: {$ref: "#/components/schemas/NamedOptions"}
+        choices:
+          description: The ways in which a trace could be read. Send it again with the options of one.
+          type: array
+          minItems: 1
+          items:
+            type: object
+            additionalProperties: false
+            required: [label, options]
+            properties:
+              label: {type: string}
+              options: {$ref: "#/components/schemas/NamedOptions"}
+    NamedOptions:
+      description: The options that a text names, in order, with any value that it suggests.
+      type: array
+      minItems: 1
+      items:
+        type: object
+        additionalProperties: false
+        required: [name]
+        properties:
+          name: {type: string}
+          value: {type: string}
 
     # Configuration
 
@@ -1606,6 +1629,7 @@ components:
           type: string
           enum: [MAX_UNREACHABLE, SILENT_LOSS, NO_THREADS]
         detail: {type: string, minLength: 1}
+        options: {$ref: "#/components/schemas/NamedOptions"}
     Thread:
       oneOf:
         - $ref: "#/components/schemas/IdleThread"
@@ -2472,6 +2496,17 @@ components:
           description: Total duration over the span from first to last arrival; null if that is 0.
           type: [number, "null"]
         peakConcurrency: {type: integer, minimum: 1, description: With unlimited threads.}
+        endpoints:
+          description: A trace's ten endpoints with the most tasks, if it names any.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, tasks, totalDurationMillis]
+            properties:
+              name: {type: string, examples: ["/orders/{id}"]}
+              tasks: {$ref: "#/components/schemas/Count"}
+              totalDurationMillis: {type: number}
         source: {$ref: "#/components/schemas/TraceSource"}
     TraceSource:
       description: How a trace was read. A column or a unit that played no part is null.
@@ -2603,6 +2638,7 @@ components:
                  COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, QUEUE_HIDES_OVERLOAD,
                  LASTING_LOAD_ASSUMED]
         detail: {type: string, minLength: 1}
+        options: {$ref: "#/components/schemas/NamedOptions"}
 
     # Service
 

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdio.h>
 
+#include "api/base/json_writer.h"
+
 // The bytes that HTTP_OR() puts in a format.
 enum { PHRASE_BEGIN = 3, PHRASE_OTHERWISE, PHRASE_END };
 
@@ -128,6 +130,45 @@ bool message_option(Message message, size_t index, MessageOption *option) {
         }
     }
     return false;
+}
+
+static bool is_repeat(Message message, size_t index, MessageOption option) {
+    size_t length = option.name_length + (option.value ? 1 + option.value_length : 0);
+    MessageOption earlier;
+    for (size_t i = 0; i < index && message_option(message, i, &earlier); i++) {
+        if (earlier.name_length == option.name_length && !earlier.value == !option.value &&
+            earlier.value_length == option.value_length &&
+            memcmp(earlier.name, option.name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_text(Buffer *out, const char *key, const char *text, size_t length) {
+    char copy[MESSAGE_FORMAT_SIZE];
+    snprintf(copy, sizeof copy, "%.*s", (int)length, text);
+    json_write_string(out, key, copy);
+}
+
+void message_write_options(Message message, Buffer *out) {
+    MessageOption option;
+    if (!message_option(message, 0, &option)) {
+        return;
+    }
+    json_begin_array(out, "options");
+    for (size_t i = 0; message_option(message, i, &option); i++) {
+        if (is_repeat(message, i, option)) {
+            continue;
+        }
+        json_begin_object(out, NULL);
+        write_text(out, "name", option.name, option.name_length);
+        if (option.value) {
+            write_text(out, "value", option.value, option.value_length);
+        }
+        json_end_object(out);
+    }
+    json_end_array(out);
 }
 
 static bool has_value(MessageOption option, const char *value) {

@@ -54,6 +54,10 @@ void message_spell(Message message, Spelling spelling, Buffer *out);
 // Gets the option at `index` among those that the message names. False past the last one.
 bool message_option(Message message, size_t index, MessageOption *option);
 
+// Writes the member "options", an array of {"name", "value"} with no repeats, if the message names
+// any.
+void message_write_options(Message message, Buffer *out);
+
 // The rest is for those who store messages.
 
 typedef struct {

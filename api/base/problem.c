@@ -35,6 +35,7 @@ static void begin(Problem *problem, ProblemCode code, const char *field) {
     problem->detail[0] = '\0';
     problem->hint_offset = 0;
     problem->mark_count = 0;
+    problem->choice_count = 0;
 }
 
 // A mark is dropped if its text may have been cut.
@@ -120,6 +121,27 @@ bool problem_append_message(Problem *problem, Message message) {
     return false;
 }
 
+bool problem_append_choice(Problem *problem, const char *label, const char *format, ...) {
+    size_t used = strlen(problem->detail);
+    size_t first_mark = problem->mark_count;
+    problem_append(problem, " %s: ", label);
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(problem, format, arguments);
+    va_end(arguments);
+    problem_append(problem, ".");
+    if (problem->choice_count == MAX_PROBLEM_CHOICES || problem->mark_count == MAX_MESSAGE_MARKS ||
+        strlen(problem->detail) == sizeof problem->detail - 1) {
+        problem->detail[used] = '\0';
+        problem->mark_count = first_mark;
+        return false;
+    }
+    problem->choices[problem->choice_count++] =
+        (ProblemChoice){(uint16_t)(used + 1), (uint16_t)strlen(label), (uint16_t)first_mark,
+                        (uint16_t)(problem->mark_count - first_mark)};
+    return false;
+}
+
 bool problem_append_hint(Problem *problem, const char *template) {
     assert(problem->hint_offset == 0);
     problem->hint_offset = strlen(problem->detail);
@@ -183,6 +205,24 @@ bool problem_is_transient(ProblemCode code) {
     return code == PROBLEM_BUSY || code == PROBLEM_STORAGE_FAILED;
 }
 
+static void write_choices(const Problem *problem, Buffer *out) {
+    json_begin_array(out, "choices");
+    for (size_t i = 0; i < problem->choice_count; i++) {
+        ProblemChoice choice = problem->choices[i];
+        char label[PROBLEM_DETAIL_SIZE];
+        snprintf(label, sizeof label, "%.*s", choice.label_length,
+                 problem->detail + choice.label_start);
+        Message message = problem_message(problem);
+        message.marks += choice.first_mark;
+        message.mark_count = choice.mark_count;
+        json_begin_object(out, NULL);
+        json_write_string(out, "label", label);
+        message_write_options(message, out);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
 void problem_render(const Problem *problem, Buffer *out) {
     json_begin_object(out, NULL);
     json_write_name(out, "title", KINDS[problem->code].title);
@@ -191,6 +231,10 @@ void problem_render(const Problem *problem, Buffer *out) {
     json_write_string(out, "detail", problem->detail);
     if (problem->field[0] != '\0') {
         json_write_string(out, "field", problem->field);
+    }
+    message_write_options(problem_message(problem), out);
+    if (problem->choice_count > 0) {
+        write_choices(problem, out);
     }
     json_end_object(out);
 }

@@ -24,7 +24,15 @@ typedef enum {
     PROBLEM_OUT_OF_CAPACITY,
 } ProblemCode;
 
-enum { PROBLEM_FIELD_SIZE = 128, PROBLEM_DETAIL_SIZE = 768 };
+enum { PROBLEM_FIELD_SIZE = 128, PROBLEM_DETAIL_SIZE = 768, MAX_PROBLEM_CHOICES = 8 };
+
+// One of several ways to go on. Its label lies in the detail, and its options are among the marks.
+typedef struct {
+    uint16_t label_start;
+    uint16_t label_length;
+    uint16_t first_mark;
+    uint16_t mark_count;
+} ProblemChoice;
 
 // Longer text is cut. Both strings may quote users' bytes, which rendering makes safe.
 typedef struct {
@@ -34,6 +42,8 @@ typedef struct {
     size_t hint_offset; // where the detail's hint begins, or 0 if it has none
     size_t mark_count;
     MessageMark marks[MAX_MESSAGE_MARKS];
+    size_t choice_count;
+    ProblemChoice choices[MAX_PROBLEM_CHOICES];
 } Problem;
 
 // These all return false, so that a check can end with `return problem_set(...)`.
@@ -59,6 +69,11 @@ bool problem_out_of_memory(Problem *problem);
 PRINTF_LIKE(2) bool problem_append(Problem *problem, const char *format, ...);
 bool problem_append_template(Problem *problem, const char *template);
 bool problem_append_message(Problem *problem, Message message);
+
+// Adds " LABEL: OPTIONS." and offers it as a choice, if there is room. The format marks the
+// options.
+PRINTF_LIKE(3)
+bool problem_append_choice(Problem *problem, const char *label, const char *format, ...);
 
 // Ends the detail with advice that problem_cause leaves out.
 bool problem_append_hint(Problem *problem, const char *template);

@@ -123,6 +123,7 @@ void warnings_write_json(const Warnings *warnings, Buffer *out) {
         json_begin_object(out, NULL);
         json_write_name(out, "code", warnings->list.items[i].code);
         json_write_string(out, "detail", warnings_detail(warnings, i));
+        message_write_options(warnings_message(warnings, i), out);
         json_end_object(out);
     }
     json_end_array(out);

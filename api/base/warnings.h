@@ -39,7 +39,7 @@ void warnings_add_for_config(Warnings *warnings, const Config *config);
 const char *warnings_detail(const Warnings *warnings, size_t index);
 Message warnings_message(const Warnings *warnings, size_t index);
 
-// Writes the member "warnings", an array of {"code", "detail"}.
+// Writes the member "warnings", an array of {"code", "detail", "options"}.
 void warnings_write_json(const Warnings *warnings, Buffer *out);
 
 // Writes the codes, with spaces between them.

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "api/trace/endpoints.h"
 #include "api/trace/sort.h"
 
 bool normalize_tasks(Normalization *normalization, Allocator *allocator) {
@@ -18,8 +19,9 @@ bool normalize_tasks(Normalization *normalization, Allocator *allocator) {
         normalization->resolution = resolution_scatter(tasks, count, normalization->seed, spare);
     }
     for (size_t i = 0; i < count; i++) {
-        tasks[i].at_micros -= normalization->stamps_are_ends ? tasks[i].duration_micros : 0;
-        tasks[i].duration_micros += tasks[i].duration_micros == 0;
+        int64_t duration_micros = packed_duration_micros(tasks[i]);
+        tasks[i].at_micros -= normalization->stamps_are_ends ? duration_micros : 0;
+        tasks[i].duration_micros += duration_micros == 0 ? endpoint_pack(1, 0) : 0;
     }
     sort_tasks(tasks, count, spare);
     allocator_free(allocator, spare, spare_size);

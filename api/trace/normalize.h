@@ -7,7 +7,7 @@
 #include "core/base/allocator.h"
 
 typedef struct {
-    TimedTask *tasks; // changed in place
+    TimedTask *tasks; // changed in place; each is packed with its endpoint
     size_t count;
     bool stamps_are_ends;
     bool may_scatter;

@@ -65,6 +65,9 @@ static bool read_where(const char *text, TraceOptions *options, Problem *problem
                                       "must be column:value, as in {{where=label:Login}}.");
     }
     options->where_value = slice_trim(slice_of(text + colon + 1));
+    if (slice_is(options->where_column, "endpoint")) {
+        endpoint_name(options->where_value, options->where_endpoint);
+    }
     return true;
 }
 

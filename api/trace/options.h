@@ -4,6 +4,7 @@
 #define STEPPOOL_API_TRACE_OPTIONS_H
 
 #include "api/base/fields.h"
+#include "api/trace/endpoints.h"
 #include "api/trace/values/column_name.h"
 #include "api/trace/values/date.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Slice columns[ROLE_COUNT];
     Slice where_column;
     Slice where_value;
+    char where_endpoint[ENDPOINT_NAME_SIZE]; // if the column is "endpoint"
     Unit time_unit;
     Unit duration_unit;
     Stamp stamp;

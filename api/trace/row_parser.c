@@ -165,10 +165,13 @@ static bool add_task(RowParser *parser, const Row *row, TimedTask task, Problem 
                                     problem)) {
         return false;
     }
-    if (!ARRAY_RESERVE(parser->allocator, parser->tasks, 1)) {
+    uint16_t endpoint;
+    if (!ARRAY_RESERVE(parser->allocator, parser->tasks, 1) ||
+        !endpoints_intern(&parser->endpoints, parser->allocator, parser->endpoint, &endpoint)) {
         return problem_out_of_memory(problem);
     }
-    ARRAY_PUSH(parser->tasks, task);
+    ARRAY_PUSH(parser->tasks,
+               ((TimedTask){task.at_micros, endpoint_pack(task.duration_micros, endpoint)}));
     parser->total_micros += (double)task.duration_micros;
     parser->failed_rows += has_failed(&parser->layout, row);
     parser->anomalies.transaction_rows += is_transaction(&parser->layout, row);
@@ -194,6 +197,14 @@ static bool is_filtered_out(RowParser *parser, const Row *row) {
 }
 
 static inline bool parse_task(RowParser *parser, const Row *row, Problem *problem) {
+    const Column *endpoint = &parser->layout.endpoint;
+    endpoint_name(endpoint->present ? row_cell(row, endpoint->index) : slice_of(""),
+                  parser->endpoint);
+    if (*parser->options->where_endpoint && !parser->layout.filter.present &&
+        strcmp(parser->endpoint, parser->options->where_endpoint) != 0) {
+        parser->filtered_rows++;
+        return true;
+    }
     TimedTask task = {0};
     Column *column;
     CellError error = read_task(parser, row, &task, &column);
@@ -249,6 +260,11 @@ static bool explain_no_tasks(const RowParser *parser, Problem *problem) {
         return problem_invalid_option(problem, "where",
                                       "matches no task in column %zu. Letter case matters.",
                                       layout->filter.index + 1);
+    }
+    if (parser->filtered_rows > 0 && *parser->options->where_endpoint) {
+        return problem_invalid_option(
+            problem, "where",
+            "matches no task's endpoint. Without it, the answer lists the busiest.");
     }
     return problem_set(problem, PROBLEM_INVALID, NULL,
                        parser->filtered_rows > 0

@@ -5,14 +5,16 @@
 #define STEPPOOL_API_TRACE_ROW_PARSER_H
 
 #include "api/trace/checks/anomalies.h"
-#include "core/sim/recording.h"
+#include "api/trace/endpoints.h"
 
 // Ready when zeroed but for the first two members, and the layout before the first row.
 typedef struct {
     Allocator *allocator;
     const TraceOptions *options;
     Layout layout;
-    ARRAY(TimedTask) tasks; // in input order, each at its stamp, which may be its end
+    ARRAY(TimedTask) tasks; // in input order, at their stamps, and packed with their endpoints
+    EndpointTable endpoints;
+    char endpoint[ENDPOINT_NAME_SIZE]; // of the row at hand
     double total_micros;
     uint64_t filtered_rows;
     uint64_t skipped_rows;

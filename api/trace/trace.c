@@ -165,10 +165,37 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
                                             .may_scatter = reader->options.spread,
                                             .seed = reader->normalization.seed};
     *recording = (Recording){parser->tasks.items, parser->tasks.count};
-    if (!normalize_tasks(&reader->normalization, parser->allocator)) {
+    if (!normalize_tasks(&reader->normalization, parser->allocator) ||
+        !endpoints_unpack(&parser->endpoints, parser->allocator, parser->tasks.items,
+                          parser->tasks.count)) {
         return problem_out_of_memory(problem);
     }
     return true;
+}
+
+TraceEndpoints trace_endpoints(const TraceReader *reader) {
+    assert(is_finished(reader));
+    return endpoints_view(&reader->parser.endpoints);
+}
+
+void trace_write_endpoints(const TraceReader *reader, Buffer *out) {
+    enum { LISTED = 10 };
+    TraceEndpoints endpoints = trace_endpoints(reader);
+    uint16_t busiest[LISTED];
+    size_t count = endpoints_busiest(endpoints, busiest, LISTED);
+    if (count == 0) {
+        return;
+    }
+    json_begin_array(out, "endpoints");
+    for (size_t i = 0; i < count; i++) {
+        const TraceEndpoint *endpoint = &endpoints.items[busiest[i]];
+        json_begin_object(out, NULL);
+        json_write_string(out, "name", endpoint->name);
+        json_write_int(out, "tasks", (int64_t)endpoint->tasks);
+        json_write_real(out, "totalDurationMillis", endpoint->total_micros / 1000);
+        json_end_object(out);
+    }
+    json_end_array(out);
 }
 
 static void write_column(Buffer *out, const char *key, const Column *column) {
@@ -211,6 +238,7 @@ void trace_close(TraceReader *reader) {
     }
     Allocator *allocator = reader->parser.allocator;
     ARRAY_FREE(allocator, reader->parser.tasks);
+    endpoints_free(&reader->parser.endpoints, allocator);
     cells_free(&reader->tokenizer);
     buffer_free(&reader->detector.previous);
     buffer_free(&reader->lines.held);

@@ -8,7 +8,7 @@
 
 #include "api/base/fields.h"
 #include "api/base/warnings.h"
-#include "core/sim/recording.h"
+#include "api/trace/endpoints.h"
 
 #define MAX_TRACE_BYTES (UINT64_C(2) << 30) // for whoever takes the upload to enforce
 
@@ -27,6 +27,12 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
 
 // Ends the input. The recording lasts until the reader is closed.
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem);
+
+// After trace_finish: the endpoints of the recording's tasks. They last as long as it does.
+TraceEndpoints trace_endpoints(const TraceReader *reader);
+
+// After trace_finish: writes the member "endpoints", with the busiest, if the trace names any.
+void trace_write_endpoints(const TraceReader *reader, Buffer *out);
 
 // After trace_finish: writes the member "source", which says how the trace was read.
 void trace_write_source(const TraceReader *reader, Buffer *out);

@@ -14,6 +14,7 @@ static void write_workload(Buffer *out, const Plan *plan) {
     json_write_real(out, "offeredLoad", demand_offered_load(demand));
     json_write_int(out, "peakConcurrency", demand->peak_concurrency);
     if (plan->trace) {
+        trace_write_endpoints(plan->trace, out);
         trace_write_source(plan->trace, out);
     }
     json_end_object(out);

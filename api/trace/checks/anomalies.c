@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "api/base/clock.h"
+#include "api/trace/endpoints.h"
 #include "api/trace/formats/access_log.h"
 #include "api/trace/sort.h"
 
@@ -104,7 +105,7 @@ static bool looks_stretched(const Layout *layout, const TimedTask *tasks, size_t
     const double longest_likely_micros = 600.0 * MICROS_PER_SECOND;
     double total_micros = 0;
     for (size_t i = 0; i < count; i++) {
-        total_micros += (double)tasks[i].duration_micros;
+        total_micros += (double)packed_duration_micros(tasks[i]);
     }
     if (!layout->duration.present) {
         return total_micros > longest_likely_micros * (double)count;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "api/base/clock.h"
+#include "api/trace/endpoints.h"
 #include "api/trace/sort.h"
 #include "core/base/minmax.h"
 #include "core/base/rng.h"
@@ -160,10 +161,10 @@ size_t resolution_count_zero_durations(const TimedTask *tasks, size_t count) {
     enum { NOTABLE_SHARE = 4 }; // one in four
     size_t zeros = 0;
     for (size_t i = 0; i < count; i++) {
-        if (tasks[i].duration_micros % MICROS_PER_SECOND != 0) {
+        if (packed_duration_micros(tasks[i]) % MICROS_PER_SECOND != 0) {
             return 0;
         }
-        zeros += tasks[i].duration_micros == 0;
+        zeros += packed_duration_micros(tasks[i]) == 0;
     }
     return zeros > 1 && zeros * NOTABLE_SHARE >= count ? zeros : 0;
 }

@@ -77,7 +77,7 @@ bool access_log_init_layout(Layout *layout, const TraceOptions *options, Problem
         return false;
     }
     layout->duration.unit = options->duration_unit;
-    if (options->where_column.length == 0) {
+    if (options->where_column.length == 0 || *options->where_endpoint) {
         return true;
     }
     return column_from_position(&layout->filter, options->where_column, "where", problem);
@@ -202,6 +202,8 @@ bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Pr
     layout_stamp(layout)->index = stamp;
     layout->outcome.present = status < row->count;
     layout->outcome.index = status;
+    layout->endpoint.present = status < row->count;
+    layout->endpoint.index = status - (follows(row, status - 1, '"') ? 1 : 2);
     bool takes_last = options->columns[ROLE_DURATION].length == 0;
     if (takes_last) {
         layout->duration.index = row->count - 1;
@@ -215,14 +217,16 @@ bool access_log_locate(Layout *layout, Row *row, const TraceOptions *options, Pr
 
 bool access_log_explain_missing_option(const Layout *layout, const Row *row, bool needs_unit,
                                        Problem *problem) {
-    return problem_set(problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
-                       "Line %" PRIu64
-                       ", column %zu: an access log does not say %s. It depends on the server. "
-                       "nginx with $request_time: {{durationUnit=s&stamp=END}}. Apache with %%D: "
-                       "{{durationUnit=us&stamp=START}}. Tomcat 10 or later with %%D: "
-                       "{{durationUnit=us&stamp=END}}. Tomcat 9 or earlier with %%D: "
-                       "{{durationUnit=ms&stamp=END}}.",
-                       row->line, (needs_unit ? layout->duration.index : layout->start.index) + 1,
-                       needs_unit ? "which unit this duration has"
-                                  : "whether a request starts or ends at this time");
+    problem_set(problem, PROBLEM_INVALID, needs_unit ? "durationUnit" : "stamp",
+                "Line %" PRIu64
+                ", column %zu: an access log does not say %s. It depends on the server.",
+                row->line, (needs_unit ? layout->duration.index : layout->start.index) + 1,
+                needs_unit ? "which unit this duration has"
+                           : "whether a request starts or ends at this time");
+    problem_append_choice(problem, "nginx with $request_time", "{{durationUnit=s&stamp=END}}");
+    problem_append_choice(problem, "Apache with %D", "{{durationUnit=us&stamp=START}}");
+    problem_append_choice(problem, "Tomcat 10 or later with %D", "{{durationUnit=us&stamp=END}}");
+    problem_append_choice(problem, "Tomcat 9 or earlier with %D", "{{durationUnit=ms&stamp=END}}");
+    return problem_append_choice(problem, "Tomcat 10 or later with %{begin:...}t and %D",
+                                 "{{durationUnit=us&stamp=START}}");
 }

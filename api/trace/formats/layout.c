@@ -258,6 +258,12 @@ static void find_outcome(Layout *layout, const Row *row) {
         layout->outcome = column_find_by_name(row, slice_of(NAMES[i]));
         layout->outcome_is_flag = i < FLAG_COUNT;
     }
+    static const char *const ENDPOINTS[] = {"endpoint", "route", "label", "name",
+                                            "path",     "uri",   "url",   "func"};
+    layout->endpoint = (Column){0};
+    for (size_t i = 0; i < COUNT_OF(ENDPOINTS) && !layout->endpoint.present; i++) {
+        layout->endpoint = column_find_by_name(row, slice_of(ENDPOINTS[i]));
+    }
     if (layout->format == FORMAT_JMETER) {
         layout->message = column_find_by_name(row, slice_of("responseMessage"));
     }
@@ -305,7 +311,8 @@ bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options
     if (layout->has_header) {
         find_outcome(layout, row);
     }
-    if (options->where_column.length > 0) {
+    if (options->where_column.length > 0 &&
+        !(*options->where_endpoint && layout->endpoint.present)) {
         layout->filter = column_find(row, options->where_column);
         if (!layout->filter.present) {
             return explain_absent_column(row, "where", options->where_column, problem);

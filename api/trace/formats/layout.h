@@ -26,6 +26,7 @@ typedef struct {
     Column metric;        // k6's name for what a row measures
     Column filter;        // for the option `where`
     Column outcome;       // a success flag or a status
+    Column endpoint;      // a path, a URL, a request line or a label
     Column message;       // JMeter's responseMessage
     Column redundant_end; // an end that only serves to check the duration
     Column other_time; // present if the start was chosen by a name that would suit a duration too

@@ -53,6 +53,8 @@ def test_a_trace_runs_as_its_tasks_do_when_listed(api):
         "skippedRows": 0,
         "failedRows": sum(row["success"] == "false" for row in rows),
     }
+    endpoints = traced["workload"].pop("endpoints")
+    assert sum(endpoint["tasks"] for endpoint in endpoints) == len(rows)
     assert traced["workload"] == listed["workload"]
     assert {"DURATIONS_INCLUDE_WAIT", "FAILED_ROWS"} <= warning_codes(traced)
 
@@ -87,6 +89,13 @@ def test_following_each_problems_field_reads_an_access_log(api):
     simulate(api, NGINX, durationUnit="s").problem(422, "INVALID", "stamp")
     reply = simulate(api, NGINX, durationUnit="s", stamp="END").ok()
     assert reply["workload"]["totalDurationMillis"] == 7769
+
+
+def test_an_access_logs_refusal_offers_each_server_as_a_choice(api):
+    choices = simulate(api, NGINX).json["choices"]
+    (nginx,) = [choice for choice in choices if "nginx" in choice["label"]]
+    options = {option["name"]: option["value"] for option in nginx["options"]}
+    assert simulate(api, NGINX, **options).ok()["workload"]["totalDurationMillis"] == 7769
 
 
 def test_every_option_reaches_the_reader(api):

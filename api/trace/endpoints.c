@@ -1,0 +1,151 @@
+#include "api/trace/endpoints.h"
+
+#include <assert.h>
+
+static bool is_hex_digit(char c) {
+    return ascii_is_digit(c) || (ascii_to_lower(c) >= 'a' && ascii_to_lower(c) <= 'f');
+}
+
+// Numbers, dates, UUIDs, hashes and codes like SKU-10442 are ids. v2, oauth2 and sha256 are not.
+static bool is_id(Slice segment) {
+    enum { MIN_CODE_DIGITS = 4, MIN_HASH_BYTES = 8, MIN_TOKEN_BYTES = 16, MIN_TOKEN_DIGITS = 2 };
+    size_t digits = 0;
+    size_t letters = 0;
+    size_t hex_digits = 0;
+    for (size_t i = 0; i < segment.length; i++) {
+        digits += ascii_is_digit(segment.text[i]);
+        letters += ascii_is_letter(segment.text[i]);
+        hex_digits += is_hex_digit(segment.text[i]);
+    }
+    bool is_one_word = digits + letters == segment.length;
+    return digits > 0 &&
+           (letters == 0 || digits >= MIN_CODE_DIGITS ||
+            (hex_digits == digits + letters && hex_digits >= MIN_HASH_BYTES) ||
+            (is_one_word && segment.length >= MIN_TOKEN_BYTES && digits >= MIN_TOKEN_DIGITS));
+}
+
+static size_t length_before(Slice text, char first, char second) {
+    size_t length = 0;
+    while (length < text.length && text.text[length] != first && text.text[length] != second) {
+        length++;
+    }
+    return length;
+}
+
+// Steps over a method, and over a scheme and a host. False if no path follows.
+static bool find_path(Slice *text) {
+    Slice rest = *text;
+    while (ascii_is_letter(slice_first(rest))) {
+        rest = slice_after(rest, 1);
+    }
+    rest = slice_skip_byte(&rest, ' ') ? rest : *text;
+    Slice method = {text->text, text->length - rest.length};
+    static const char *const METHODS[] = {"",       "get ",  "post ",    "put ",    "delete ",
+                                          "patch ", "head ", "options ", "connect "};
+    size_t known = 0;
+    while (known < COUNT_OF(METHODS) && !slice_is(method, METHODS[known])) {
+        known++;
+    }
+    if (slice_skip(&rest, "http://") || slice_skip(&rest, "https://")) {
+        rest = slice_after(rest, length_before(rest, '/', ' '));
+        rest = slice_first(rest) == '/' ? rest : slice_of("/");
+    }
+    if (known == COUNT_OF(METHODS) || slice_first(rest) != '/') {
+        return false;
+    }
+    *text = (Slice){rest.text, length_before(rest, '?', ' ')};
+    return true;
+}
+
+// Control bytes become spaces, and what does not fit is cut.
+static size_t append(char name[ENDPOINT_NAME_SIZE], size_t used, Slice text) {
+    for (size_t i = 0; i < text.length && used < ENDPOINT_NAME_SIZE - 1; i++) {
+        name[used++] = (char)((unsigned char)text.text[i] < ' ' ? ' ' : text.text[i]);
+    }
+    name[used] = '\0';
+    return used;
+}
+
+void endpoint_name(Slice text, char name[ENDPOINT_NAME_SIZE]) {
+    if (!find_path(&text)) {
+        append(name, 0, slice_is(text, "-") ? slice_of("") : text);
+        return;
+    }
+    text.length = length_before(text, ';', '#');
+    for (size_t used = 0; slice_skip_byte(&text, '/') && used < ENDPOINT_NAME_SIZE - 1;) {
+        Slice segment = {text.text, length_before(text, '/', '/')};
+        used = append(name, used, slice_of("/"));
+        used = append(name, used, is_id(segment) ? slice_of("{id}") : segment);
+        text = slice_after(text, segment.length);
+    }
+}
+
+bool endpoints_intern(EndpointTable *table, Allocator *allocator, const char *name,
+                      uint16_t *number) {
+    *number = *name ? (uint16_t)names_find(&table->names, name) : ENDPOINT_UNKNOWN;
+    if (!*name || *number > 0 || table->names.by_number.count + 1 == MAX_ENDPOINTS) {
+        return true;
+    }
+    *number = (uint16_t)names_intern(&table->names, allocator, name);
+    return *number > 0;
+}
+
+static size_t endpoint_count(const EndpointTable *table) {
+    return table->names.by_number.count + 1;
+}
+
+bool endpoints_unpack(EndpointTable *table, Allocator *allocator, TimedTask *tasks, size_t count) {
+    assert(!table->items && count > 0);
+    table->task_count = count;
+    if (!ITEMS_ALLOC(allocator, table->items, endpoint_count(table)) ||
+        !ITEMS_ALLOC(allocator, table->of_task, count)) {
+        return false;
+    }
+    for (uint32_t number = 1; number < endpoint_count(table); number++) {
+        table->items[number].name = names_text(&table->names, number);
+    }
+    for (size_t i = 0; i < count; i++) {
+        table->of_task[i] = (uint16_t)(tasks[i].duration_micros % MAX_ENDPOINTS);
+        tasks[i].duration_micros = packed_duration_micros(tasks[i]);
+        table->items[table->of_task[i]].tasks++;
+        table->items[table->of_task[i]].total_micros += (double)tasks[i].duration_micros;
+    }
+    return true;
+}
+
+TraceEndpoints endpoints_view(const EndpointTable *table) {
+    assert(table->of_task);
+    return (TraceEndpoints){table->items, endpoint_count(table), table->of_task};
+}
+
+// Ties go by name, so that the order of rows changes nothing.
+static bool is_busier(const TraceEndpoint *a, const TraceEndpoint *b) {
+    return a->tasks != b->tasks ? a->tasks > b->tasks : strcmp(a->name, b->name) < 0;
+}
+
+size_t endpoints_busiest(TraceEndpoints endpoints, uint16_t *numbers, size_t most) {
+    size_t found = 0;
+    for (uint16_t number = 1; number < endpoints.count; number++) {
+        const TraceEndpoint *endpoint = &endpoints.items[number];
+        size_t place = found;
+        while (place > 0 && is_busier(endpoint, &endpoints.items[numbers[place - 1]])) {
+            place--;
+        }
+        if (endpoint->tasks > 0 && place < most) {
+            found += found < most;
+            memmove(numbers + place + 1, numbers + place, (found - place - 1) * sizeof *numbers);
+            numbers[place] = number;
+        }
+    }
+    return found;
+}
+
+void endpoints_free(EndpointTable *table, Allocator *allocator) {
+    if (table->items) {
+        ITEMS_FREE(allocator, table->items, endpoint_count(table));
+    }
+    if (table->of_task) {
+        ITEMS_FREE(allocator, table->of_task, table->task_count);
+    }
+    names_destroy(&table->names, allocator);
+}
