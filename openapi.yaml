@@ -784,6 +784,10 @@ paths:
           in: query
           explode: false
           schema: {type: array, items: {$ref: "#/components/schemas/DurationFactor"}}
+        - $ref: "#/components/parameters/P99WaitMillis"
+        - $ref: "#/components/parameters/P99ResponseMillis"
+        - $ref: "#/components/parameters/MeanWaitMillis"
+        - $ref: "#/components/parameters/LostFraction"
         - $ref: "#/components/parameters/Series"
         - $ref: "#/components/parameters/Seed"
         - $ref: "#/components/parameters/StartColumn"
@@ -820,6 +824,17 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/SimulationReply"}
               example:
+                summary: The pool serves all the traffic. With 4 threads and a queue of 10, the p99
+                  wait is 0 ms and no task is lost.
+                deploy:
+                  - title: Java
+                    language: java
+                    text: |-
+                      BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>(10);
+                      ThreadPoolExecutor executor = new ThreadPoolExecutor(
+                          4, 4, 60000L, TimeUnit.MILLISECONDS, queue,
+                          new ThreadPoolExecutor.AbortPolicy());
+                    note: The classes are those of java.util.concurrent.
                 runs:
                   - pool: {model: JDK, corePoolSize: 4, maximumPoolSize: 4, keepAliveMillis: 60000,
                            queueCapacity: 10, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false}
@@ -852,7 +867,8 @@ paths:
               schema:
                 description: |
                   A header and one row a run. Nested figures have names like `waitMillis.p99`, and
-                  `warnings` holds the codes that concern the row, with spaces between them.
+                  `warnings` holds the codes that concern the row, with spaces between them. An
+                  objective adds `meetsObjective`, and `misses` such as `p99WaitMillis:104.4>50`.
                 type: string
             text/event-stream:
               schema:
@@ -898,18 +914,10 @@ paths:
         - name: durationFactor
           in: query
           schema: {$ref: "#/components/schemas/DurationFactor"}
-        - name: p99WaitMillis
-          in: query
-          schema: {$ref: "#/components/schemas/MillisLimit"}
-        - name: p99ResponseMillis
-          in: query
-          schema: {$ref: "#/components/schemas/MillisLimit"}
-        - name: meanWaitMillis
-          in: query
-          schema: {$ref: "#/components/schemas/MillisLimit"}
-        - name: lostFraction
-          in: query
-          schema: {$ref: "#/components/schemas/Fraction"}
+        - $ref: "#/components/parameters/P99WaitMillis"
+        - $ref: "#/components/parameters/P99ResponseMillis"
+        - $ref: "#/components/parameters/MeanWaitMillis"
+        - $ref: "#/components/parameters/LostFraction"
         - $ref: "#/components/parameters/Series"
         - $ref: "#/components/parameters/Seed"
         - $ref: "#/components/parameters/StartColumn"
@@ -946,8 +954,25 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/SizingReply"}
               example:
+                summary: "Deploy 5 threads, which leaves room for tasks that take 25% longer. The
+                  fewest that meet the objective is 4: with 3, the tasks need 3.51 threads on
+                  average, so the pool cannot keep up."
                 threads: 4
                 threadsIfSlower: 5
+                threadsToDeploy: 5
+                advice: The size to deploy is 5, which still meets the objective when every task
+                  takes 25% longer. The database and the cores must then bear up to 5 tasks at once,
+                  and 3.5 on average. If they cannot, tasks get slower and the queue only moves
+                  there. A scenario can check that.
+                deploy:
+                  - title: Java
+                    language: java
+                    text: |-
+                      BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+                      ThreadPoolExecutor executor = new ThreadPoolExecutor(
+                          5, 5, 60000L, TimeUnit.MILLISECONDS, queue,
+                          new ThreadPoolExecutor.AbortPolicy());
+                    note: The classes are those of java.util.concurrent.
                 run:
                   pool: {model: JDK, corePoolSize: 4, maximumPoolSize: 4, keepAliveMillis: 60000,
                          queueCapacity: -1, rejectionPolicy: ABORT, allowCoreThreadTimeOut: false}
@@ -1200,6 +1225,26 @@ components:
       in: query
       description: Adds each run's timeline, in this many buckets. Not with CSV.
       schema: {type: integer, minimum: 1, maximum: 2000}
+    P99WaitMillis:
+      name: p99WaitMillis
+      in: query
+      description: For a trace. A limit of the objective.
+      schema: {$ref: "#/components/schemas/MillisLimit"}
+    P99ResponseMillis:
+      name: p99ResponseMillis
+      in: query
+      description: For a trace. A limit of the objective.
+      schema: {$ref: "#/components/schemas/MillisLimit"}
+    MeanWaitMillis:
+      name: meanWaitMillis
+      in: query
+      description: For a trace. A limit of the objective.
+      schema: {$ref: "#/components/schemas/MillisLimit"}
+    LostFraction:
+      name: lostFraction
+      in: query
+      description: For a trace. A limit of the objective.
+      schema: {$ref: "#/components/schemas/Fraction"}
     Seed:
       name: seed
       in: query
@@ -2283,6 +2328,7 @@ components:
       additionalProperties: false
       required: [pool, workload]
       properties:
+        objective: {$ref: "#/components/schemas/Objective"}
         pool: {$ref: "#/components/schemas/SweptPool"}
         loadFactor:
           oneOf:
@@ -2450,8 +2496,14 @@ components:
     SimulationReply:
       type: object
       additionalProperties: false
-      required: [workload, runs, assumptions, warnings]
+      required: [summary, workload, runs, deploy, assumptions, warnings]
       properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        deploy:
+          description: |
+            For the smallest pool that meets the objective in all its runs. With no objective, for
+            the only pool. Otherwise empty.
+          $ref: "#/components/schemas/Deploy"
         runs: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Run"}}
         workload: {$ref: "#/components/schemas/WorkloadSummary"}
         assumptions: {type: array, minItems: 1, items: {type: string}}
@@ -2459,17 +2511,28 @@ components:
     SizingReply:
       type: object
       additionalProperties: false
-      required: [threads, threadsIfSlower, run, oneFewer, workload, assumptions, warnings]
+      required: [summary, threads, threadsIfSlower, threadsToDeploy, advice, run, oneFewer,
+                 workload, deploy, assumptions, warnings]
       properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        threadsToDeploy:
+          description: Usually `threadsIfSlower`. Null if no size is known to be safe.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 10000
+        advice:
+          description: That size or why there is none, and what the database and cores must bear.
+          type: string
+        deploy:
+          description: For `threadsToDeploy`; empty if that is null.
+          $ref: "#/components/schemas/Deploy"
         threads:
           description: The cliff's edge, with no headroom. Null if no size meets the objective.
           type: [integer, "null"]
           minimum: 1
           maximum: 10000
         threadsIfSlower:
-          description: |
-            The same if tasks take 25% longer. This is the one to deploy, unless it would fall behind
-            traffic that lasts; the last of `assumptions` says which.
+          description: The same if tasks take 25% longer.
           type: [integer, "null"]
           minimum: 1
           maximum: 10000
@@ -2483,6 +2546,34 @@ components:
         workload: {$ref: "#/components/schemas/WorkloadSummary"}
         assumptions: {type: array, minItems: 1, items: {type: string}}
         warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
+    StudySummary:
+      description: "Two or three plain sentences: the verdict, why, and what to change."
+      type: string
+    Deploy:
+      description: Settings for Java and Spring Boot, with the likeliest form first.
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [title, language, text, note]
+        properties:
+          title: {type: string}
+          language: {type: string, enum: [java, properties]}
+          text: {type: string}
+          note: {type: string, description: "When the text applies, and what it cannot set."}
+    RunMiss:
+      type: object
+      additionalProperties: false
+      required: [limit, allowed, got]
+      properties:
+        limit:
+          description: |
+            `offeredLoad` is a queue that only grows: the load is above the threads that the pool
+            can reach, by more than `lostFraction` lets a bounded queue turn away.
+          type: string
+          enum: [offeredLoad, lostFraction, p99WaitMillis, meanWaitMillis, p99ResponseMillis]
+        allowed: {$ref: "#/components/schemas/Amount"}
+        got: {$ref: "#/components/schemas/Amount"}
     WorkloadSummary:
       description: The input, before `loadFactor` and `durationFactor`.
       type: object
@@ -2556,6 +2647,8 @@ components:
         largestQueueSize: {$ref: "#/components/schemas/Count"}
         meanQueueSize: {$ref: "#/components/schemas/Amount"}
         utilization: {$ref: "#/components/schemas/Fraction"}
+        meetsObjective: {type: boolean, description: "With `misses`, in a simulation that has an objective."}
+        misses: {type: array, items: {$ref: "#/components/schemas/RunMiss"}}
         series: {$ref: "#/components/schemas/Timeline"}
         warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
     SimulatedPool:

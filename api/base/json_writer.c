@@ -81,3 +81,13 @@ void json_indent(const Buffer *compact, Buffer *out) {
         }
     }
 }
+
+void json_write_and_free(Buffer *out, const char *key, Buffer *text) {
+    const char *string = buffer_string(text);
+    if (string) {
+        json_write_string(out, key, string);
+    } else {
+        out->failed = true;
+    }
+    buffer_free(text);
+}

@@ -81,6 +81,8 @@ static inline void json_write_name(Buffer *out, const char *key, const char *val
 void json_write_real(Buffer *out, const char *key, double value);
 // Any bytes: they are escaped, and what is not UTF-8 becomes U+FFFD.
 void json_write_string(Buffer *out, const char *key, const char *value);
+// The same for text that was built in a buffer, which is left empty. If it failed, so does `out`.
+void json_write_and_free(Buffer *out, const char *key, Buffer *text);
 
 // Lays out this writer's output over indented lines.
 void json_indent(const Buffer *compact, Buffer *out);

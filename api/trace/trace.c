@@ -232,6 +232,12 @@ void trace_add_warnings(const TraceReader *reader, Warnings *warnings) {
     trace_warnings_add(warnings, &reader->parser, &reader->normalization);
 }
 
+bool trace_is_web_traffic(const TraceReader *reader) {
+    assert(is_finished(reader));
+    FormatId format = reader->parser.layout.format;
+    return format != FORMAT_TABLE && format != FORMAT_AZURE_FUNCTIONS;
+}
+
 void trace_close(TraceReader *reader) {
     if (!reader) {
         return;

@@ -40,6 +40,9 @@ void trace_write_source(const TraceReader *reader, Buffer *out);
 // After trace_finish: adds the warnings about the trace.
 void trace_add_warnings(const TraceReader *reader, Warnings *warnings);
 
+// After trace_finish: whether the format is one of web servers or of their load testers.
+bool trace_is_web_traffic(const TraceReader *reader);
+
 // Takes NULL.
 void trace_close(TraceReader *reader);
 

@@ -3,36 +3,7 @@
 #ifndef STEPPOOL_CORE_SIM_SIZING_H
 #define STEPPOOL_CORE_SIM_SIZING_H
 
-#include "core/sim/run.h"
-
-// Inclusive limits; INFINITY where there is none.
-typedef struct {
-    double p99_wait_millis;
-    double p99_response_millis;
-    double mean_wait_millis;
-    double lost_fraction; // tasks that ran on their callers included
-} Objective;
-
-typedef enum {
-    VIOLATION_NONE,
-    VIOLATION_OVERLOADED, // with an unbounded queue, where waits only depend on how long the run is
-    VIOLATION_LOST_FRACTION,
-    VIOLATION_P99_WAIT,
-    VIOLATION_MEAN_WAIT,
-    VIOLATION_P99_RESPONSE,
-} Violation;
-
-// Whether even one thread would meet it, whatever the workload.
-bool objective_is_empty(const Objective *objective, const Config *config);
-
-// The share of tasks that `lost_fraction` limits.
-double run_unserved_fraction(const RunResult *result);
-
-// The first way in which the result falls short. Its run must have been set up by search_next.
-Violation objective_judge(const Objective *objective, const RunResult *result);
-
-// The same, but by the objective's limits alone, so never VIOLATION_OVERLOADED.
-Violation objective_judge_limits(const Objective *objective, const RunResult *result);
+#include "core/sim/objective.h"
 
 // A bisection that leaves the runs to its caller. Both ends are always results that were seen, so
 // the answer stands even where a bounded queue makes more threads do worse.

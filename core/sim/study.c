@@ -105,7 +105,11 @@ static SimStatus continue_sweep(StudyPart *part) {
     size_t place = place_of(part);
     RunResult *result = &part->study->runs[place];
     if (part->passes_done == 0) {
-        return begin_run(part, &(RunSetup){.run_config = part->study->run_configs[place]}, result);
+        RunSetup setup = {.run_config = part->study->run_configs[place]};
+        if (part->study->has_objective) {
+            setup = objective_run_setup(&part->study->objective, &setup.run_config);
+        }
+        return begin_run(part, &setup, result);
     }
     return lacks_timeline(part->study, result) ? begin_timeline(part, result, place) : SIM_FINISHED;
 }

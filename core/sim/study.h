@@ -18,6 +18,7 @@ typedef struct {
     const RunConfig *run_configs; // a sizing has one, whose thread counts mean nothing
     size_t run_count;
     Objective objective;
+    bool has_objective;  // for a sweep; a sizing always has one
     size_t bucket_count; // of each timeline; 0 for none
 
     // The answer, once every part has finished.

@@ -1,79 +1,104 @@
 #include "api/study/pool/advice.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "api/base/json_writer.h"
-#include "api/study/pool/metrics.h"
+#include "api/study/pool/choice.h"
 
-enum { SENTENCES_SIZE = 512 };
-
-static bool falls_behind(const Search *search) {
-    return search_lasting_threads(search) > (double)search->meeting_threads;
+// NULL if both found a size.
+static const Search *failed_search(const Study *study) {
+    for (size_t i = 0; i < SEARCH_COUNT; i++) {
+        if (study->searches[i].meeting_threads == 0) {
+            return &study->searches[i];
+        }
+    }
+    return NULL;
 }
 
-static void write_size_to_deploy(Buffer *out, const Study *study) {
-    const Search *given = &study->searches[SEARCH_AS_GIVEN];
-    const Search *slower = &study->searches[SEARCH_IF_SLOWER];
-    if (given->meeting_threads == 0 || slower->meeting_threads == 0) {
-        return;
-    }
-    char advice[SENTENCES_SIZE];
-    if (falls_behind(slower)) {
-        snprintf(advice, sizeof advice,
-                 "A size of %" PRId64 " is no safe choice for traffic that lasts. Keeping up takes "
-                 "a size of at least %.15g, or %.15g when every task takes 25%% longer.",
-                 slower->meeting_threads, search_lasting_threads(given),
-                 search_lasting_threads(slower));
-    } else {
-        snprintf(advice, sizeof advice,
-                 "The size to deploy is %" PRId64 ", which still meets the objective when every "
-                 "task takes 25%% longer.",
-                 slower->meeting_threads);
-    }
-    json_write_string(out, NULL, advice);
-}
-
-static void describe_violation(char detail[SENTENCES_SIZE], const Search *search) {
-    const RunResult *run = &search->missing;
-    const Objective *objective = &search->objective;
-    // Rounded up, so that it still reads as above its limit.
-    double shown_load = ceil(100 * demand_offered_load(&run->demand)) / 100;
-    const struct {
-        const char *name;
-        double found;
-        double limit;
-    } limits[] = {
-        [VIOLATION_OVERLOADED] = {"the offered load", shown_load, (double)search->missing_threads},
-        [VIOLATION_LOST_FRACTION] = {"lostFraction", run_unserved_fraction(run),
-                                     objective->lost_fraction},
-        [VIOLATION_P99_WAIT] = {"p99WaitMillis", to_millis(run->wait.p99_micros),
-                                objective->p99_wait_millis},
-        [VIOLATION_MEAN_WAIT] = {"meanWaitMillis", run->wait.mean_millis,
-                                 objective->mean_wait_millis},
-        [VIOLATION_P99_RESPONSE] = {"p99ResponseMillis", to_millis(run->response.p99_micros),
-                                    objective->p99_response_millis},
-    };
-    Violation violation = objective_judge(objective, run);
-    bool is_ample = run->demand.peak_concurrency <= search->missing_threads;
-    snprintf(
-        detail, SENTENCES_SIZE,
+static void add_reason(Buffer *text, const Search *search) {
+    RunMiss miss = objective_first_miss(&search->objective, &search->missing);
+    bool is_load = miss.violation == VIOLATION_OVERLOADED;
+    bool is_ample = search->missing.demand.peak_concurrency <= search->missing_threads;
+    buffer_printf(
+        text,
         "%s size meets the objective. At a size of %" PRId64 ", %s, %s is %.10g, which is above "
         "%.10g.%s",
         search->run_config.scale.slower ? "If tasks take 25% longer, no" : "No",
         search->missing_threads, is_ample ? "where no task waits" : "the most that sizing tries",
-        limits[violation].name, limits[violation].found, limits[violation].limit,
+        is_load ? "the offered load" : settings_limit_name(miss.violation),
+        is_load ? ceil(100 * miss.got) / 100 : miss.got, // so that it still reads as above
+        miss.allowed,
         is_ample ? " The tasks themselves take that long, so more threads cannot help." : "");
 }
 
 void advice_write_reason(Buffer *out, const Study *study) {
-    for (size_t i = 0; i < SEARCH_COUNT; i++) {
-        if (study->searches[i].meeting_threads == 0) {
-            char detail[SENTENCES_SIZE];
-            describe_violation(detail, &study->searches[i]);
-            json_write_string(out, "reason", detail);
-            return;
-        }
+    const Search *search = failed_search(study);
+    if (search) {
+        Buffer text = {.allocator = out->allocator};
+        add_reason(&text, search);
+        json_write_and_free(out, "reason", &text);
+    }
+}
+
+static void add_size_to_deploy(Buffer *text, const Study *study, const SizeChoice *choice) {
+    switch (choice->verdict) {
+    case SIZE_SAFE:
+        buffer_printf(text,
+                      "The size to deploy is %" PRId64
+                      ", which still meets the objective when every task takes 25%% longer.",
+                      choice->threads);
+        break;
+    case SIZE_NONE:
+        add_reason(text, failed_search(study));
+        break;
+    case SIZE_NO_HEADROOM:
+        buffer_printf(text, "A size of %" PRId64 " meets the objective, but with no headroom. ",
+                      study->searches[SEARCH_AS_GIVEN].meeting_threads);
+        add_reason(text, failed_search(study));
+        break;
+    case SIZE_FALLS_BEHIND:
+        buffer_printf(text,
+                      "A size of %" PRId64 " is no safe choice for traffic that lasts. Keeping up "
+                      "takes a size of at least %.15g, or %.15g when every task takes 25%% longer.",
+                      study->searches[SEARCH_IF_SLOWER].meeting_threads,
+                      choice->lasting_threads[SEARCH_AS_GIVEN],
+                      choice->lasting_threads[SEARCH_IF_SLOWER]);
+        break;
+    }
+}
+
+static void add_other_limits(Buffer *text, const Study *study, const SizeChoice *choice) {
+    if (choice->threads == 0) {
+        buffer_add(text, " Every thread is also one more task that the database and the cores must "
+                         "bear at once. A scenario can check whether they are the real limit.");
+        return;
+    }
+    buffer_printf(text, " The database and the cores must then bear up to %" PRId64 " %s at once",
+                  choice->threads, choice->threads == 1 ? "task" : "tasks");
+    double load = demand_offered_load(&study->searches[SEARCH_AS_GIVEN].meeting.demand);
+    if (load <= (double)choice->threads) {
+        buffer_printf(text, ", and %.*f on average", load < 1 ? 2 : 1, load);
+    }
+    buffer_add(text, ". If they cannot, tasks get slower and the queue only moves there. A "
+                     "scenario can check that.");
+}
+
+void advice_write(Buffer *out, const Plan *plan) {
+    SizeChoice choice = choice_of_size(plan);
+    json_write_real(out, "threadsToDeploy", choice.threads > 0 ? (double)choice.threads : NAN);
+    Buffer text = {.allocator = out->allocator};
+    add_size_to_deploy(&text, &plan->study, &choice);
+    add_other_limits(&text, &plan->study, &choice);
+    json_write_and_free(out, "advice", &text);
+}
+
+// Programs written before "advice" existed look for this at the end of the assumptions.
+static void write_size_to_deploy(Buffer *out, const Plan *plan) {
+    if (!failed_search(&plan->study)) {
+        SizeChoice choice = choice_of_size(plan);
+        Buffer text = {.allocator = out->allocator};
+        add_size_to_deploy(&text, &plan->study, &choice);
+        json_write_and_free(out, NULL, &text);
     }
 }
 
@@ -110,7 +135,7 @@ void advice_write_assumptions(Buffer *out, const Plan *plan) {
             out, NULL,
             "The pool has one size: corePoolSize equals maximumPoolSize. A task that ran on "
             "its caller counts against the objective's lostFraction.");
-        write_size_to_deploy(out, study);
+        write_size_to_deploy(out, plan);
     }
     json_end_array(out);
 }

@@ -4,7 +4,10 @@
 
 #include "api/study/pool/plan.h"
 
-// The member "assumptions". For a sizing, its last item says what to deploy.
+// For a sizing: the members "threadsToDeploy" and "advice".
+void advice_write(Buffer *out, const Plan *plan);
+
+// The member "assumptions". Where a sizing found both sizes, its last item says what to deploy.
 void advice_write_assumptions(Buffer *out, const Plan *plan);
 
 // The member "reason", if one of the searches found no size.

@@ -46,6 +46,7 @@ static bool apply_settings(Plan *plan, Problem *problem) {
     plan->study.run_configs = plan->sweep.run_configs.items;
     plan->study.run_count = plan->sweep.run_configs.count;
     plan->study.objective = plan->settings.objective;
+    plan->study.has_objective = plan->settings.has_objective;
     plan->study.bucket_count = plan->settings.bucket_count;
     if (plan->study.kind == STUDY_SIZING) {
         return check_objective(plan, problem);

@@ -2,7 +2,9 @@
 
 #include "api/base/json_writer.h"
 #include "api/study/pool/advice.h"
+#include "api/study/pool/choice.h"
 #include "api/study/pool/metrics.h"
+#include "api/study/pool/summary.h"
 #include "api/study/pool/warnings.h"
 
 static void write_workload(Buffer *out, const Plan *plan) {
@@ -63,8 +65,22 @@ static void write_timeline(Buffer *out, const Timeline *timeline) {
     json_end_object(out);
 }
 
-// `result` may be NULL.
-static void write_run(Buffer *out, const char *key, const RunResult *result) {
+static void write_misses(Buffer *out, const RunMisses *misses) {
+    json_write_bool(out, "meetsObjective", misses->count == 0);
+    json_begin_array(out, "misses");
+    for (const RunMiss *miss = misses->items; miss < misses->items + misses->count; miss++) {
+        json_begin_object(out, NULL);
+        json_write_name(out, "limit", settings_limit_name(miss->violation));
+        json_write_real(out, "allowed", miss->allowed);
+        json_write_real(out, "got", miss->got);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
+// `result` may be NULL, and so may the objective to judge it by.
+static void write_run(Buffer *out, const char *key, const RunResult *result,
+                      const Objective *objective) {
     if (!result) {
         json_write_null(out, key);
         return;
@@ -72,6 +88,10 @@ static void write_run(Buffer *out, const char *key, const RunResult *result) {
     Metrics metrics = metrics_of_run(result);
     json_begin_object(out, key);
     write_metrics(out, &metrics);
+    if (objective) {
+        RunMisses misses = objective_misses(objective, result);
+        write_misses(out, &misses);
+    }
     if (result->setup.timeline.count > 0) {
         write_timeline(out, &result->setup.timeline);
     }
@@ -83,10 +103,11 @@ static void write_run(Buffer *out, const char *key, const RunResult *result) {
 }
 
 static void write_sweep(Buffer *out, const Plan *plan) {
+    const Objective *objective = plan->study.has_objective ? &plan->study.objective : NULL;
     write_workload(out, plan);
     json_begin_array(out, "runs");
     for (size_t i = 0; i < plan->study.run_count; i++) {
-        write_run(out, NULL, &plan->study.runs[i]);
+        write_run(out, NULL, &plan->study.runs[i], objective);
     }
     json_end_array(out);
 }
@@ -106,19 +127,22 @@ static void write_sizing(Buffer *out, const Plan *plan) {
     const Search *search = &study->searches[SEARCH_AS_GIVEN];
     write_threads(out, "threads", search);
     write_threads(out, "threadsIfSlower", &study->searches[SEARCH_IF_SLOWER]);
+    advice_write(out, plan);
     advice_write_reason(out, study);
-    write_run(out, "run", sized_run(study));
-    write_run(out, "oneFewer", search->meeting_threads > 1 ? &search->missing : NULL);
+    write_run(out, "run", sized_run(study), NULL);
+    write_run(out, "oneFewer", search->meeting_threads > 1 ? &search->missing : NULL, NULL);
     write_workload(out, plan);
 }
 
 void report_json(const Plan *plan, Buffer *out) {
     json_begin_object(out, NULL);
+    summary_write(out, plan);
     if (plan->study.kind == STUDY_SWEEP) {
         write_sweep(out, plan);
     } else {
         write_sizing(out, plan);
     }
+    choice_write_deploy(out, plan);
     advice_write_assumptions(out, plan);
     Warnings warnings = warnings_empty(out->allocator);
     if (sized_run(&plan->study)) { // they are about the answer itself, so they must not be missed
@@ -131,7 +155,7 @@ void report_json(const Plan *plan, Buffer *out) {
 }
 
 // In CSV every cell is a number or a word of our own, so none needs quoting.
-static void add_header(Buffer *out, const Metrics *metrics) {
+static void add_header(Buffer *out, const Study *study, const Metrics *metrics) {
     for (size_t i = 0; i < metrics->count; i++) {
         const Metric *metric = &metrics->items[i];
         if (i >= POOL_METRICS && metric->group) {
@@ -139,7 +163,18 @@ static void add_header(Buffer *out, const Metrics *metrics) {
         }
         buffer_printf(out, "%s,", metric->name);
     }
-    buffer_add(out, "warnings\n");
+    buffer_add(out, study->has_objective ? "meetsObjective,misses,warnings\n" : "warnings\n");
+}
+
+static void add_miss_cells(Buffer *out, const Objective *objective, const RunResult *result) {
+    RunMisses misses = objective_misses(objective, result);
+    buffer_add(out, misses.count == 0 ? "true," : "false,");
+    for (size_t i = 0; i < misses.count; i++) {
+        const RunMiss *miss = &misses.items[i];
+        buffer_printf(out, "%s%s:%.15g>%.15g", i > 0 ? " " : "",
+                      settings_limit_name(miss->violation), miss->got, miss->allowed);
+    }
+    buffer_add(out, ",");
 }
 
 // A table has no other place for warnings, so each row has the codes of all that concern it.
@@ -147,6 +182,9 @@ static void add_row(Buffer *out, const Plan *plan, const RunResult *result) {
     Metrics metrics = metrics_of_run(result);
     for (size_t i = 0; i < metrics.count; i++) {
         buffer_printf(out, "%s,", metric_format(&metrics.items[i]).text);
+    }
+    if (plan->study.has_objective) {
+        add_miss_cells(out, &plan->study.objective, result);
     }
     Warnings warnings = warnings_empty(out->allocator);
     study_add_run_warnings(&warnings, result);
@@ -158,7 +196,7 @@ static void add_row(Buffer *out, const Plan *plan, const RunResult *result) {
 
 void report_csv(const Plan *plan, Buffer *out) {
     Metrics first = metrics_of_run(&plan->study.runs[0]);
-    add_header(out, &first);
+    add_header(out, &plan->study, &first);
     for (size_t run = 0; run < plan->study.run_count; run++) {
         add_row(out, plan, &plan->study.runs[run]);
     }

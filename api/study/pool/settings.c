@@ -43,6 +43,17 @@ const char *settings_axis_name(size_t axis) {
     return SETTINGS[axis].name;
 }
 
+const char *settings_limit_name(Violation violation) {
+    static const size_t LIMITS[VIOLATION_COUNT] = {
+        [VIOLATION_LOST_FRACTION] = LOST_FRACTION,
+        [VIOLATION_P99_WAIT] = P99_WAIT,
+        [VIOLATION_MEAN_WAIT] = MEAN_WAIT,
+        [VIOLATION_P99_RESPONSE] = P99_RESPONSE,
+    };
+    assert(violation != VIOLATION_NONE);
+    return violation == VIOLATION_OVERLOADED ? "offeredLoad" : SETTINGS[LIMITS[violation]].name;
+}
+
 bool settings_locate_problem(const Settings *settings, const char *parent, Problem *problem) {
     if (problem->code != PROBLEM_INVALID) {
         return false;
@@ -188,6 +199,7 @@ static bool read_json_objective(Settings *settings, Value given, Problem *proble
         return problem_within(problem, "objective");
     }
     settings->objective = objective_from(values);
+    settings->has_objective = given.given;
     return true;
 }
 
@@ -237,8 +249,7 @@ bool settings_from_json(Settings *settings, json_t *document, const Parameter *p
         [OBJECTIVE] = {"objective", .type = FIELD_OBJECT},
     };
     Value values[COUNT] = {0};
-    size_t count = settings->kind == STUDY_SIZING ? COUNT : OBJECTIVE;
-    bool read = fields_read_object(document, (Fields){fields, count}, values, problem) &&
+    bool read = fields_read_object(document, (Fields)FIELDS(fields), values, problem) &&
                 read_parameters_beside_json(settings, parameters, parameter_count, problem) &&
                 read_json_pool(settings, values[POOL], problem) &&
                 read_json_axis(settings, AXIS_LOAD_FACTOR, values[LOAD], problem) &&
@@ -268,12 +279,11 @@ bool settings_from_parameters(Settings *settings, const Parameter *parameters,
             i < AXIS_COUNT ? (Field){settings_axis_name(i), .type = FIELD_TEXT} : SETTINGS[i];
     }
     Value values[COUNT] = {0};
-    size_t count = settings->kind == STUDY_SIZING ? COUNT : COUNT - OBJECTIVE_COUNT;
     settings->are_parameters = true;
-    bool read = fields_read_parameters(parameters, parameter_count, (Fields){fields, count}, values,
+    bool read = fields_read_parameters(parameters, parameter_count, (Fields)FIELDS(fields), values,
                                        problem);
     if (!read) {
-        mention_trace_options((Fields){fields, count}, problem);
+        mention_trace_options((Fields)FIELDS(fields), problem);
     }
     for (size_t axis = 0; read && axis < AXIS_COUNT; axis++) {
         Value text = values[SETTINGS_AT + axis];
@@ -282,6 +292,9 @@ bool settings_from_parameters(Settings *settings, const Parameter *parameters,
         }
     }
     settings->objective = objective_from(values + SETTINGS_AT);
+    for (size_t i = OBJECTIVE_AT; i < SETTING_COUNT; i++) {
+        settings->has_objective |= values[SETTINGS_AT + i].given;
+    }
     settings->bucket_count = (size_t)values[SERIES].integer;
     settings->seed = (uint64_t)value_integer_or(values[SEED], DEFAULT_SEED);
     return read;

@@ -23,6 +23,7 @@ typedef struct {
     bool are_parameters;
     ARRAY(Value) axes[AXIS_COUNT]; // empty where the default applies
     Objective objective;
+    bool has_objective;
     size_t bucket_count;
     uint64_t seed; // a trace's; a JSON workload has its own
 } Settings;
@@ -31,6 +32,9 @@ extern const Field SEED_FIELD;
 enum { DEFAULT_SEED = 1 };
 
 const char *settings_axis_name(size_t axis);
+
+// The name of the limit that a violation breaks.
+const char *settings_limit_name(Violation violation);
 
 // Hands back the document's workload unread. Of the parameters, only `series` goes with JSON.
 bool settings_from_json(Settings *settings, json_t *document, const Parameter *parameters,

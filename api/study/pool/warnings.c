@@ -109,13 +109,9 @@ static void warn_of_illegal_pools(Warnings *warnings, const Plan *plan) {
     warnings_append(warnings, ".");
 }
 
-// In the long run, an overloaded pool turns away the share of the load that it has no threads for.
 static bool passes_by_queueing(const Search *search) {
-    if (search->meeting_threads == 0 || !run_is_overloaded(&search->meeting)) {
-        return false;
-    }
-    double served = (double)search->meeting_threads / demand_offered_load(&search->meeting.demand);
-    return 1 - served > search->objective.lost_fraction;
+    return search->meeting_threads > 0 &&
+           objective_is_outgrown(&search->objective, &search->meeting);
 }
 
 static void warn_of_hidden_overload(Warnings *warnings, const Search *search) {

@@ -20,8 +20,9 @@ def test_the_documented_example_is_what_happens(api, path):
     request = operation["requestBody"]["content"]["application/json"]
     example = operation["responses"]["200"]["content"]["application/json"]["example"]
     reply = api.post(path, request["example"]).ok()
-    assert without(reply, "assumptions") == without(example, "assumptions")
-    assert reply["assumptions"][0] == example["assumptions"][0]
+    for shortened in ("assumptions", "deploy"):
+        del reply[shortened][1:]
+    assert reply == example
 
 
 def test_a_run_worked_out_by_hand(api):

@@ -31,7 +31,7 @@ def durations(distribution, **fields):
     [
         ({"workload": None}, "workload", "an object"),
         ({"pool": None}, "pool.corePoolSize", "required"),
-        ({"objective": {}}, "objective", "not a known field"),
+        ({"objective": {"p95": 1}}, "objective.p95", "not a known field"),
         (pool(model="MANUAL"), "pool.model", "JDK, TOMCAT"),
         (pool(keepAliveSteps=5), "pool.keepAliveSteps", "keepAliveMillis"),
         (pool(keepAliveMillis=-1), "pool.keepAliveMillis", "from 0"),
@@ -87,7 +87,7 @@ def test_bad_json_names_its_cause(api, change, field, mentions):
         ({"corePoolSize": "1,"}, "corePoolSize", "whole number"),
         ({"corePoolSize": "0" * 63 + "12"}, "corePoolSize", "63 bytes"),
         ({"maximumPoolSize": 1}, "maximumPoolSize", "at least corePoolSize"),
-        ({"p99WaitMillis": 1}, "p99WaitMillis", "not a known"),
+        ({"p95WaitMillis": 1}, "p95WaitMillis", "not a known"),
         ({"durationUnits": "ms"}, "durationUnits", "durationUnit."),
         ({"durationUnit": "weeks"}, "durationUnit", "ms"),
         ({"series": 2001}, "series", "2000"),
