@@ -108,6 +108,7 @@ paths:
       tags: [Executors]
       summary: Read the summary, in constant time
       parameters:
+        - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -135,6 +136,7 @@ paths:
                 warnings: []
         "304": {$ref: "#/components/responses/NotModified"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
     patch:
@@ -144,6 +146,7 @@ paths:
       description: All given fields change at once, and are checked on the values that result.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
         content:
           application/json:
@@ -173,6 +176,7 @@ paths:
       description: Its long polls end with a 404, and its streams with `deleted`.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "204": {description: It is gone.}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -195,6 +199,7 @@ paths:
           schema: {$ref: "#/components/schemas/Count"}
         - $ref: "#/components/parameters/AtVersion"
         - $ref: "#/components/parameters/AtStep"
+        - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -225,6 +230,7 @@ paths:
                 queue: [t2]
         "304": {$ref: "#/components/responses/NotModified"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -239,6 +245,7 @@ paths:
       description: It takes a queued task in the next step, not at once.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
         required: true
         content:
@@ -280,6 +287,7 @@ paths:
       description: An idle thread goes at once. A running one first finishes its task.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
           description: Whether it was removed or is now stopping, and if not, why.
@@ -309,6 +317,7 @@ paths:
       summary: Submit a task
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
         required: true
         content:
@@ -351,6 +360,7 @@ paths:
           in: query
           description: Only tasks whose id has this text in it. Case matters.
           schema: {$ref: "#/components/schemas/Name"}
+        - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -369,6 +379,7 @@ paths:
                 next: null
         "304": {$ref: "#/components/responses/NotModified"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -386,6 +397,7 @@ paths:
       tags: [History]
       summary: Read what became of a task
       parameters:
+        - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -399,6 +411,7 @@ paths:
                         startedAt: null, endedAt: null, threadName: null}
         "304": {$ref: "#/components/responses/NotModified"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
     delete:
@@ -407,6 +420,7 @@ paths:
       summary: Take a task out of the queue
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
           description: Whether it was queued.
@@ -436,6 +450,7 @@ paths:
       description: The cost follows the events, not the steps. The clock cannot pass 2^53 - 1.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
         content:
           application/json:
@@ -472,6 +487,7 @@ paths:
       summary: Take no new tasks, and let the rest finish
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
           description: Whether the shutdown began, and if not, why.
@@ -501,6 +517,7 @@ paths:
       description: An interruptible task ends in the next step. The others run to their end.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
           description: The tasks that will never run.
@@ -531,6 +548,7 @@ paths:
       summary: Create the missing core threads (JDK and TOMCAT only)
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
           description: How many were created.
@@ -564,6 +582,7 @@ paths:
         wake-ups.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
         required: true
         content:
@@ -607,6 +626,7 @@ paths:
           schema: {$ref: "#/components/schemas/Count"}
         - $ref: "#/components/parameters/AtVersion"
         - $ref: "#/components/parameters/AtStep"
+        - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -635,6 +655,7 @@ paths:
                   - {op: step, steps: 1}
         "304": {$ref: "#/components/responses/NotModified"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
@@ -1310,7 +1331,7 @@ components:
     IfNoneMatch:
       name: If-None-Match
       in: header
-      description: An `ETag` of this executor. If it has not changed since, the reply is a 304.
+      description: An `ETag` of this executor. If it is current, a read gets a 304 and a change a 412.
       schema: {type: string}
 
   headers:
@@ -1377,7 +1398,7 @@ components:
           example: {title: Conflict, status: 409, code: DUPLICATE_TASK_ID, field: taskId,
                     detail: The task id t1 was used before.}
     Stale:
-      description: "`VERSION_MISMATCH`: the executor has changed since the `ETag` in `If-Match`."
+      description: "`VERSION_MISMATCH`: `If-Match` is stale, or a change's `If-None-Match` is current."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

@@ -9,28 +9,47 @@ static size_t footprint(size_t size) {
 }
 
 size_t budget_ceiling(const Budget *budget, Spending spending) {
-    static const size_t SIXTEENTHS[] = {
-        [SPEND_ON_GROWTH] = 11, [SPEND_ON_EXECUTORS] = 12, [SPEND_ON_READING] = 15};
-    return spending == SPEND_REGARDLESS ? SIZE_MAX : budget->limit / 16 * SIXTEENTHS[spending];
+    static const size_t PARTS_OF_32[] = {
+        [SPEND_ON_GROWTH] = 22,      [SPEND_ON_EXECUTORS] = 24,     [SPEND_ON_READING] = 28,
+        [SPEND_ON_CONNECTIONS] = 29, [SPEND_ON_SMALL_READING] = 30,
+    };
+    return spending == SPEND_REGARDLESS ? SIZE_MAX : budget->limit / 32 * PARTS_OF_32[spending];
 }
 
 static size_t ceiling_for(const Account *account, size_t new_used) {
     if (account->spending == SPEND_REGARDLESS || new_used <= account->free_bytes) {
         return SIZE_MAX;
     }
-    return new_used > account->cap ? 0 : budget_ceiling(account->budget, account->spending);
+    if (new_used > account->cap) {
+        return 0;
+    }
+    bool is_small_reply = account->spending == SPEND_ON_READING && new_used <= SMALL_REPLY_BYTES;
+    return budget_ceiling(account->budget,
+                          is_small_reply ? SPEND_ON_SMALL_READING : account->spending);
 }
 
-static bool withdraw(Account *account, size_t bytes) {
-    size_t ceiling = ceiling_for(account, account->used + bytes);
-    size_t used = atomic_load(&account->budget->used);
+static bool charge_within(Budget *budget, size_t bytes, size_t ceiling) {
+    size_t used = atomic_load(&budget->used);
     do {
         if (used + bytes > ceiling) {
             return false;
         }
-    } while (!atomic_compare_exchange_weak(&account->budget->used, &used, used + bytes));
-    account->used += bytes;
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
     return true;
+}
+
+static bool withdraw(Account *account, size_t bytes) {
+    Budget *budget = account->budget;
+    size_t ceiling = ceiling_for(account, account->used + bytes);
+    bool is_charged = charge_within(budget, bytes, ceiling);
+    if (!is_charged && budget->reclaim && account->used + bytes <= ceiling) {
+        budget->reclaim(budget->reclaim_context, ceiling - bytes);
+        is_charged = charge_within(budget, bytes, ceiling);
+    }
+    if (is_charged) {
+        account->used += bytes;
+    }
+    return is_charged;
 }
 
 static void repay(Account *account, size_t bytes) {

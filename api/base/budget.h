@@ -9,20 +9,31 @@
 #include "core/base/allocator.h"
 
 // Shared by all threads.
-typedef struct {
+typedef struct Budget {
     size_t limit;
     atomic_size_t used;
     Allocator *source; // thread-safe
+
+    // Optional: frees cached data, if it can, until at most `wanted_used` bytes are in use. It is
+    // called before an allocation is refused, on the thread that allocates.
+    void (*reclaim)(void *context, size_t wanted_used);
+    void *reclaim_context;
 } Budget;
 
 // Each kind may fill more of the budget than the one before. So large bodies leave room for
-// executors, and executors leave room for reads. The last sixteenth is for malloc's overhead.
+// executors, executors for reads, and large replies for new clients and their small requests. The
+// last sixteenth is for malloc's overhead.
 typedef enum {
-    SPEND_ON_GROWTH,    // bodies, their trees, and simulations: up to 11/16
-    SPEND_ON_EXECUTORS, // up to 12/16
-    SPEND_ON_READING,   // replies: up to 15/16
-    SPEND_REGARDLESS,   // counted but never refused: what was acknowledged must load
+    SPEND_ON_GROWTH,        // bodies, their trees, and simulations: up to 22/32
+    SPEND_ON_EXECUTORS,     // up to 24/32
+    SPEND_ON_READING,       // replies: up to 28/32
+    SPEND_ON_CONNECTIONS,   // up to 29/32
+    SPEND_ON_SMALL_READING, // SPEND_ON_READING, within SMALL_REPLY_BYTES: up to 30/32
+    SPEND_REGARDLESS,       // counted but never refused: what was acknowledged must load
 } Spending;
+
+// A socket's buffer takes a reply of this size at once, so it does not wait for a slow client.
+enum { SMALL_REPLY_BYTES = 64 << 10 };
 
 // An account's `free_bytes` for one small request, so that those work even when the budget is
 // spent.

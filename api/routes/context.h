@@ -51,6 +51,9 @@ static inline Executor *context_executor(const Request *request) {
 // Sets the problem unless the handle holds a working executor.
 bool context_require_executor(Request *request);
 
+// As executor_replay_to, but it gives up when nobody waits for the reply, and sets the problem.
+bool context_replay_to(Request *request, Moment moment, Pool *past);
+
 // Sets the problem, and returns false. It needs no context.
 bool context_explain_no_executor(Request *request);
 

@@ -38,14 +38,14 @@ typedef struct {
     Fields query;
     // Set to read `request->parameters` oneself instead.
     bool reads_own_query;
-    // Optional, and quick: the last part of request_open.
+    // Optional, and quick: called by request_admit, before the body is read.
     bool (*open)(Request *request);
     // Writes the reply, which begins as an empty 200 of JSON.
     bool (*serve)(Request *request);
 
     // For DRIVER_EXECUTOR.
-    Effect effect; // a read honours If-None-Match, and the others If-Match
-    // Set when the reply carries no ETag; a read then ignores If-None-Match.
+    Effect effect;
+    // Set when the reply carries no ETag; a read then ignores If-Match and If-None-Match.
     bool omits_etag;
     // Optional: fills in the new context from the query and headers that `open` has checked.
     void (*prepare)(Request *request);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "api/routes/allowance.h"
 #include "api/routes/context.h"
 #include "api/routes/service.h"
 
@@ -50,7 +51,7 @@ static bool is_not_modified(const Request *request) {
 
 static bool check_if_match(Request *request) {
     Effect effect = endpoint_of(request)->effect;
-    if (!request->head.if_match || effect == EFFECT_READ) {
+    if (!request->head.if_match || (effect == EFFECT_READ && endpoint_of(request)->omits_etag)) {
         return true;
     }
     Revision revision = handle_revision(context_handle(request));
@@ -71,6 +72,20 @@ static bool check_if_match(Request *request) {
                        request->reply.etag, revision.version);
 }
 
+// A creation over an existing executor fails anyway, and that error comes first (RFC 9110, 13.2.1).
+static bool check_if_none_match(Request *request) {
+    Effect effect = endpoint_of(request)->effect;
+    Revision revision = handle_revision(context_handle(request));
+    if (!request->head.if_none_match || effect == EFFECT_READ || effect == EFFECT_CREATE ||
+        !etag_is_listed(revision, request->head.if_none_match)) {
+        return true;
+    }
+    etag_format(revision, request->reply.etag);
+    return problem_set(&request->problem, PROBLEM_VERSION_MISMATCH, NULL,
+                       "If-None-Match matches the current ETag, %s. Nothing was done.",
+                       request->reply.etag);
+}
+
 static bool run_handler(Request *request) {
     const Endpoint *endpoint = endpoint_of(request);
     if (!endpoint->serves_absent && !context_require_executor(request)) {
@@ -80,12 +95,12 @@ static bool run_handler(Request *request) {
     if (executor && endpoint->check && !endpoint->check(request, executor)) {
         return false;
     }
+    if (!check_if_match(request) || !check_if_none_match(request)) {
+        return false;
+    }
     if (is_not_modified(request)) {
         request->reply.status = 304;
         return true;
-    }
-    if (!check_if_match(request)) {
-        return false;
     }
     return endpoint->serve(request);
 }
@@ -111,8 +126,10 @@ static OperationResult serve(Operation *operation) {
     Request *request = context->request;
     context->awaits = AWAIT_NOTHING;
     context->cursor_before = context->cursor;
-    request->memory.spending = SPEND_ON_READING;
-    if (run_handler(request) && !endpoint_of(request)->omits_etag) {
+    allowance_grant(request);
+    bool is_served = run_handler(request);
+    allowance_withdraw(request);
+    if (is_served && !endpoint_of(request)->omits_etag) {
         etag_format(handle_revision(operation->handle), request->reply.etag);
     }
     if (context->awaits != AWAIT_NOTHING) {
@@ -159,6 +176,7 @@ static bool open_context(Request *request) {
     }
     context->request = request;
     request->state = context;
+    request->may_take_long |= endpoint->effect == EFFECT_READ; // it may need a replay
     if (endpoint->prepare) {
         endpoint->prepare(request);
     }

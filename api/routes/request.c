@@ -1,10 +1,10 @@
 #include "api/routes/request.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "api/base/clock.h"
 #include "api/base/json_writer.h"
+#include "api/routes/accept.h"
 #include "api/routes/service.h"
 #include "api/routes/target.h"
 
@@ -38,12 +38,16 @@ void request_open(Request *request, Service *service, const RequestHead *head,
     request->document.allocator = &request->memory.allocator;
     request->reply.body.allocator = &request->memory.allocator;
     request_reset_reply(request);
-    if (!target_resolve(request) || !check_declared_size(request)) {
-        return;
+    if (target_resolve(request)) {
+        check_declared_size(request);
     }
-    if (request->route->endpoint->open) {
+}
+
+bool request_admit(Request *request) {
+    if (!request->problem.code && request->route->endpoint->open) {
         request->route->endpoint->open(request);
     }
+    return !request->problem.code;
 }
 
 void request_gather(Request *request, const char *bytes, size_t length) {
@@ -117,29 +121,35 @@ void request_interrupt(Request *request, Interruption interruption) {
     }
 }
 
+static void free_reply_body(Request *request) {
+    if (request->unsent_bytes > 0) {
+        request->service->unsent_bytes -= request->unsent_bytes;
+        request->unsent_bytes = 0;
+    }
+    buffer_free(&request->reply.body);
+}
+
 void request_close(Request *request) {
     if (request->route && driver_of(request)->close) {
         driver_of(request)->close(request);
     }
     buffer_free(&request->body);
-    buffer_free(&request->reply.body);
+    free_reply_body(request);
     document_free(&request->document);
 }
 
-// The weight that an Accept header gives to a media type by name; 0 if it does not name it.
-static double weight_of(const char *accept, const char *media_type) {
-    const char *named = accept ? strcasestr(accept, media_type) : NULL;
-    if (!named) {
-        return 0;
-    }
-    const char *weight = strcasestr(named, "q=");
-    return weight && weight < strchrnul(named, ',') ? strtod(weight + strlen("q="), NULL) : 1;
-}
-
+// Clients add wildcards without meaning much by them. So a wildcard chooses another type only when
+// JSON is not acceptable, and never chooses a stream, which may have no end.
 bool request_prefers(const Request *request, const char *media_type) {
-    const char *accept = request->head.accept;
-    double weight = weight_of(accept, media_type);
-    return weight > 0 && weight >= weight_of(accept, MEDIA_JSON);
+    Acceptance offered = accept_look_up(request->head.accept, media_type);
+    if (offered.weight <= 0) {
+        return false;
+    }
+    double json_weight = accept_look_up(request->head.accept, MEDIA_JSON).weight;
+    if (offered.match == ACCEPT_BY_NAME) {
+        return offered.weight >= json_weight;
+    }
+    return json_weight <= 0 && media_type != MEDIA_EVENT_STREAM;
 }
 
 bool request_is_head(const Request *request) {
@@ -148,7 +158,7 @@ bool request_is_head(const Request *request) {
 
 void request_reset_reply(Request *request) {
     Reply *reply = &request->reply;
-    buffer_free(&reply->body);
+    free_reply_body(request);
     *reply = (Reply){.status = 200, .content_type = MEDIA_JSON, .body = reply->body};
     request->problem.code = PROBLEM_NONE;
 }
@@ -187,10 +197,32 @@ static void reply_with_problem(Request *request) {
     }
 }
 
+static bool is_read(const Request *request) {
+    return request->route && strcmp(request->route->method, "GET") == 0;
+}
+
+// Watchers are left out, because one change wakes all of them at once.
+static bool is_large_read(const Request *request) {
+    return request->reply.body.length > SMALL_REPLY_BYTES && is_read(request) &&
+           request->wait_millis == 0;
+}
+
+// Clients that do not read their replies must leave room for everyone's changes.
+static void count_unsent_reply(Request *request) {
+    Service *service = request->service;
+    if (service->unsent_bytes > service->budget.limit / 4) {
+        problem_set(&request->problem, PROBLEM_BUSY, NULL,
+                    "Large replies that other clients have yet to read fill a quarter of "
+                    "--max-memory. Retry, or ask for less.");
+        return;
+    }
+    request->unsent_bytes = request->reply.body.capacity;
+    service->unsent_bytes += request->unsent_bytes;
+}
+
 // A read needs memory only while it is being answered, so the lack of it passes.
 static void make_read_retryable(Request *request) {
-    bool is_read = request->route && strcmp(request->route->method, "GET") == 0;
-    if (is_read && request->problem.code == PROBLEM_OUT_OF_CAPACITY) {
+    if (is_read(request) && request->problem.code == PROBLEM_OUT_OF_CAPACITY) {
         problem_set(
             &request->problem, PROBLEM_BUSY, NULL,
             "There is no memory for this reply now, within --max-memory. Retry, or ask for less.");
@@ -204,6 +236,9 @@ bool request_finish_reply(Request *request) {
     }
     if (!request->problem.code && reply->body.failed) {
         problem_out_of_memory(&request->problem);
+    }
+    if (!request->problem.code && is_large_read(request)) {
+        count_unsent_reply(request);
     }
     if (request->problem.code) {
         make_read_retryable(request);

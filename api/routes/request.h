@@ -3,6 +3,7 @@
 // The transport owns the struct and makes these calls, from one thread:
 //
 //   request_open       once
+//   request_admit      once, unless the transport refuses the request
 //   request_receive    for each piece of the body
 //   request_dispatch   when the body is complete, and again after each reply that `continues`
 //   request_close      once, at any time when the API does not hold the request
@@ -62,7 +63,7 @@ typedef struct {
 } Reply;
 
 struct Request {
-    // Set by request_open, and constant from then on.
+    // Set by request_open and request_admit, and constant from then on.
     Service *service;
     void (*ready)(Request *request);
     RequestHead head;
@@ -83,7 +84,8 @@ struct Request {
     Buffer body;
     Document document;
     Reply reply;
-    bool streaming; // a first piece has been handed over
+    bool streaming;      // a first piece has been handed over
+    size_t unsent_bytes; // its part of the service's
     Job job;
     void *state; // the driver's own
 
@@ -98,10 +100,13 @@ struct Request {
 
 // For the transport.
 
-// Finds the route and reads the query. A refusal is left in `problem`, where the transport may put
-// its own; the body is then discarded, and a dispatch answers at once.
+// Finds the route and reads the query, and reserves nothing. A refusal is left in `problem`, where
+// the transport may put its own; the body is then discarded, and a dispatch answers at once.
 void request_open(Request *request, Service *service, const RequestHead *head,
                   void (*ready)(Request *request));
+
+// Takes what the endpoint needs, such as a simulation's slot. Returns false if there is a problem.
+bool request_admit(Request *request);
 
 // Takes all the bytes. Returns false when the transport must wait for `ready` before going on.
 bool request_receive(Request *request, const char *bytes, size_t length);
@@ -119,7 +124,7 @@ void request_gather(Request *request, const char *bytes, size_t length);
 // Parses `body` into `document`, and frees it.
 bool request_parse_body(Request *request);
 
-// Whether the Accept header names this media type, and weighs JSON no higher.
+// Whether the Accept header asks for this media type in place of JSON.
 bool request_prefers(const Request *request, const char *media_type);
 bool request_is_head(const Request *request);
 

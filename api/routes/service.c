@@ -18,6 +18,7 @@ void service_init(Service *service, const ServiceSetup *setup) {
         &service->registry,
         (RegistryLimits){limits->max_executors, limits->max_waiters, limits->idle_ttl_seconds},
         &service->budget, setup->scheduler, setup->store);
+    cache_yield_to_requests(&service->registry);
     cache_follow_store(&service->registry);
 }
 

@@ -42,6 +42,7 @@ struct Service {
     Registry registry;
     HttpMetrics metrics;
     _Atomic int64_t simulations; // requests that are being read or run
+    atomic_size_t unsent_bytes;  // large replies to reads, until their clients have taken them
 };
 
 // Call before any request is opened.

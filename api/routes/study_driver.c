@@ -5,6 +5,7 @@
 
 #include "api/base/clock.h"
 #include "api/base/json_writer.h"
+#include "api/routes/accept.h"
 #include "api/routes/routes.h"
 #include "api/routes/service.h"
 #include "api/routes/study_driver.h"
@@ -228,11 +229,15 @@ static void close_request(Request *request) {
 }
 
 static ReplyForm form_for(const Request *request) {
-    if (request_prefers(request, MEDIA_EVENT_STREAM)) {
+    static const char CSV[] = "text/csv";
+    const char *accept = request->head.accept;
+    bool wants_csv = request->route->question->has_csv && request_prefers(request, CSV);
+    double csv_weight = wants_csv ? accept_look_up(accept, CSV).weight : 0;
+    if (request_prefers(request, MEDIA_EVENT_STREAM) &&
+        accept_look_up(accept, MEDIA_EVENT_STREAM).weight >= csv_weight) {
         return REPLY_STREAM;
     }
-    bool has_csv = request->route->question->has_csv;
-    return has_csv && request_prefers(request, "text/csv") ? REPLY_CSV : REPLY_JSON;
+    return wants_csv ? REPLY_CSV : REPLY_JSON;
 }
 
 static bool open_question(Simulation *simulation, Request *request) {

@@ -168,10 +168,10 @@ CommandError executor_apply(Executor *executor, const Command *command, CommandR
     return error;
 }
 
-static bool replay(const History *history, Moment moment, void (*pause)(void), Pool *pool) {
+static bool replay(const History *history, Moment moment, ReplayMonitor *monitor, Pool *pool) {
     for (int64_t version = 1; version <= moment.version; version++) {
-        if (pause && version % COMMANDS_BETWEEN_PAUSES == 0) {
-            pause();
+        if (monitor && version % COMMANDS_BETWEEN_PAUSES == 0 && !monitor->may_go_on(monitor)) {
+            return false;
         }
         Command command = history_command(history, version);
         if (command.op == OP_STEP && command.steps > moment.step - pool->now) {
@@ -229,11 +229,11 @@ Moment executor_moment_at_step(const Executor *executor, int64_t step) {
 }
 
 bool executor_replay_to(const Executor *executor, Moment moment, Allocator *allocator,
-                        void (*pause)(void), Pool *past) {
+                        ReplayMonitor *monitor, Pool *past) {
     if (!pool_init(past, &executor->first_config, allocator, (EventSink){0})) {
         return false;
     }
-    if (!replay(&executor->history, moment, pause, past)) {
+    if (!replay(&executor->history, moment, monitor, past)) {
         pool_destroy(past);
         return false;
     }

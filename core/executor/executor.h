@@ -78,10 +78,15 @@ int64_t executor_replay_cost(const Executor *executor);
 Moment executor_moment_at_version(const Executor *executor, int64_t version);
 Moment executor_moment_at_step(const Executor *executor, int64_t step);
 
+// Asked now and then during a long replay, which ends if the answer is false.
+typedef struct ReplayMonitor {
+    bool (*may_go_on)(struct ReplayMonitor *self);
+} ReplayMonitor;
+
 // Initialises `past` as the pool was at that moment; it borrows the executor's names, and the
-// caller destroys it. `pause`, unless NULL, is called now and then during a long replay.
-// Returns false, with nothing to destroy, when memory runs out.
+// caller destroys it. `monitor` may be NULL.
+// Returns false, with nothing to destroy, when memory runs out or the monitor ends the replay.
 bool executor_replay_to(const Executor *executor, Moment moment, Allocator *allocator,
-                        void (*pause)(void), Pool *past);
+                        ReplayMonitor *monitor, Pool *past);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct {
     Loop *loop;
     Http *http;
     int fd;
+    int spare_fd; // closed for a moment to refuse a client when no other is left; or -1
     int64_t max_connections;
     Watch readable;
     Timer pause;

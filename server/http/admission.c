@@ -96,7 +96,7 @@ static bool may_go_on(Connection *connection) {
         !check_encoding(connection, "Content-Encoding", "identity")) {
         return false;
     }
-    return !request->problem.code;
+    return request_admit(request);
 }
 
 // A reply that is queued before the body has been read closes the connection, so only a body that

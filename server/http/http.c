@@ -3,6 +3,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "api/executors/pipeline/pipeline.h"
 #include "server/http/connection.h"
 
 static void on_connection(void *thread, struct MHD_Connection *mhd, void **connection,
@@ -165,6 +166,7 @@ void http_drain(Http *http) {
 }
 
 void http_stop(Http *http) {
+    pipeline_stop(&http->service->registry);
     for (size_t i = 0; i < http->thread_count; i++) {
         loop_post(&http->threads[i].loop, &http->threads[i].stop);
     }

@@ -105,6 +105,16 @@ static struct MHD_Response *respond_with(const char *bytes, size_t length) {
     return MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_PERSISTENT);
 }
 
+// A 304 must not state a length other than that of the 200. Before 1.0, libmicrohttpd leaves the
+// length out only by closing the connection, which would cost a polling client far more.
+static void omit_length(struct MHD_Response *response) {
+#if MHD_VERSION >= 0x00097701
+    MHD_set_response_options(response, MHD_RF_HEAD_ONLY_RESPONSE, MHD_RO_END);
+#else
+    (void)response;
+#endif
+}
+
 bool response_send(Connection *connection) {
     const Reply *reply = &connection->request.reply;
     size_t length = reply->asset ? reply->asset->length : reply->body.length;
@@ -115,6 +125,9 @@ bool response_send(Connection *connection) {
             : respond_with(reply->asset ? reply->asset->bytes : reply->body.bytes, length);
     if (!response) {
         return false;
+    }
+    if (reply->status == MHD_HTTP_NOT_MODIFIED) {
+        omit_length(response);
     }
     add_content_headers(response, reply);
     add_problem_headers(response, &connection->request);

@@ -84,6 +84,7 @@ Call *call_send_bytes(Node *node, const char *line, size_t length) {
     }
     head.content_length = rest ? length - (size_t)(rest - call->line) : 0;
     request_open(&call->request, &node->service, &head, on_ready);
+    request_admit(&call->request);
     if (rest) {
         size_t half = head.content_length / 2;
         upload(call, rest, half);

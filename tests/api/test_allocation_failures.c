@@ -24,6 +24,7 @@ static const char *const STUDIES[] = {
     "POST /sizing {\"objective\":{\"p99WaitMillis\":10}," WORKLOAD "}",
     "POST /sizing?p99WaitMillis=10 " TRACE,
     "GET /healthz",
+    "GET /access",
     "GET /",
     "GET /openapi.yaml",
     "GET /assets/index.html",

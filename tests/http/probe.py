@@ -9,6 +9,7 @@ import select
 import signal
 import socket
 import struct
+import subprocess
 from pathlib import Path
 
 from harness import Client, Reply, wait_until
@@ -17,6 +18,12 @@ from harness.waiting import PATIENCE_SECONDS
 MIB = 1 << 20
 IS_SANITIZED = bool(os.environ.get("SANITIZER"))
 STREAM = {"Accept": "text/event-stream"}
+
+
+def http_library_version():
+    """That of the libmicrohttpd which the build finds, as (major, minor)."""
+    found = subprocess.check_output(["pkg-config", "--modversion", "libmicrohttpd"], text=True)
+    return tuple(map(int, found.split(".")[:2]))
 
 
 def message(method, target, body=b"", headers=None, version="1.1"):

@@ -45,49 +45,65 @@ void cache_evict_later(Registry *registry, const char *id) {
     registry_release(handle);
 }
 
-// The fuller the budget, the fresher the executors that must go.
+// Which executors to unload, and how far.
 typedef struct {
-    size_t above_sixteenths;
     int64_t idle_seconds;
-} Pressure;
-
-static const Pressure LOW_PRESSURE = {4, 60};
-static const Pressure MEDIUM_PRESSURE = {6, 2};
-static const Pressure HIGH_PRESSURE = {8, 0}; // executors stop at 12, and one may take 4
-
-static bool uses_more_than(const Registry *registry, size_t sixteenths) {
-    return registry->budget->used > registry->budget->limit / 16 * sixteenths;
-}
+    size_t wanted_used;
+} Unloading;
 
 // It goes on a little further than it must, so that the next walk is some way off.
 static bool unload_one(Handle *handle, void *context) {
-    const Pressure *pressure = context;
+    const Unloading *unloading = context;
+    const Budget *budget = handle->registry->budget;
     int64_t idle_micros = monotonic_micros() - handle->touched_at_micros;
-    if (idle_micros >= pressure->idle_seconds * MICROS_PER_SECOND && handle_claim_if_idle(handle)) {
+    if (idle_micros >= unloading->idle_seconds * MICROS_PER_SECOND &&
+        handle_claim_if_idle(handle)) {
         handle_drop(handle); // not published, so that watchers stay parked
         release_or_schedule(handle);
     }
-    return !uses_more_than(handle->registry, pressure->above_sixteenths - 1);
+    return budget->used + budget->limit / 16 <= unloading->wanted_used;
 }
 
-static void unload(Registry *registry, Pressure pressure) {
+static void unload(Registry *registry, Unloading unloading) {
     if (registry->store && registry->loaded_executors > 0 &&
-        uses_more_than(registry, pressure.above_sixteenths)) {
-        registry_walk(registry, (IdRange){"", "", 1}, unload_one, &pressure);
+        registry->budget->used > unloading.wanted_used) {
+        registry_walk(registry, (IdRange){"", "", 1}, unload_one, &unloading);
     }
 }
 
+// The fuller the budget, the fresher the executors that must go.
+enum { LONG_IDLE_SECONDS = 60, BRIEF_IDLE_SECONDS = 2 };
+enum { LOW_PRESSURE = 4, MEDIUM_PRESSURE = 6, HIGH_PRESSURE = 8 }; // in sixteenths
+
+static size_t sixteenths(const Registry *registry, size_t count) {
+    return registry->budget->limit / 16 * count;
+}
+
+static void relieve_pressure(Registry *registry) {
+    unload(registry, (Unloading){BRIEF_IDLE_SECONDS, sixteenths(registry, MEDIUM_PRESSURE)});
+    unload(registry, (Unloading){0, sixteenths(registry, HIGH_PRESSURE)});
+}
+
+// Executors stop at 12 sixteenths, and one may take 4.
 void cache_make_room(Registry *registry) {
-    if (uses_more_than(registry, HIGH_PRESSURE.above_sixteenths)) {
-        unload(registry, MEDIUM_PRESSURE);
-        unload(registry, HIGH_PRESSURE);
+    if (registry->budget->used > sixteenths(registry, HIGH_PRESSURE)) {
+        relieve_pressure(registry);
     }
 }
 
 void cache_trim(Registry *registry) {
-    unload(registry, LOW_PRESSURE);
-    unload(registry, MEDIUM_PRESSURE);
-    unload(registry, HIGH_PRESSURE);
+    unload(registry, (Unloading){LONG_IDLE_SECONDS, sixteenths(registry, LOW_PRESSURE)});
+    relieve_pressure(registry);
+}
+
+static void reclaim(void *registry, size_t wanted_used) {
+    unload(registry, (Unloading){BRIEF_IDLE_SECONDS, wanted_used});
+    unload(registry, (Unloading){0, wanted_used});
+}
+
+void cache_yield_to_requests(Registry *registry) {
+    registry->budget->reclaim = reclaim;
+    registry->budget->reclaim_context = registry;
 }
 
 static bool catch_up_later(Handle *handle, void *context) {

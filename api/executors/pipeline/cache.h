@@ -22,6 +22,11 @@ void cache_make_room(Registry *registry);
 // The same, and also unloads those long unused while the budget is far from full.
 void cache_trim(Registry *registry);
 
+// Makes the budget unload idle executors before it refuses an allocation. That is rare, so it may
+// happen on any thread. No allocation that can be refused may hold the registry's or a handle's
+// mutex.
+void cache_yield_to_requests(Registry *registry);
+
 // Makes changes by other nodes wake this node's watchers.
 void cache_follow_store(Registry *registry);
 

@@ -97,7 +97,7 @@ void journal_entry_free(JournalEntry *entry) {
 
 // Reading.
 
-typedef enum { REPLAY_OK, REPLAY_DIFFERS, REPLAY_NO_MEMORY } ReplayResult;
+typedef enum { REPLAY_OK, REPLAY_DIFFERS, REPLAY_NO_MEMORY, REPLAY_STOPPED } ReplayResult;
 
 typedef struct {
     StoreReader reader;
@@ -195,8 +195,14 @@ static ReplayResult replay_row(const Replay *replay, json_t *commands, const Sto
     return agrees ? REPLAY_OK : REPLAY_DIFFERS;
 }
 
+// A load goes on when its client leaves. Otherwise an executor that takes longer to load than its
+// clients wait could never be used.
 static bool on_row(StoreReader *reader, const StoredRow *row) {
     Replay *replay = CONTAINER_OF(reader, Replay, reader);
+    if (replay->handle->registry->is_stopping) {
+        replay->result = REPLAY_STOPPED;
+        return false;
+    }
     json_t *commands = parse(replay, row->commands);
     if (commands) {
         replay->result = replay_row(replay, commands, row);
@@ -230,6 +236,9 @@ static bool finish_replay(const Replay *replay, StoreStatus status, Problem *pro
     }
     if (replay->result == REPLAY_NO_MEMORY) {
         return problem_out_of_memory(problem);
+    }
+    if (replay->result == REPLAY_STOPPED) {
+        return registry_check_running(handle->registry, problem);
     }
     if (status == STORE_OK && !is_whole) {
         handle->incarnation = replay->incarnation;

@@ -68,12 +68,11 @@ static Next run_round(Handle *handle, ThreadKind thread) {
 
     // Catch up with the store.
     bool head_only = reads_store && needs_only_head(handle, &work);
-    bool is_current = true;
     Problem problem;
-    if (head_only) {
-        is_current = journal_read_head(handle, &problem);
-    } else if (reads_store) {
-        is_current = journal_catch_up(handle, &problem);
+    bool is_current = registry_check_running(handle->registry, &problem);
+    if (is_current && reads_store) {
+        is_current =
+            head_only ? journal_read_head(handle, &problem) : journal_catch_up(handle, &problem);
     }
     handle_publish(handle);
     if (!is_current) {
@@ -202,6 +201,10 @@ bool pipeline_admit_waiter(Operation *operation, Problem *problem) {
     }
     operation->counts_as_waiter = true;
     return true;
+}
+
+void pipeline_stop(Registry *registry) {
+    registry->is_stopping = true;
 }
 
 void pipeline_close(Operation *operation) {

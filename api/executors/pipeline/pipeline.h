@@ -33,6 +33,10 @@ void pipeline_interrupt(Operation *operation, ThreadKind thread);
 // until it is closed, or sets the problem.
 bool pipeline_admit_waiter(Operation *operation, Problem *problem);
 
+// From now on, operations that have not been served fail, and a load from the store ends early.
+// Commits that have begun are finished. Thread-safe.
+void pipeline_stop(Registry *registry);
+
 // The pipeline must not be holding the operation.
 void pipeline_close(Operation *operation);
 

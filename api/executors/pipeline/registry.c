@@ -136,6 +136,13 @@ void registry_walk(Registry *registry, IdRange range, bool (*visit)(Handle *hand
     }
 }
 
+bool registry_check_running(const Registry *registry, Problem *problem) {
+    if (registry->is_stopping) {
+        return problem_set(problem, PROBLEM_BUSY, NULL, "The server is shutting down.");
+    }
+    return true;
+}
+
 bool registry_check_store(const Registry *registry, StoreStatus status, Problem *problem) {
     switch (status) {
     case STORE_OK:

@@ -29,6 +29,7 @@ struct Registry {
 
     _Atomic int64_t loaded_executors;
     _Atomic int64_t waiters; // long polls and streams
+    atomic_bool is_stopping; // see pipeline_stop
     StoreVisitor on_change;  // the cache's subscription to a shared store
 
     // For housekeeping.
@@ -61,6 +62,9 @@ bool registry_release_if_done(Handle *handle);
 // returned true `range.limit` times.
 void registry_walk(Registry *registry, IdRange range, bool (*visit)(Handle *handle, void *context),
                    void *context);
+
+// Sets the problem once the pipeline is stopping.
+bool registry_check_running(const Registry *registry, Problem *problem);
 
 // Returns true for STORE_OK, and otherwise sets the problem that the status means.
 bool registry_check_store(const Registry *registry, StoreStatus status, Problem *problem);

@@ -81,6 +81,9 @@ Cost transaction_serve(Transaction *transaction, struct OperationList *waiting, 
     size_t count = 0;
     size_t reply_bytes = 0;
     for (Operation *operation; (operation = TAILQ_FIRST(waiting)); count++) {
+        if (transaction->handle->registry->is_stopping) {
+            break;
+        }
         if (is_slice_full(thread, count, reply_bytes)) {
             return COST_BULK;
         }

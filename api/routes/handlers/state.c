@@ -45,8 +45,8 @@ static bool serve(Request *request) {
         return true;
     }
     Pool past;
-    if (!executor_replay_to(executor, moment, &request->memory.allocator, scheduler_yield, &past)) {
-        return problem_out_of_memory(&request->problem);
+    if (!context_replay_to(request, moment, &past)) {
+        return false;
     }
     write_state(request, &past, moment.version);
     pool_destroy(&past);

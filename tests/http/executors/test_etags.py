@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from building import step, unchanged
+from probe import http_library_version
 
 READS = ["", "/state", "/commands", "/tasks", "/tasks/t1"]
 CHANGES = [
@@ -98,3 +99,33 @@ def test_a_cached_etag_hides_no_error(demo):
     demo.get("/state", headers=cached, queueLimit="x").problem(422, "INVALID", "queueLimit")
     demo.get("/state", headers=cached, atVersion=5).problem(422, "INVALID", "atVersion")
     demo.get("/commands", headers=cached, atStep=2).problem(422, "INVALID", "atStep")
+
+
+@pytest.mark.parametrize("method, path, body", [*CHANGES, ("DELETE", "", None)])
+def test_if_none_match_guards_a_change(demo, method, path, body):
+    with unchanged(demo):
+        for tag in demo.get().etag, "*":
+            refused = demo.request(method, path, body, {"If-None-Match": tag})
+            assert "If-None-Match" in refused.problem(412, "VERSION_MISMATCH")
+    assert demo.request(method, path, body, {"If-None-Match": '"other"'}).status < 300
+
+
+def test_a_creation_with_if_none_match_still_gets_its_own_error(api, prefix):
+    request = f"/executors/{prefix}", {"corePoolSize": 1}, {"If-None-Match": "*"}
+    api.put(*request).ok(201)
+    api.put(*request).problem(409, "EXECUTOR_EXISTS")
+
+
+@pytest.mark.parametrize("path", READS)
+def test_if_match_guards_a_read_and_comes_before_if_none_match(demo, path):
+    stale, fresh = demo.get().etag, demo.post("/step").etag
+    demo.get(path, headers={"If-Match": fresh}).ok()
+    for others in {}, {"If-None-Match": fresh}:
+        demo.get(path, headers={"If-Match": stale} | others).problem(412, "VERSION_MISMATCH")
+
+
+@pytest.mark.skipif(http_library_version() < (1, 0), reason="older ones always state a length")
+def test_a_304_states_no_length_and_keeps_the_connection(demo):
+    reply = demo.get(headers={"If-None-Match": "*"})
+    assert reply.status == 304
+    assert not {"Content-Length", "Transfer-Encoding", "Connection"} & set(reply.headers)

@@ -1,8 +1,12 @@
 """With a store, memory is only a cache, however much is stored or watched."""
 
+import json
+
 import pytest
 
+from harness import Executor
 from probe import MIB, Probe, submits
+from simulating import listed
 
 LIMIT_MIB = 8
 POOLS = [f"pool{n}" for n in range(12)]
@@ -49,12 +53,28 @@ def test_watchers_do_not_pin_executors_and_still_wake(start):
         assert [event["type"] for event in poll.receive().ok()["events"]] == ["THREAD_ADDED"]
 
 
-def test_an_executor_larger_than_a_lowered_limit_loads(start):
+def test_an_executor_larger_than_a_lowered_limit_can_be_read_and_shut_down(start):
     roomy = start(limit_mib=64)
-    roomy.client().create("large", commands=submits(20_000))
+    exported = roomy.client().create("large", commands=submits(20_000)).export()
     roomy.server.stop()
-    large = start(limit_mib=1).client().get("/executors/large").ok()
-    assert large["stats"]["queueSize"] == 20_000
+    large = Executor(start(limit_mib=1).client(), "large")
+    assert large.summary()["stats"]["queueSize"] == 20_000
+    assert large.export() == exported
+    assert len(large.state(atVersion=19_000)["queue"]) == 19_000
+    large.post("/shutdown-now").ok()
+    assert large.summary()["stats"]["drained"] == 20_000
+
+
+@pytest.mark.parametrize("path", ["/simulations", "/executors"])
+def test_idle_executors_make_room_for_a_large_body(start, path):
+    probe = start(limit_mib=16)
+    client = probe.client()
+    pools = [fill(client, name) for name in POOLS[:5]]
+    body = {"corePoolSize": 1}
+    if path == "/simulations":
+        body = {"pool": body, "workload": listed((0, 1))}
+    assert client.post(path, json.dumps(body).ljust(8 * MIB)).status in (200, 201)
+    assert [pool.summary()["version"] for pool in pools] == [TASKS] * len(pools)
 
 
 def test_a_refused_deletion_of_an_unloaded_executor_leaves_it_whole(start):

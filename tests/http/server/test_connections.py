@@ -8,7 +8,7 @@ import socket
 import pytest
 
 from harness import Server, wait_until
-from probe import MIB, STREAM, Probe, message, submits
+from probe import MIB, STREAM, Probe, http_library_version, message, submits
 
 pytestmark = pytest.mark.private_server
 
@@ -104,7 +104,10 @@ def test_expect_gets_a_refusal_in_place_of_a_go_ahead(probe, path, length, statu
 )
 def test_a_compressed_body_is_refused(probe, headers):
     reply = probe.ask("POST", "/executors", gzip.compress(CONFIG), headers)
-    assert "uncompressed" in reply.problem(400, "MALFORMED")
+    if "Transfer-Encoding" in headers and http_library_version() >= (1, 0):
+        assert reply.status == 400  # from the library itself
+    else:
+        assert "uncompressed" in reply.problem(400, "MALFORMED")
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,15 @@ import resource
 
 import pytest
 
+from building import op, step
 from harness import wait_until
-from probe import MIB, STREAM, Probe, message, submits
+from probe import MIB, STREAM, Probe, Wire, message, submits
+from simulating import listed
 
 CONFIG = {"corePoolSize": 1}
 HEALTH = message("GET", "/healthz")
+EXPORT = message("GET", "/executors/large/commands")
+TOKENS = {"STEPPOOL_TOKEN": "full", "STEPPOOL_READ_TOKEN": "read"}
 
 
 @pytest.fixture(params=["memory", "sqlite"])
@@ -166,3 +170,78 @@ def test_a_command_that_finds_no_memory_leaves_none_taken(start_server):
     pool = start_server("--max-memory", "8M").client().create("a", model="JDK", corePoolSize=10_000)
     pool.post("/prestart").problem(507, "OUT_OF_CAPACITY")
     assert pool.submit("t")["result"] == "STARTED:worker-1"
+
+
+@pytest.mark.parametrize(
+    "headers", [{}, {"Authorization": "Bearer read"}, {"Origin": "https://site.example"}]
+)
+def test_refused_requests_take_no_simulation_slot(start_server, headers):
+    server = start_server("--http-threads", 1, env=TOKENS)
+    unfinished = message("POST", "/simulations", b"{", {"Content-Length": 99} | headers)
+    wires = [Wire(server).send(unfinished) for _ in range(40)]
+    client = server.client(token="full")
+    wait_until(lambda: "\nsteppool_connections 41\n" in client.get("/metrics").text)
+    assert "\nsteppool_simulations 0\n" in client.get("/metrics").text
+    client.post("/simulations", {"pool": CONFIG, "workload": listed((0, 1))}).ok()
+    for wire in wires:
+        wire.close()
+
+
+def stall_until_refused(probe, request):
+    """Returns the first refusal. Each reply before it is left unread."""
+    for _ in range(200):
+        wire = probe.wire(request, narrow=True)
+        status, headers = wire.head()
+        if status != 200:
+            return wire.file.read(int(headers["Content-Length"])).decode()
+    raise AssertionError("no reply was refused")
+
+
+def test_stalled_readers_leave_room_for_everyone_else(start_server):
+    with Probe(start_server("--max-memory", "16M", "--timeout", 3600)) as probe:
+        probe.client().create("large", commands=submits(3000, 100))
+        idle = [probe.wire() for _ in range(64)]
+        probe.wait_for(connections=len(idle) + 2)
+        assert "yet to read" in stall_until_refused(probe, EXPORT)
+        probe.ask("GET", "/healthz").ok()
+        probe.ask("PUT", "/executors/new", CONFIG | {"commands": submits(100)}).ok(201)
+        probe.ask("GET", "/executors/large/tasks?limit=100").ok()
+        probe.ask("DELETE", "/executors/new").ok(204)
+
+
+def test_stalled_long_polls_leave_room_for_new_connections(start_server):
+    with Probe(start_server("--max-memory", "16M", "--timeout", 3600)) as probe:
+        probe.client().create("large", commands=submits(3000, 100))
+        idle = [probe.wire() for _ in range(64)]
+        probe.wait_for(connections=len(idle) + 2)
+        poll = message("GET", "/executors/large/events?waitMillis=9&limit=3000")
+        assert "no memory for this reply" in stall_until_refused(probe, poll)
+        for wire in [probe.wire(HEALTH) for _ in range(20)]:
+            wire.reply().ok()
+        probe.ask("GET", "/executors/large/tasks?limit=100").ok()
+
+
+def test_with_no_descriptor_left_a_client_is_refused_and_does_not_hang(start_server):
+    with Probe(start_server()) as probe:
+        limits = resource.prlimit(probe.server.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(probe.server.pid, resource.RLIMIT_NOFILE, (probe.open_files(), limits[1]))
+        replies = [probe.wire(HEALTH).reply() for _ in range(10)]
+        assert "open files" in replies[-1].problem(503, "BUSY")
+        resource.prlimit(probe.server.pid, resource.RLIMIT_NOFILE, limits)
+        probe.ask("GET", "/healthz").ok()
+
+
+@pytest.mark.parametrize("way", ["shutdown", "shutdown-now", "batch"])
+def test_an_executor_at_its_memory_limit_can_be_ended(start_server, store_flags, way):
+    pool = start_server("--max-memory", "4M", *store_flags).client().create("a", model="JDK")
+    for count in 1000, 100, 10, 1:
+        batch = {"commands": [op("submitTask", durationSteps=1)] * count}
+        while (reply := pool.post("/commands", batch)).status == 200:
+            pass
+        reply.problem(507, "OUT_OF_CAPACITY")
+    if way == "batch":
+        pool.batch(op("shutdownNow"), step())
+    else:
+        pool.post(f"/{way}").ok()
+        pool.step(until="TERMINATED")
+    assert pool.get("/termination").ok() == {"result": True}

@@ -12,9 +12,10 @@ STEP = message("POST", "/executors/pool/step", {"steps": 7}, {"Expect": "100-con
 
 def begin_step(probe):
     """A request that is in flight until it gets its last byte."""
-    wire = probe.wire(STEP[:-1])
+    body_start = STEP.index(b"{")  # a client that has begun its body may get no go-ahead
+    wire = probe.wire(STEP[:body_start])
     assert wire.head()[0] == 100
-    return wire
+    return wire.send(STEP[body_start:-1])
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])
