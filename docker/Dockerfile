@@ -12,7 +12,7 @@ RUN make -j"$(nproc)" install DESTDIR=/out
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        curl libcsv3 libjansson4 libmicrohttpd12 libpq5 libsqlite3-0 \
+        curl libcsv3 libjansson4 libmicrohttpd12 libpq5 libsqlite3-0 libyaml-0-2 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin steppool \
     && install -d -o steppool -g steppool /data

@@ -88,6 +88,49 @@ static bool explain_exhaustion(const Document *document, Problem *problem) {
                        PHRASE_THE_INPUT " holds more JSON values than any request can use.");
 }
 
+static bool call_build(Parse *parse, bool (*build)(void *context), void *context,
+                       Problem *problem) {
+    if (setjmp(parse->escape) != 0) {
+        return explain_exhaustion(parse->document, problem);
+    }
+    return build(context);
+}
+
+bool document_build(Document *document, bool (*build)(void *context), void *context,
+                    Problem *problem) {
+    assert(document->allocator);
+    Parse *outer = current_parse;
+    Parse parse = {.document = document};
+    current_parse = &parse;
+    bool is_built = call_build(&parse, build, context, problem);
+    current_parse = outer;
+    return is_built;
+}
+
+static void *resize_scratch(Allocator *self, void *block, size_t old_size, size_t new_size) {
+    (void)self;
+    if (new_size <= old_size) {
+        return new_size > 0 ? block : NULL;
+    }
+    void *larger = arena_malloc(new_size);
+    return block ? memcpy(larger, block, old_size) : larger;
+}
+
+Allocator *document_scratch(void) {
+    static Allocator scratch = {resize_scratch};
+    assert(current_parse);
+    return &scratch;
+}
+
+const char *document_printf(const char *format, ...) {
+    Buffer text = {.allocator = document_scratch()};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return buffer_string(&text);
+}
+
 static bool is_blank(const char *bytes, size_t length) {
     while (length > 0 && isspace((unsigned char)bytes[length - 1])) {
         length--;
@@ -95,23 +138,27 @@ static bool is_blank(const char *bytes, size_t length) {
     return length == 0;
 }
 
+typedef struct {
+    const char *bytes;
+    size_t length;
+    Problem *problem;
+} Input;
+
 // Many clients send null where they mean no body.
-static bool load(Parse *parse, const char *bytes, size_t length, Problem *problem) {
-    if (setjmp(parse->escape) != 0) {
-        return explain_exhaustion(parse->document, problem);
-    }
+static bool load(void *context) {
+    const Input *input = context;
     // As reals, 3.0 equals 3, and a number that is too large is an error in its field.
     size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t error;
     json_t *root = NULL;
-    if (!is_blank(bytes, length)) {
-        root = json_loadb(bytes, length, flags, &error);
+    if (!is_blank(input->bytes, input->length)) {
+        root = json_loadb(input->bytes, input->length, flags, &error);
         if (!root) {
-            return explain_syntax(&error, bytes, problem);
+            return explain_syntax(&error, input->bytes, input->problem);
         }
     }
-    parse->document->root = root && !json_is_null(root) ? root : json_object();
+    current_parse->document->root = root && !json_is_null(root) ? root : json_object();
     return true;
 }
 
@@ -145,10 +192,7 @@ bool document_parse(Document *document, const char *bytes, size_t length, Proble
         document_free(document);
         return false;
     }
-    Parse parse = {.document = document};
-    current_parse = &parse;
-    bool parsed = load(&parse, bytes, length, problem);
-    current_parse = NULL;
+    bool parsed = document_build(document, load, &(Input){bytes, length, problem}, problem);
     if (!parsed) {
         document_free(document);
     }

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "api/base/phrases.h"
+#include "api/base/tree/nearest.h"
 #include "core/executor/names.h"
 
 enum { LIST_SIZE = 512, QUOTE_SIZE = 64 };
@@ -180,11 +181,16 @@ static bool explain_unknown(const char *name, bool is_option, Fields fields, Pro
         return problem_append(problem, "; there are none here.");
     }
     problem_append(problem, "; the known ones are");
+    Nearest nearest = {.typed = name};
     for (size_t i = 0; i < fields.count; i++) {
+        nearest_consider(&nearest, fields.items[i].name);
         problem_append(problem, is_option ? " {{%s}}%c" : " %s%c", fields.items[i].name,
                        i + 1 < fields.count ? ',' : '.');
     }
-    return false;
+    if (nearest.name && is_option) {
+        return problem_append(problem, " Did you mean {{%s}}?", nearest.name);
+    }
+    return nearest_suggest(&nearest, problem);
 }
 
 static void clear_values(Fields fields, Value *values) {

@@ -6,8 +6,8 @@
 
 #include "api/base/buffer.h"
 
-// Writes what goes before a value; the caller then adds the value's text. After white space or a
-// NUL a value stands by itself, and needs no comma.
+// Writes what goes before a value; the caller then adds the value's text. After white space, a
+// colon or a NUL, a value needs no comma.
 static inline void json_begin_value(Buffer *out, const char *key) {
     size_t key_length = key ? strlen(key) : 0;
     char *at = buffer_room(out, key_length + strlen(",\"\":"));
@@ -15,7 +15,7 @@ static inline void json_begin_value(Buffer *out, const char *key) {
         return;
     }
     int last = out->length > 0 ? (unsigned char)at[-1] : ' ';
-    if (last != '{' && last != '[' && last > ' ') {
+    if (last != '{' && last != '[' && last != ':' && last > ' ') {
         *at++ = ',';
     }
     if (key) {

@@ -33,6 +33,7 @@ static void begin(Problem *problem, ProblemCode code, const char *field) {
     problem->code = code;
     snprintf(problem->field, sizeof problem->field, "%s", field ? field : "");
     problem->detail[0] = '\0';
+    problem->line = 0;
     problem->hint_offset = 0;
     problem->mark_count = 0;
     problem->choice_count = 0;
@@ -197,6 +198,16 @@ bool problem_within(Problem *problem, const char *parent_format, ...) {
     return problem_append_message(problem, problem_message(&inner));
 }
 
+bool problem_at_line(Problem *problem, int line) {
+    if (line == 0) {
+        return false;
+    }
+    Problem inner = *problem;
+    problem_set(problem, inner.code, inner.field, "At line %d, ", line);
+    problem->line = line;
+    return problem_append_message(problem, problem_message(&inner));
+}
+
 unsigned problem_status(ProblemCode code) {
     return KINDS[code].status;
 }
@@ -231,6 +242,9 @@ void problem_render(const Problem *problem, Buffer *out) {
     json_write_string(out, "detail", problem->detail);
     if (problem->field[0] != '\0') {
         json_write_string(out, "field", problem->field);
+    }
+    if (problem->line > 0) {
+        json_write_int(out, "line", problem->line);
     }
     message_write_options(problem_message(problem), out);
     if (problem->choice_count > 0) {

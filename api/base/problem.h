@@ -39,6 +39,7 @@ typedef struct {
     ProblemCode code;
     char field[PROBLEM_FIELD_SIZE]; // empty unless one field is at fault
     char detail[PROBLEM_DETAIL_SIZE];
+    int line;           // in the input, from 1; 0 if it is not known
     size_t hint_offset; // where the detail's hint begins, or 0 if it has none
     size_t mark_count;
     MessageMark marks[MAX_MESSAGE_MARKS];
@@ -81,6 +82,9 @@ bool problem_append_hint(Problem *problem, const char *template);
 // Places a problem inside a parent field: "taskId" within "commands[3]". The names in a document
 // are no options, so they lose their marks.
 PRINTF_LIKE(2) bool problem_within(Problem *problem, const char *parent_format, ...);
+
+// Says at which line of the input the problem is, unless that is 0.
+bool problem_at_line(Problem *problem, int line);
 
 // The detail, for message_spell and message_option.
 Message problem_message(const Problem *problem);

@@ -82,6 +82,14 @@ void warnings_append_message(Warnings *warnings, Message message) {
     }
 }
 
+void warnings_add_all(Warnings *warnings, const Warnings *others) {
+    warnings->details.failed |= others->details.failed;
+    for (size_t i = 0; i < others->list.count && !others->details.failed; i++) {
+        warnings_add(warnings, others->list.items[i].code, "%s", "");
+        warnings_append_message(warnings, warnings_message(others, i));
+    }
+}
+
 void warnings_add_for_config(Warnings *warnings, const Config *config) {
     if (config_max_is_unreachable(config)) {
         warnings_add(warnings, "MAX_UNREACHABLE",

@@ -32,6 +32,8 @@ PRINTF_LIKE(2) void warnings_append(Warnings *warnings, const char *format, ...)
 void warnings_append_template(Warnings *warnings, const char *template);
 void warnings_append_message(Warnings *warnings, Message message);
 
+void warnings_add_all(Warnings *warnings, const Warnings *others);
+
 // MAX_UNREACHABLE and SILENT_LOSS, which executors and simulations share.
 void warnings_add_for_config(Warnings *warnings, const Config *config);
 

@@ -3,6 +3,7 @@
 #include "api/routes/handlers/handlers.h"
 #include "api/routes/study_driver.h"
 #include "api/study/pool/questions.h"
+#include "api/study/scenario/questions/questions.h"
 
 #define EXECUTOR "/executors/{id}"
 
@@ -39,6 +40,12 @@ const Route ROUTES[] = {
 
     {"POST", "/simulations", "simulate", .endpoint = &QUESTION, .question = &QUESTION_SIMULATE},
     {"POST", "/sizing", "sizePool", .endpoint = &QUESTION, .question = &QUESTION_SIZE},
+    {"POST", "/scenarios/run", "runScenario", .endpoint = &QUESTION, .question = &QUESTION_RUN},
+    {"POST", "/scenarios/capacity", "findCapacity", .endpoint = &QUESTION,
+     .question = &QUESTION_CAPACITY},
+    {"POST", "/scenarios/tune", "tuneScenario", .endpoint = &QUESTION, .question = &QUESTION_TUNE},
+    {"POST", "/scenarios/remedies", "findRemedies", .endpoint = &QUESTION,
+     .question = &QUESTION_REMEDIES},
 
     {"GET", "/metrics", "getMetrics", .endpoint = &SERVICE_METRICS},
     {"GET", "/access", "getAccess", .endpoint = &CALLER_ACCESS},

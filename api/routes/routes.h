@@ -21,7 +21,7 @@ struct Route {
     const struct QuestionType *question; // for a route that answers one
 };
 
-enum { MAX_ROUTES = 40 };
+enum { MAX_ROUTES = 48 };
 
 extern const Route ROUTES[];
 extern const size_t ROUTE_COUNT;

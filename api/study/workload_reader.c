@@ -1,5 +1,7 @@
 #include "api/study/workload_reader.h"
 
+#include <stdio.h>
+
 #include "api/base/clock.h"
 #include "api/study/pool/settings.h"
 #include "api/trace/sort.h"
@@ -9,8 +11,8 @@
 #define RATE .type = FIELD_NUMBER, .min = 0, .max = 1e12
 
 static const char *const ARRIVAL_NAMES[] = {"POISSON", "EVEN", NULL};
-static const char *const DURATION_NAMES[] = {"CONSTANT", "EXPONENTIAL", "UNIFORM", "LOGNORMAL",
-                                             NULL};
+static const char *const DURATION_NAMES[] = {"CONSTANT",  "EXPONENTIAL", "UNIFORM", "LOGNORMAL",
+                                             "HISTOGRAM", "SEQUENCE",    NULL};
 
 // A distribution and its one or two numbers.
 static const Field DURATION_FIELDS[][3] = {
@@ -22,9 +24,77 @@ static const Field DURATION_FIELDS[][3] = {
     [DURATIONS_EXPONENTIAL] = {DISTRIBUTION, NUMBER("meanMillis")},
     [DURATIONS_UNIFORM] = {DISTRIBUTION, NUMBER("minMillis"), NUMBER("maxMillis")},
     [DURATIONS_LOGNORMAL] = {DISTRIBUTION, NUMBER("p50Millis"), NUMBER("p99Millis")},
+    [DURATIONS_HISTOGRAM] = {DISTRIBUTION, {"buckets", FIELD_ARRAY, .required = true}},
+    [DURATIONS_SEQUENCE] = {DISTRIBUTION, {"millis", FIELD_ARRAY, .required = true}},
 };
 
-static bool read_durations(json_t *object, Durations *durations, Problem *problem) {
+static bool read_bucket(json_t *object, double *micros, double *cumulative, size_t index,
+                        Problem *problem) {
+    static const Field MEMBERS[] = {
+        NUMBER("upToMillis"),
+        {"count", FIELD_NUMBER, true, .min = 0, .max = MAX_EXACT_INTEGER},
+    };
+    Value values[COUNT_OF(MEMBERS)];
+    if (!fields_read_object(object, (Fields)FIELDS(MEMBERS), values, problem)) {
+        return false;
+    }
+    micros[index] = values[0].number * MICROS_PER_MILLI;
+    cumulative[index] = values[1].number + (index > 0 ? cumulative[index - 1] : 0);
+    if (index > 0 && micros[index] <= micros[index - 1]) {
+        return problem_invalid(problem, "upToMillis", "must be above that of the bucket before.");
+    }
+    return true;
+}
+
+static bool read_histogram(double *table, json_t *buckets, Durations *durations, Problem *problem) {
+    double *cumulative = table + durations->count;
+    durations->cumulative = cumulative;
+    for (size_t i = 0; i < durations->count; i++) {
+        if (!read_bucket(json_array_get(buckets, i), table, cumulative, i, problem)) {
+            return problem_within(problem, "buckets[%zu]", i);
+        }
+    }
+    if (cumulative[durations->count - 1] == 0) {
+        return problem_invalid(problem, "buckets", "has no count above 0.");
+    }
+    return true;
+}
+
+bool workload_read_times(json_t *list, const char *name, double most_millis, double *micros,
+                         Problem *problem) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        Field field = {name, FIELD_NUMBER, true, .min = 0, .max = most_millis};
+        Value value;
+        if (!field_read_json(json_array_get(list, i), &field, &value, problem)) {
+            char item[PROBLEM_FIELD_SIZE];
+            snprintf(item, sizeof item, "%s[%zu]", name, i);
+            field.name = item;
+            return field_read_json(json_array_get(list, i), &field, &value, problem);
+        }
+        micros[i] = value.number * MICROS_PER_MILLI;
+    }
+    return true;
+}
+
+static bool read_table(WorkloadStorage *storage, const char *name, json_t *list,
+                       Durations *durations, Problem *problem) {
+    bool is_histogram = durations->kind == DURATIONS_HISTOGRAM;
+    durations->count = json_array_size(list);
+    if (durations->count == 0) {
+        return problem_invalid(problem, name, "is empty; give at least one.");
+    }
+    if (!ARRAY_RESERVE(storage->allocator, storage->table,
+                       durations->count * (is_histogram ? 2 : 1))) {
+        return problem_out_of_memory(problem);
+    }
+    durations->micros = storage->table.items;
+    return is_histogram
+               ? read_histogram(storage->table.items, list, durations, problem)
+               : workload_read_times(list, name, MAX_TASK_MILLIS, storage->table.items, problem);
+}
+
+bool workload_read_durations(WorkloadStorage *storage, json_t *object, Durations *durations,
+                             Problem *problem) {
     enum { KIND, LOW, HIGH, COUNT };
     Value values[COUNT] = {0};
     const Field *kind = &DURATION_FIELDS[0][KIND];
@@ -35,6 +105,10 @@ static bool read_durations(json_t *object, Durations *durations, Problem *proble
     if (!fields_read_object(object, (Fields){fields, fields[HIGH].name ? COUNT : HIGH}, values,
                             problem)) {
         return false;
+    }
+    if (fields[LOW].type == FIELD_ARRAY) {
+        *durations = (Durations){.kind = (DurationKind)values[KIND].choice};
+        return read_table(storage, fields[LOW].name, values[LOW].json, durations, problem);
     }
     *durations = (Durations){(DurationKind)values[KIND].choice, values[LOW].number * 1000,
                              .high_micros = values[HIGH].number * 1000};
@@ -71,8 +145,8 @@ static bool read_phases(WorkloadStorage *storage, json_t *list, Problem *problem
     return true;
 }
 
-static bool read_arrivals(WorkloadStorage *storage, json_t *object, Arrivals *arrivals,
-                          Problem *problem) {
+bool workload_read_arrivals(WorkloadStorage *storage, json_t *object, Arrivals *arrivals,
+                            Problem *problem) {
     enum { KIND, STEADY_RATE, PHASES, COUNT };
     static const Field MEMBERS[COUNT] = {
         [KIND] = {"distribution", FIELD_CHOICE, true, .choices = ARRIVAL_NAMES},
@@ -147,10 +221,10 @@ static bool read_generated(WorkloadStorage *storage, const Value *values, Worklo
             problem, values[ARRIVALS].given ? "durations" : "arrivals",
             "is required: a workload has arrivals and durations, or else tasks.");
     }
-    if (!read_arrivals(storage, values[ARRIVALS].json, &workload->arrivals, problem)) {
+    if (!workload_read_arrivals(storage, values[ARRIVALS].json, &workload->arrivals, problem)) {
         return problem_within(problem, "arrivals");
     }
-    if (!read_durations(values[DURATIONS].json, &workload->durations, problem)) {
+    if (!workload_read_durations(storage, values[DURATIONS].json, &workload->durations, problem)) {
         return problem_within(problem, "durations");
     }
     workload->arrivals.count = values[TASK_COUNT].integer;
@@ -193,6 +267,7 @@ bool workload_read(WorkloadStorage *storage, json_t *object, Workload *workload,
 
 void workload_storage_free(WorkloadStorage *storage) {
     ARRAY_FREE(storage->allocator, storage->phases);
+    ARRAY_FREE(storage->allocator, storage->table);
     ARRAY_FREE(storage->allocator, storage->tasks);
     *storage = (WorkloadStorage){.allocator = storage->allocator};
 }

@@ -101,9 +101,7 @@ Load load_estimate(const Scenario *scenario, const double *rates, int64_t at_mic
     Estimate estimate = {scenario, at_micros, .is_lower_bound = is_lower_bound};
     find_costs(&estimate);
     for (int i = 0; i < scenario->source_count; i++) {
-        int task = scenario->sources[i].caller.task;
-        estimate.rates[task] += rates[i];
-        estimate.load.events_per_second += rates[i] * (1 + estimate.costs[task].events);
+        estimate.rates[scenario->sources[i].caller.task] += rates[i];
     }
     for (int i = scenario->task_count; i-- > 0;) {
         int task = scenario->task_order[i];
@@ -172,7 +170,7 @@ Forecast load_forecast(const Scenario *scenario) {
             forecast.largest_request_source = i;
         }
     }
-    Load offered = load_estimate(scenario, rates, NO_INCIDENTS, false);
-    forecast.highest_share = highest_share(scenario, &offered);
+    forecast.load = load_estimate(scenario, rates, NO_INCIDENTS, false);
+    forecast.highest_share = highest_share(scenario, &forecast.load);
     return forecast;
 }

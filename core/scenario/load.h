@@ -9,7 +9,6 @@ enum { NO_INCIDENTS = -1 };
 
 typedef struct {
     double shares[MAX_STATIONS]; // of each station's capacity; above 1, it cannot keep up
-    double events_per_second;
 } Load;
 
 // `rates` has each source's requests a second. The incidents at `at_micros` apply, unless that is
@@ -25,7 +24,8 @@ int load_highest(const Load *load, const Scenario *scenario);
 typedef struct {
     double requests;
     double events;
-    double highest_share; // of any station, outside incidents
+    Load load; // outside incidents
+    double highest_share;
     double largest_request_events;
     int largest_request_source;
 } Forecast;

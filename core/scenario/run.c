@@ -62,6 +62,16 @@ static void add_source(ScenarioRun *run, const Engine *engine, int source) {
     }
 }
 
+static void add_periods(ScenarioRun *run, const Engine *engine) {
+    double recovery_seconds = engine_recovery_seconds(engine);
+    run->recovery_seconds = fmax(run->recovery_seconds, recovery_seconds);
+    run->unrecovered_replications += isinf(recovery_seconds) != 0;
+    const WorstPeriod *minute = &engine->minutes.worst;
+    WorstPeriod *worst = &run->worst_minute;
+    worst->failed_fraction = fmax(worst->failed_fraction, minute->failed_fraction);
+    worst->mean_response_micros = fmax(worst->mean_response_micros, minute->mean_response_micros);
+}
+
 static void add_deadlock(ScenarioRun *run, const Engine *engine) {
     int64_t at_micros = engine->deadlock.at_micros;
     int replication = engine->setup.replication;
@@ -98,6 +108,7 @@ static Interval interval_of(const ScenarioRun *run, int source, Limit limit, dou
 static void conclude_source(ScenarioRun *run, int source) {
     SourceResult *result = &run->sources[source];
     result->response = responses_of(&run->totals, source);
+    result->response_micros = run->totals.histograms[source].total_micros;
     Figures overall = figures_of(&run->totals.sources[source], &result->response);
     for (Limit limit = 0; limit < LIMIT_RECOVERY; limit++) {
         result->intervals[limit] = interval_of(run, source, limit, overall.values[limit]);
@@ -141,6 +152,22 @@ static void find_bottleneck(ScenarioRun *run) {
                                                        : load_highest(&peak, scenario);
 }
 
+// The sign is a station that is far busier than its work explains, while requests fail.
+static void find_self_blocking(ScenarioRun *run) {
+    const double clear_excess = 0.1;
+    Structure structure;
+    structure_init(&structure, run->scenario);
+    run->deadlock_risk = structure_deadlock_risk(&structure);
+    run->self_blocking = NO_STATION;
+    int station = run->deadlock_risk.station;
+    SourceCounts counts = scenario_run_counts(run);
+    if (station != NO_STATION && run->deadlocked_replications == 0 &&
+        counts.outcomes[FAILURE_NONE] < counts.requests &&
+        run->stations[station].utilization > run->stations[station].load + clear_excess) {
+        run->bottleneck = run->self_blocking = station;
+    }
+}
+
 static void conclude(ScenarioRun *run, Allocator *allocator) {
     StationSet growing = stability_growing_queues(&run->totals);
     for (int i = 0; i < run->scenario->source_count; i++) {
@@ -151,6 +178,7 @@ static void conclude(ScenarioRun *run, Allocator *allocator) {
         run->stations[i].only_grows = station_set_has(&growing, i);
     }
     find_bottleneck(run);
+    find_self_blocking(run);
     measurements_free_histograms(&run->totals, allocator);
 }
 
@@ -164,8 +192,7 @@ bool scenario_run_add(ScenarioRun *run, const Engine *engine, Allocator *allocat
         add_source(run, engine, i);
     }
     add_deadlock(run, engine);
-    run->recovery_seconds = fmax(run->recovery_seconds, engine->recovery_seconds);
-    run->unrecovered_replications += isinf(engine->recovery_seconds) != 0;
+    add_periods(run, engine);
     run->replications_done++;
     if (scenario_run_is_complete(run)) {
         conclude(run, allocator);

@@ -5,6 +5,7 @@
 
 #include "core/base/statistics.h"
 #include "core/scenario/engine/engine.h"
+#include "core/scenario/structure.h"
 
 // What each limit of an objective is compared with. A figure is NAN if no request gives one, and
 // the recovery is INFINITY if there is none.
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Percentiles response;
+    MicrosSum response_micros; // of all the successes
     Interval intervals[LIMIT_COUNT];
     Figures worst; // of the replications; a response time is INFINITY if one had only failures
 } SourceResult;
@@ -36,6 +38,7 @@ typedef struct {
     Figures *figures;        // by replication, then by source
     double recovery_seconds; // in the worst replication; INFINITY for never
     int unrecovered_replications;
+    WorstPeriod worst_minute;
     Deadlock deadlock; // the earliest
     int deadlock_replication;
     int deadlocked_replications;
@@ -44,6 +47,8 @@ typedef struct {
     SourceResult *sources;
     StationResult *stations;
     int bottleneck; // or NO_STATION
+    DeadlockRisk deadlock_risk;
+    int self_blocking; // where that risk came true, but time-outs ended the waits; or NO_STATION
 } ScenarioRun;
 
 // Adds an engine that has finished. Returns false when memory runs out.

@@ -1,6 +1,10 @@
 #include "core/scenario/engine/internal.h"
 
-enum { BATCH_TRANSITIONS = 32, SLICE_BATCHES_OF_TRANSITIONS = 64, ITEMS_PER_TRANSITION = 2 };
+enum {
+    BATCH_TRANSITIONS = 32,
+    SLICE_BATCHES_OF_TRANSITIONS = 64,
+    ITEMS_PER_TRANSITION = COHORTS_PER_REQUEST
+};
 
 // A run is refused early if, at its pace so far, it would pass its limit by this many times.
 enum { HOPELESS_FACTOR = 10, EVENTS_TO_JUDGE_PACE = 2000000 };
@@ -16,6 +20,8 @@ bool engine_init(Engine *engine, const EngineSetup *setup, Allocator *allocator)
         .holds.item_size = sizeof(Hold),
         .delays.item_size = sizeof(Delay),
         .cohorts.item_size = sizeof(Cohort),
+        .seconds = {SECOND_MICROS, .wider = &engine->minutes},
+        .minutes.period_micros = INT64_C(60) * SECOND_MICROS,
     };
     STAILQ_INIT(&engine->ready);
     ziggurat_init(&engine->ziggurat);
@@ -151,12 +157,10 @@ static void finish(Engine *engine) {
         }
     }
     for (int i = 0; i < engine->scenario->source_count; i++) {
-        SourceState *state = &engine->sources[i];
-        state->recovery_seconds =
-            recovery_seconds(&state->recovery, &engine->cohorts, engine->scenario);
+        cohort_meter_finish(&engine->sources[i].seconds, &engine->cohorts);
     }
-    engine->recovery_seconds =
-        recovery_seconds(&engine->recovery, &engine->cohorts, engine->scenario);
+    cohort_meter_finish(&engine->seconds, &engine->cohorts);
+    cohort_meter_finish(&engine->minutes, &engine->cohorts);
 }
 
 // Traffic may come in a burst, so the pace only counts once there are more events than expected.
@@ -198,8 +202,12 @@ double engine_progress(const Engine *engine) {
     return fmin((double)engine->now / (double)engine->scenario->end_micros, 1);
 }
 
+double engine_recovery_seconds(const Engine *engine) {
+    return cohort_meter_recovery_seconds(&engine->seconds, engine->scenario);
+}
+
 double engine_source_recovery_seconds(const Engine *engine, int source) {
-    return engine->sources[source].recovery_seconds;
+    return cohort_meter_recovery_seconds(&engine->sources[source].seconds, engine->scenario);
 }
 
 static void blame_if_more(Excess *excess, int64_t *most, int64_t count, Excess candidate) {

@@ -21,7 +21,7 @@
 
 #include <bsd/sys/queue.h>
 
-#include "core/scenario/engine/recovery.h"
+#include "core/scenario/engine/cohort.h"
 #include "core/scenario/engine/timer_heap.h"
 #include "core/scenario/measurements.h"
 
@@ -81,11 +81,11 @@ typedef struct {
 
     int64_t next_checkpoint; // see meter.c
     int64_t last_checkpoint;
-    RecoveryMeter recovery;
+    CohortMeter seconds;
+    CohortMeter minutes;
 
     // The results, once it has finished.
     Measurements measurements;
-    double recovery_seconds;
     Deadlock deadlock;
 } Engine;
 
@@ -101,7 +101,8 @@ SimStatus engine_advance(Engine *engine);
 // Roughly how much is done, from 0 to 1.
 double engine_progress(const Engine *engine);
 
-// After SIM_FINISHED. INFINITY if the source's failures last to the end.
+// After SIM_FINISHED. INFINITY if the failures last to the end.
+double engine_recovery_seconds(const Engine *engine);
 double engine_source_recovery_seconds(const Engine *engine, int source);
 
 // After SIM_TOO_MANY_EVENTS or SIM_OUT_OF_MEMORY.

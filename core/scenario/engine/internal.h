@@ -134,8 +134,7 @@ struct SourceState {
     int64_t failures;     // with the warm-up
     ArrivalProcess arrivals;
     RetryCounts retries;
-    RecoveryMeter recovery;
-    double recovery_seconds;
+    CohortMeter seconds;
 };
 
 // A seed of its own for each number. Draws never come from a shared sequence, so one request's

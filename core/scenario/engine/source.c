@@ -49,7 +49,7 @@ void source_init(Engine *engine, int index) {
         .seed = derive_seed(seed, 0),
         .arrivals = {source, engine->scenario->load_factor, .rng = {derive_seed(seed, 1)}},
         .most_requests = most_requests(engine->scenario, source),
-        .recovery.whole = &engine->recovery,
+        .seconds = {SECOND_MICROS, .wider = &engine->seconds},
     };
     if (source->kind == SOURCE_USERS) {
         state->users_to_start = scenario_users(engine->scenario, source);
@@ -98,8 +98,8 @@ void source_fire(Engine *engine, SourceState *state) {
 void source_send(Engine *engine, Call *request) {
     request->is_measured = engine->now >= engine->scenario->warmup_micros;
     if (request->is_measured) {
-        RecoveryMeter *meter = &engine->sources[request->source].recovery;
-        request->cohort = recovery_count_arrival(meter, &engine->cohorts, engine->now);
+        CohortMeter *meter = &engine->sources[request->source].seconds;
+        request->cohort = cohort_join(meter, &engine->cohorts, engine->now);
         engine->measurements.sources[request->source].requests++;
     }
     call_start(engine, request);
@@ -123,11 +123,12 @@ static void count_outcome(Engine *engine, const Call *request, Failure failure,
                           const Invocation *last) {
     Measurements *measurements = &engine->measurements;
     measurements->sources[request->source].outcomes[failure]++;
-    recovery_count_outcome(request->cohort, &engine->cohorts, failure != FAILURE_NONE);
+    int64_t response = failure == FAILURE_NONE ? engine->now - request->began_at : -1;
+    cohort_count_outcome(request->cohort, &engine->cohorts, response);
     if (failure != FAILURE_NONE) {
         return;
     }
-    histogram_add(&measurements->histograms[request->source], engine->now - request->began_at);
+    histogram_add(&measurements->histograms[request->source], response);
     for (const Delay *delay = last->delays; delay; delay = delay->next) {
         *measurements_delay(measurements, request->source, delay->cause) += delay->micros;
     }

@@ -1,0 +1,247 @@
+#include "api/study/scenario/output/warnings.h"
+
+#include <inttypes.h>
+
+#include "api/study/scenario/output/summary.h"
+#include "core/scenario/structure.h"
+
+// A share that rests on fewer than ten requests is mostly chance.
+enum { ENOUGH_FOR_P99 = 1000, RESPONSES_TO_SETTLE = 10 };
+
+static void warn_of_deadlock(Warnings *warnings, const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    if (run->deadlocked_replications > 0) {
+        warnings_add(warnings, "DEADLOCK",
+                     "After %s, all of %s is held by tasks that wait for more of it, and no "
+                     "time-out ends their waits. This happened in %d of %d replications.",
+                     text_micros((double)run->deadlock.at_micros).text,
+                     text_stations(scenario, &run->deadlock.among).text,
+                     run->deadlocked_replications, scenario->replications);
+    }
+    const DeadlockRisk *risk = &run->deadlock_risk;
+    if (risk->station == NO_STATION) {
+        return;
+    }
+    warnings_add(warnings, "CAN_DEADLOCK",
+                 "tasks.%s holds %s while it waits for %s, and enough such tasks can be in flight "
+                 "to take it all. Give the inner work a pool or resource of its own",
+                 scenario->tasks[risk->task].name, text_station(scenario, risk->station).text,
+                 text_stations(scenario, &risk->among).text);
+    if (isfinite(risk->most_held) && scenario->stations[risk->station].kind == STATION_RESOURCE) {
+        warnings_append(warnings, ", or raise the size to %.15g", risk->most_held + 1);
+    }
+    warnings_append(warnings, ".");
+}
+
+static void warn_of_no_recovery(Warnings *warnings, const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    int64_t over_micros = scenario_disturbance_end(scenario);
+    warnings_add(
+        warnings, "NEVER_RECOVERS",
+        "Most requests still fail in the last second of the traffic, in %d of %d replications.",
+        run->unrecovered_replications, scenario->replications);
+    if (over_micros >= scenario->end_micros) {
+        warnings_append(warnings,
+                        " An incident lasts that long, so raise seconds to see what follows it.");
+    } else if (over_micros >= 0) {
+        warnings_append(warnings, " That is %s after the last incident or spike has ended.",
+                        text_micros((double)(scenario->end_micros - over_micros)).text);
+    }
+}
+
+static void warn_of_overload(Warnings *warnings, const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    int growing =
+        run->deadlocked_replications > 0 ? NO_STATION : scenario_run_unstable_station(run);
+    int station = run->bottleneck;
+    bool is_overloaded = station != NO_STATION && run->stations[station].load > 1 &&
+                         run->totals.stations[station].shed > 0;
+    if (growing != NO_STATION) {
+        warnings_add(warnings, "OVERLOADED",
+                     "The queue for %s only grows, so a longer run would show longer waits or more "
+                     "failures.",
+                     text_station(scenario, growing).text);
+    } else if (is_overloaded) {
+        warnings_add(
+            warnings, "OVERLOADED", "The traffic needs %s of %s, which cannot serve it all.",
+            text_percent(run->stations[station].load).text, text_station(scenario, station).text);
+    }
+}
+
+static bool serves_arrivals(const Scenario *scenario, int pool) {
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        if (source->kind != SOURCE_USERS && scenario->tasks[source->caller.task].pool == pool) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The pool stayed at its core size although tasks waited longer than a run's noise.
+static bool queues_before_growing(const ScenarioRun *run, int pool) {
+    const Config *config = &run->scenario->stations[pool].config;
+    double p99_micros = (double)run->sources[summary_slowest_source(run)].response.p99_micros;
+    return config->model == MODEL_JDK && config->queue_capacity > 0 &&
+           config->max_size > config->core_size &&
+           ((double)run->stations[pool].wait.p99_micros > 0.25 * p99_micros ||
+            run->stations[pool].only_grows) &&
+           run->totals.stations[pool].largest_size < config->max_size;
+}
+
+static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
+    const Config *config = &run->scenario->stations[pool].config;
+    const StationCounts *counts = &run->totals.stations[pool];
+    StationPath path = text_station(run->scenario, pool);
+    Warnings of_config = warnings_empty(warnings->details.allocator);
+    warnings_add_for_config(&of_config, config);
+    for (size_t i = 0; i < of_config.list.count; i++) {
+        warnings_add(warnings, of_config.list.items[i].code, "%s: %s", path.text,
+                     warnings_detail(&of_config, i));
+    }
+    warnings->details.failed |= of_config.details.failed;
+    warnings_free(&of_config);
+    if (queues_before_growing(run, pool)) {
+        warnings_add(warnings, "QUEUES_BEFORE_GROWING",
+                     "%s reached %" PRId64 " of its %" PRId64
+                     " threads while the p99 wait was %s, because only a full queue adds threads. "
+                     "Shorten the queue, or raise corePoolSize.",
+                     path.text, counts->largest_size, config->max_size,
+                     text_micros((double)run->stations[pool].wait.p99_micros).text);
+    }
+    if (counts->counts[COUNT_CALLER_RAN] > 0 && serves_arrivals(run->scenario, pool)) {
+        warnings_add(warnings, "CALLER_RAN",
+                     "%s ran %" PRId64 " of %" PRId64
+                     " tasks on their callers. Each arrival is a caller of its own, so this slows "
+                     "no other arrival. To see a producer stall, give the source users.",
+                     path.text, counts->counts[COUNT_CALLER_RAN], counts->counts[COUNT_SUBMITTED]);
+    }
+}
+
+// The floors keep a figure that nobody would notice from counting as a spike.
+static void warn_of_hidden_spike(Warnings *warnings, const ScenarioRun *run) {
+    SourceCounts counts = scenario_run_counts(run);
+    double failed = source_counts_failed_fraction(&counts);
+    double p99_micros = (double)run->sources[summary_slowest_source(run)].response.p99_micros;
+    const WorstPeriod *worst = &run->worst_minute;
+    if (worst->mean_response_micros > 2 * p99_micros ||
+        worst->failed_fraction > fmax(10 * failed, 0.05)) {
+        warnings_add(warnings, "SPIKE_HIDDEN",
+                     "The overall figures hide a spike. The worst minute has a mean response of %s "
+                     "or %s failures; over the whole run, the p99 is %s and %s fail.",
+                     text_micros(worst->mean_response_micros).text,
+                     text_percent(worst->failed_fraction).text, text_micros(p99_micros).text,
+                     text_percent(failed).text);
+    }
+}
+
+static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        int64_t requests = run->totals.sources[i].requests;
+        double mean_micros = run->sources[i].response.mean_millis * 1000;
+        if (requests < ENOUGH_FOR_P99) {
+            warnings_add(warnings, "SHORT_TRACE",
+                         "sources.%s has %" PRId64
+                         " requests in all, and a p99 needs %d or more. Other traffic of the same "
+                         "kind could give quite different figures, so raise seconds.",
+                         source->name, requests, ENOUGH_FOR_P99);
+            return;
+        }
+        if (source->kind != SOURCE_LISTED &&
+            mean_micros * RESPONSES_TO_SETTLE > (double)scenario->end_micros &&
+            scenario_run_unstable_station(run) == NO_STATION) {
+            warnings_add(warnings, "SHORT_TRACE",
+                         "A request of sources.%s takes %s on average, so %s of traffic is too "
+                         "short for the queues to settle. Raise seconds.",
+                         source->name, text_micros(mean_micros).text,
+                         text_micros((double)scenario->end_micros).text);
+            return;
+        }
+    }
+}
+
+void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
+    warn_of_deadlock(warnings, run);
+    if (run->unrecovered_replications > 0) {
+        warn_of_no_recovery(warnings, run);
+    }
+    warn_of_overload(warnings, run);
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        if (run->scenario->stations[i].kind == STATION_POOL) {
+            warn_of_pool(warnings, run, i);
+        }
+    }
+    if (scenario_run_lost_background_fraction(run) > 0) {
+        warnings_add(warnings, "BACKGROUND_LOSS",
+                     "%s of the tasks that submit steps hand over fail or never run. No caller "
+                     "waits for them, so failedFraction and the objective leave them out.",
+                     text_percent(scenario_run_lost_background_fraction(run)).text);
+    }
+    warn_of_hidden_spike(warnings, run);
+    warn_of_short_run(warnings, run);
+}
+
+static void name_unused(Warnings *warnings, size_t count_before, const char *section,
+                        const char *name) {
+    enum { MOST_BYTES = 600 };
+    if (warnings->list.count == count_before) {
+        warnings_add(warnings, "UNUSED_PART",
+                     "These have no effect on the answer, which may be a mistake: %s%s", section,
+                     name);
+    } else if (strlen(warnings_detail(warnings, count_before)) < MOST_BYTES) {
+        warnings_append(warnings, ", %s%s", section, name);
+    }
+}
+
+static bool slows_a_step(const Structure *structure, int incident) {
+    const Scenario *scenario = structure->scenario;
+    for (int task = 0; task < scenario->task_count; task++) {
+        const Step *end = scenario_last_step(scenario, task);
+        for (const Step *step = scenario_first_step(scenario, task); step < end; step++) {
+            if (structure->most_running[task] > 0 && step->incidents >> incident & 1U) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool lacks_priority_queue(const Scenario *scenario, const TaskType *task) {
+    return task->priority != 0 && (task->pool == NO_STATION ||
+                                   scenario->stations[task->pool].queue_order != QUEUE_PRIORITY);
+}
+
+void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario) {
+    size_t count_before = warnings->list.count;
+    Structure structure;
+    structure_init(&structure, scenario);
+    StationSet used = {0};
+    for (int i = 0; i < scenario->task_count; i++) {
+        if (structure.most_running[i] == 0) {
+            name_unused(warnings, count_before, "tasks.", scenario->tasks[i].name);
+            continue;
+        }
+        station_set_add_all(&used, &structure.reached[i]);
+        if (lacks_priority_queue(scenario, &scenario->tasks[i])) {
+            name_unused(warnings, count_before, "the priority, with no PRIORITY queue, of tasks.",
+                        scenario->tasks[i].name);
+        }
+    }
+    for (int i = 0; i < scenario->station_count; i++) {
+        if (!station_set_has(&used, i)) {
+            name_unused(warnings, count_before, "", text_station(scenario, i).text);
+        }
+    }
+    for (int i = 0; i < scenario->incident_count; i++) {
+        if (scenario->incidents[i].start_micros >= scenario->end_micros ||
+            !slows_a_step(&structure, i)) {
+            name_unused(warnings, count_before, "the incident at ",
+                        text_micros((double)scenario->incidents[i].start_micros).text);
+        }
+    }
+    if (warnings->list.count > count_before) {
+        warnings_append(warnings, ".");
+    }
+}

@@ -1,0 +1,185 @@
+// How small can these be? One search at the scenario's own times, and one with every step slower.
+#include "api/base/json_writer.h"
+#include "api/base/tree/output.h"
+#include "api/study/scenario/output/report.h"
+#include "api/study/scenario/output/summary.h"
+#include "api/study/scenario/questions/questions.h"
+#include "api/study/scenario/questions/tuned_settings.h"
+
+enum { AS_GIVEN, IF_SLOWER, SEARCH_KINDS };
+
+typedef struct {
+    ScenarioStudy study;
+    TunedSettings tuned;
+    double duration_factor;
+    size_t searches_done;
+    TuneSearch searches[SEARCH_KINDS];
+    const Variant *found[SEARCH_KINDS];
+    json_t *settings[SEARCH_KINDS];
+    // Where a search finds nothing, the run at the highest values shows why.
+    bool is_explaining;
+    const Variant *highest;
+} TuneStudy;
+
+static Variant *add_point(TuneStudy *self, size_t kind, const TunePoint *point, VariantRole role) {
+    json_t *settings = tuned_settings_at(&self->tuned, self->study.root, point);
+    if (kind == IF_SLOWER) {
+        json_object_set_nocheck(settings, "durationFactor",
+                                json_real(self->duration_factor * SLOWDOWN));
+    }
+    return scenario_study_add(&self->study, settings, role);
+}
+
+static void begin_search(TuneStudy *self, size_t kind, TunePoint first) {
+    const TunedSettings *tuned = &self->tuned;
+    self->searches[kind] = (TuneSearch){self->study.question.allocator, tuned->count, tuned->low,
+                                        tuned->high, .first = first};
+}
+
+static void record_answer(TuneStudy *self, size_t kind) {
+    const TuneTrial *answer = &self->searches[kind].trials.items[self->searches[kind].answer];
+    self->found[kind] = answer->owner;
+    self->settings[kind] = tuned_settings_at(&self->tuned, self->study.root, &answer->point);
+    if (kind == AS_GIVEN) {
+        begin_search(self, IF_SLOWER, answer->point);
+    }
+}
+
+// Takes the search one step on. A point that is no legal scenario counts as a miss.
+static TuneStatus advance(TuneStudy *self, size_t kind) {
+    TuneSearch *search = &self->searches[kind];
+    for (size_t i = search->judged_count; i < search->trials.count; i++) {
+        search->trials.items[i].meets = variant_meets_objective(search->trials.items[i].owner);
+    }
+    TuneStatus status = tune_search_advance(search);
+    for (size_t i = search->judged_count; status == TUNE_NEEDS_TRIALS && i < search->trials.count;
+         i++) {
+        TuneTrial *trial = &search->trials.items[i];
+        trial->owner = add_point(self, kind, &trial->point, VARIANT_TRIAL);
+        if (scenario_study_is_out_of_memory(&self->study)) {
+            return TUNE_OUT_OF_MEMORY;
+        }
+    }
+    return status;
+}
+
+static bool next(ScenarioStudy *study) {
+    TuneStudy *self = (TuneStudy *)study;
+    while (study->planned_count == study->variants.count && self->searches_done < SEARCH_KINDS &&
+           !self->is_explaining) {
+        TuneStatus status = advance(self, self->searches_done);
+        if (status == TUNE_OUT_OF_MEMORY) {
+            return problem_out_of_memory(&study->problem);
+        }
+        if (status == TUNE_FOUND) {
+            record_answer(self, self->searches_done++);
+        } else if (status == TUNE_NOT_FOUND) {
+            self->is_explaining = true;
+            self->highest =
+                add_point(self, self->searches_done, &self->tuned.high, VARIANT_OPTIONAL);
+        }
+    }
+    if (study->planned_count == study->variants.count) {
+        scenario_study_show(study, self->found[AS_GIVEN] ? self->found[AS_GIVEN] : self->highest);
+        scenario_study_show(study, self->found[IF_SLOWER]);
+        study->main_variant = study->shown.count > 0 ? study->shown.items[0] : NULL;
+    }
+    return !scenario_study_is_out_of_memory(study);
+}
+
+// The scenario as it stands is run first, so that what is wrong with it is told, and is not taken
+// for a miss at every size.
+static bool start(ScenarioStudy *study) {
+    enum { USUAL_ROUNDS = 25 };
+    TuneStudy *self = (TuneStudy *)study;
+    if (!tuned_settings_read(&self->tuned, study)) {
+        return false;
+    }
+    const Variant *given = scenario_study_add(study, json_object(), VARIANT_REQUIRED);
+    if (!given) {
+        return false;
+    }
+    self->duration_factor = given->scenario.duration_factor;
+    study->round_share = 1.0 / USUAL_ROUNDS;
+    begin_search(self, AS_GIVEN, self->tuned.given);
+    return true;
+}
+
+static void add_reason(Buffer *text, const TuneStudy *self) {
+    const TuneSearch *search = &self->searches[self->searches_done];
+    buffer_add(text, self->found[AS_GIVEN] ? "If steps take 25% longer, no" : "No");
+    if (tune_search_is_exhaustive(search)) {
+        buffer_add(text, " setting in these ranges meets the objective");
+    } else {
+        buffer_printf(text, "ne of %zu settings across these ranges meets the objective",
+                      search->trials.count);
+    }
+    if (!variant_has_result(self->highest)) {
+        buffer_add(text, ".");
+        return;
+    }
+    buffer_add(text, ": at the highest values, ");
+    summary_add_miss(text, &self->highest->run);
+    buffer_add(text, ". ");
+    summary_add_change(text, &self->highest->run);
+}
+
+static void add_summary(Buffer *text, const TuneStudy *self) {
+    if (self->found[IF_SLOWER]) {
+        buffer_printf(text, "Deploy %s, which meets the objective even if steps take 25%% longer. ",
+                      text_settings(self->settings[IF_SLOWER]).text);
+    }
+    if (self->found[AS_GIVEN]) {
+        buffer_printf(text, "The least that meets %s, with no headroom, is %s, where ",
+                      self->found[IF_SLOWER] ? "it today" : "the objective",
+                      text_settings(self->settings[AS_GIVEN]).text);
+        summary_add_figures(text, &self->found[AS_GIVEN]->run);
+        buffer_add(text, self->is_explaining ? ". " : ".");
+    }
+    if (self->is_explaining) {
+        add_reason(text, self);
+    }
+}
+
+static void write_ranges(Buffer *out, const TunedSettings *tuned) {
+    json_begin_array(out, "tune");
+    for (size_t i = 0; i < tuned->count; i++) {
+        json_begin_object(out, NULL);
+        json_write_string(out, "path", tuned->paths[i]);
+        json_write_int(out, "min", tuned->low.values[i]);
+        json_write_int(out, "max", tuned->high.values[i]);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
+static void write_answer(const ScenarioStudy *study, Buffer *out) {
+    const TuneStudy *self = (const TuneStudy *)study;
+    Buffer text = {.allocator = out->allocator};
+    add_summary(&text, self);
+    report_write_text(out, "summary", &text);
+    tree_write_json(out, "settings", self->settings[AS_GIVEN]);
+    tree_write_json(out, "settingsIfSlower", self->settings[IF_SLOWER]);
+    if (self->is_explaining) {
+        add_reason(&text, self);
+        report_write_text(out, "reason", &text);
+    }
+    report_write_bottleneck(out, study->main_variant);
+    write_ranges(out, &self->tuned);
+    report_write_deploy(out, self->found[IF_SLOWER]);
+    report_write_run(out, "run", study->main_variant);
+    report_write_run(out, "runIfSlower", self->found[IF_SLOWER]);
+}
+
+static void destroy(ScenarioStudy *study) {
+    for (size_t kind = 0; kind < SEARCH_KINDS; kind++) {
+        tune_search_destroy(&((TuneStudy *)study)->searches[kind]);
+    }
+}
+
+static void init(Question *question) {
+    static const ScenarioOps OPS = {true, start, next, write_answer, destroy};
+    scenario_study_init(question, &OPS);
+}
+
+const QuestionType QUESTION_TUNE = {SCENARIO_QUESTION, .size = sizeof(TuneStudy), .init = init};
