@@ -23,6 +23,7 @@ tags:
   - {name: Commands, description: "Change a pool, one command at a time or in atomic batches."}
   - {name: History, description: "Read what happened, and wait for what comes next."}
   - {name: Simulation, description: "Put traffic through pools, and find the size it needs."}
+  - {name: Scenarios, description: "Model a pool with its database, its cores and its callers."}
   - {name: Service, description: "Health, metrics, this document and the dashboard."}
 
 paths:
@@ -1061,6 +1062,144 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /scenarios/run:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: runScenario
+      tags: [Scenarios]
+      summary: Run a scenario
+      description: |
+        Nothing is stored, and the same document gives the same bytes on any number of cores. On
+        these four routes, `Accept: text/event-stream` sends `progress` messages before one `result`
+        or `error`, and closing the connection cancels the work.
+
+        A replication may have 100 million events, and a request 2 billion. Past that, the 422 names
+        what multiplies the work.
+      parameters:
+        - $ref: "#/components/parameters/Set"
+        - $ref: "#/components/parameters/Series"
+      requestBody: {$ref: "#/components/requestBodies/Scenario"}
+      responses:
+        "200":
+          description: One run for each legal combination of `vary`. Later paths vary faster.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ScenarioReply"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/ScenarioTable"}
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/ScenarioReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /scenarios/capacity:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: findCapacity
+      tags: [Scenarios]
+      summary: Find how much traffic the service can take
+      description: |
+        Finds the highest `loadFactor` that meets the objective, within 2%. Incidents stay in, so
+        the answer is the traffic at which the service also survives them.
+      parameters:
+        - $ref: "#/components/parameters/Set"
+        - $ref: "#/components/parameters/Series"
+      requestBody: {$ref: "#/components/requestBodies/Scenario"}
+      responses:
+        "200":
+          description: The capacity, with the runs on both sides of it.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CapacityReply"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/ScenarioTable"}
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/CapacityReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /scenarios/tune:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: tuneScenario
+      tags: [Scenarios]
+      summary: Find the smallest settings that meet the objective
+      description: |
+        Lowers the settings in `tune`, the first one first, until none can be one lower. More is not
+        always better, so a miss at the highest values does not end the search. Ranges with up to
+        400 combinations are searched in full before the answer is `null`.
+      parameters:
+        - $ref: "#/components/parameters/Set"
+        - $ref: "#/components/parameters/Series"
+      requestBody: {$ref: "#/components/requestBodies/Scenario"}
+      responses:
+        "200":
+          description: The settings with the runs that prove them, or why there are none.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TuneReply"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/ScenarioTable"}
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/TuneReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /scenarios/remedies:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: findRemedies
+      tags: [Scenarios]
+      summary: Find the changes that would meet the objective
+      description: |
+        Tries larger and smaller sizes, a bounded queue, `maxQueueMillis`, `LIFO`, shorter waits for
+        permits, and fewer or budgeted retries. If no one change is enough, it tries pairs. The best
+        ones are run again on other seeds.
+      parameters:
+        - $ref: "#/components/parameters/Set"
+        - $ref: "#/components/parameters/Series"
+      requestBody: {$ref: "#/components/requestBodies/Scenario"}
+      responses:
+        "200":
+          description: The changes that help, best first, and those that do not.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RemediesReply"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/ScenarioTable"}
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/RemediesReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0.25}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /access:
     get:
       operationId: getAccess
@@ -1246,6 +1385,12 @@ components:
       in: query
       description: Adds each run's timeline, in this many buckets. Not with CSV.
       schema: {type: integer, minimum: 1, maximum: 2000}
+    Set:
+      name: set
+      in: query
+      description: Changes one setting of the scenario. The value is YAML. Repeat it for more.
+      schema: {type: array, items: {type: string}}
+      example: [resources.db.size=2]
     P99WaitMillis:
       name: p99WaitMillis
       in: query
@@ -1343,6 +1488,27 @@ components:
       schema: {type: string, pattern: '^"[^"]+"$'}
 
   requestBodies:
+    Scenario:
+      required: true
+      description: YAML or JSON in UTF-8, up to 16 MiB, whatever the `Content-Type` says.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Scenario"}
+          example:
+            seconds: 60
+            pools: {http: {model: TOMCAT, corePoolSize: 10, maximumPoolSize: 200}}
+            resources: {db: {size: 4}}
+            tasks:
+              order:
+                pool: http
+                steps:
+                  - hold: db
+                    steps: [{waitMillis: {distribution: EXPONENTIAL, meanMillis: 50}}]
+            sources:
+              web: {task: order, arrivals: {distribution: POISSON, ratePerSecond: 70}}
+            objective: {p99ResponseMillis: 400}
+        application/yaml:
+          schema: {type: string, description: The same document as text.}
     Creation:
       required: true
       content:
@@ -1418,7 +1584,7 @@ components:
 
         | Status | `code` | Cause |
         |---|---|---|
-        | 400 | `MALFORMED` | The body is not JSON, or repeats a key. |
+        | 400 | `MALFORMED` | The body is not valid JSON or YAML, or repeats a key. |
         | 401 | `UNAUTHORIZED` | The token is missing or wrong. |
         | 403 | `FORBIDDEN` | A change with the read token, or a foreign `Origin` or `Host`. |
         | 413 | `TOO_LARGE` | JSON over 16 MiB, a trace over 2 GiB, or a batch past its limits. |
@@ -1493,6 +1659,7 @@ components:
                  REPLAY_MISMATCH, BUSY, STORAGE_FAILED, OUTCOME_UNKNOWN, OUT_OF_CAPACITY]
         detail: {type: string, minLength: 1, description: For people. The wording may change.}
         field: {type: string, description: "The one field or parameter at fault, if there is one."}
+        line: {type: integer, minimum: 1, description: The line of the scenario that is at fault.}
         options: {$ref: "#/components/schemas/NamedOptions"}
         choices:
           description: The ways in which a trace could be read. Send it again with the options of one.
@@ -2442,11 +2609,14 @@ components:
           maximum: 10000000
         seed: {$ref: "#/components/schemas/Seed"}
         arrivals: {$ref: "#/components/schemas/Arrivals"}
-        durations:
-          oneOf:
-            - $ref: "#/components/schemas/MeanDurations"
-            - $ref: "#/components/schemas/UniformDurations"
-            - $ref: "#/components/schemas/LognormalDurations"
+        durations: {$ref: "#/components/schemas/Durations"}
+    Durations:
+      oneOf:
+        - $ref: "#/components/schemas/MeanDurations"
+        - $ref: "#/components/schemas/UniformDurations"
+        - $ref: "#/components/schemas/LognormalDurations"
+        - $ref: "#/components/schemas/HistogramDurations"
+        - $ref: "#/components/schemas/SequenceDurations"
     Arrivals:
       description: Has either `ratePerSecond`, above 0, or `phases`.
       type: object
@@ -2486,6 +2656,33 @@ components:
         distribution: {type: string, enum: [LOGNORMAL]}
         p50Millis: {type: number, minimum: 0.001, maximum: 2592000000}
         p99Millis: {$ref: "#/components/schemas/TaskMillis"}
+    HistogramDurations:
+      type: object
+      additionalProperties: false
+      required: [distribution, buckets]
+      properties:
+        distribution: {type: string, enum: [HISTOGRAM]}
+        buckets:
+          description: In rising order. The first begins at 0, and times are even within each.
+          type: array
+          items: {$ref: "#/components/schemas/HistogramBucket"}
+    HistogramBucket:
+      type: object
+      additionalProperties: false
+      required: [upToMillis, count]
+      properties:
+        upToMillis: {$ref: "#/components/schemas/TaskMillis"}
+        count: {type: number, minimum: 0, description: Of this bucket alone.}
+    SequenceDurations:
+      type: object
+      additionalProperties: false
+      required: [distribution, millis]
+      properties:
+        distribution: {type: string, enum: [SEQUENCE]}
+        millis:
+          description: Request n, from 0, takes value n. The list repeats.
+          type: array
+          items: {$ref: "#/components/schemas/TaskMillis"}
     ListedWorkload:
       type: object
       additionalProperties: false
@@ -2751,6 +2948,590 @@ components:
                  ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
                  COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, QUEUE_HIDES_OVERLOAD,
                  LASTING_LOAD_ASSUMED]
+        detail: {type: string, minLength: 1}
+        options: {$ref: "#/components/schemas/NamedOptions"}
+
+    # Scenarios
+
+    Scenario:
+      description: |
+        Parts are named like executors. A path such as `resources.db.size` or
+        `tasks.order.steps[0].waitMillis` names any setting.
+
+        Limits: 100 each of pools, resources and CPUs; 1,000 tasks with 10,000 steps in all; 200
+        sources; 64 incidents; holds 16 deep and calls 100 deep; YAML 64 deep, whose aliases stand
+        for up to 1,000,000 values.
+      type: object
+      additionalProperties: false
+      required: [seconds, tasks, sources]
+      properties:
+        seconds:
+          description: Of traffic. Requests in flight then still run to their end.
+          type: number
+          minimum: 1e-06
+          maximum: 2592000
+        warmupSeconds:
+          description: Requests that start before this are in no figure. By default 0.
+          type: number
+          minimum: 0
+        seed: {$ref: "#/components/schemas/Seed"}
+        replications: {type: integer, minimum: 1, maximum: 1000, description: By default 5.}
+        loadFactor:
+          description: Multiplies rates and users. By default 1.
+          type: number
+          minimum: 0.001
+          maximum: 1000000
+        durationFactor: {$ref: "#/components/schemas/DurationFactor"}
+        pools: {type: object, additionalProperties: {$ref: "#/components/schemas/ScenarioPool"}}
+        resources:
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/ScenarioResource"}
+        cpus: {type: object, additionalProperties: {$ref: "#/components/schemas/ScenarioCpu"}}
+        tasks: {type: object, additionalProperties: {$ref: "#/components/schemas/ScenarioTask"}}
+        sources: {type: object, additionalProperties: {$ref: "#/components/schemas/ScenarioSource"}}
+        incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        objective: {$ref: "#/components/schemas/ScenarioObjective"}
+        vary:
+          description: "For `/scenarios/run`: values by path, in up to 1,000 combinations."
+          type: object
+          additionalProperties: {type: array, minItems: 1, items: {}}
+        tune:
+          description: |
+            For `/scenarios/tune`, up to 8. By default every resource in use and then every pool,
+            from 1 to at least four times its size.
+          type: array
+          items: {$ref: "#/components/schemas/TuneRange"}
+    ScenarioPool:
+      type: object
+      additionalProperties: false
+      required: [corePoolSize]
+      properties:
+        model: {$ref: "#/components/schemas/SimulatedModel"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        keepAliveMillis: {$ref: "#/components/schemas/KeepAliveMillis"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
+        allowCoreThreadTimeOut: {$ref: "#/components/schemas/AllowCoreThreadTimeOut"}
+        queueOrder:
+          description: By default `FIFO`. `DISCARD_OLDEST` drops the task that would run next.
+          type: string
+          enum: [FIFO, LIFO, PRIORITY]
+        maxQueueMillis:
+          description: |
+            A task that has queued for longer fails, as `expired`, when a thread takes it.
+          $ref: "#/components/schemas/TaskMillis"
+    ScenarioResource:
+      description: Permits that go to waiters in order, such as connections or a lock.
+      type: object
+      additionalProperties: false
+      required: [size]
+      properties:
+        size: {type: integer, minimum: 1, maximum: 2147483647}
+        timeoutMillis:
+          description: A waiter fails its task after this. By default it waits for ever.
+          $ref: "#/components/schemas/TaskMillis"
+    ScenarioCpu:
+      description: With n tasks computing, each advances at min(1, cores / n).
+      type: object
+      additionalProperties: false
+      required: [cores]
+      properties:
+        cores: {type: number, minimum: 0.001, maximum: 1000000}
+    ScenarioTask:
+      type: object
+      additionalProperties: false
+      required: [steps]
+      properties:
+        pool:
+          description: With none, the task has a thread of its own.
+          $ref: "#/components/schemas/Name"
+        priority:
+          description: Highest first, in a `PRIORITY` queue.
+          type: integer
+          minimum: -32767
+          maximum: 32767
+        steps: {$ref: "#/components/schemas/ScenarioSteps"}
+    ScenarioSteps:
+      description: The task keeps its thread through all of them. One that fails ends the task.
+      type: array
+      minItems: 1
+      items:
+        oneOf:
+          - $ref: "#/components/schemas/WaitStep"
+          - $ref: "#/components/schemas/ComputeStep"
+          - $ref: "#/components/schemas/HoldStep"
+          - $ref: "#/components/schemas/CallStep"
+          - $ref: "#/components/schemas/SubmitStep"
+    Length:
+      description: Milliseconds, or a distribution of them. At least a microsecond passes.
+      oneOf:
+        - $ref: "#/components/schemas/TaskMillis"
+        - $ref: "#/components/schemas/Durations"
+    WaitStep:
+      type: object
+      additionalProperties: false
+      required: [waitMillis]
+      properties:
+        waitMillis: {$ref: "#/components/schemas/Length"}
+        times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
+        chance:
+          description: That each of the `times` happens. By default 1.
+          $ref: "#/components/schemas/Fraction"
+    ComputeStep:
+      type: object
+      additionalProperties: false
+      required: [computeMillis]
+      properties:
+        computeMillis: {$ref: "#/components/schemas/Length"}
+        cpu:
+          description: Required if there are several.
+          $ref: "#/components/schemas/Name"
+        times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
+        chance:
+          description: That each of the `times` happens. By default 1.
+          $ref: "#/components/schemas/Fraction"
+    HoldStep:
+      description: Takes a permit of a resource, runs the steps, and gives it back.
+      type: object
+      additionalProperties: false
+      required: [hold, steps]
+      properties:
+        hold: {$ref: "#/components/schemas/Name"}
+        steps: {$ref: "#/components/schemas/ScenarioSteps"}
+        times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
+        chance:
+          description: That each of the `times` happens. By default 1.
+          $ref: "#/components/schemas/Fraction"
+    CallStep:
+      description: Submits a task and waits for it, with the same fields as a source's caller.
+      type: object
+      additionalProperties: false
+      required: [call]
+      properties:
+        call: {$ref: "#/components/schemas/Name"}
+        copies:
+          description: Submitted at once; all must succeed.
+          type: integer
+          minimum: 1
+          maximum: 10000
+        times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
+        chance:
+          description: That each of the `times` happens. By default 1.
+          $ref: "#/components/schemas/Fraction"
+        timeoutMillis: {type: number, minimum: 0.001}
+        retries: {type: integer, minimum: 0, maximum: 10000}
+        backoffMillis: {$ref: "#/components/schemas/TaskMillis"}
+        backoffFactor: {type: number, minimum: 0, maximum: 1000}
+        jitter: {$ref: "#/components/schemas/Fraction"}
+        retryBudget: {type: number, minimum: 0, maximum: 10000}
+    SubmitStep:
+      description: Submits a task and goes on. It fails if the task is rejected, or ran here and failed.
+      type: object
+      additionalProperties: false
+      required: [submit]
+      properties:
+        submit: {$ref: "#/components/schemas/Name"}
+        times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
+        chance:
+          description: That each of the `times` happens. By default 1.
+          $ref: "#/components/schemas/Fraction"
+    ScenarioSource:
+      description: Has either `arrivals` or `users`.
+      type: object
+      additionalProperties: false
+      required: [task]
+      properties:
+        task: {$ref: "#/components/schemas/Name"}
+        arrivals:
+          oneOf: [{$ref: "#/components/schemas/Arrivals"}, {$ref:
+                 "#/components/schemas/ListedArrivals"}]
+        users:
+          description: Each thinks, sends a request, waits for its outcome, and repeats.
+          type: integer
+          minimum: 1
+          maximum: 1000000
+        thinkMillis: {$ref: "#/components/schemas/Length"}
+        timeoutMillis:
+          description: |
+            How long the caller waits for each attempt; by default for ever. It cancels nothing.
+          type: number
+          minimum: 0.001
+        retries:
+          description: After any failure. By default 0.
+          type: integer
+          minimum: 0
+          maximum: 10000
+        backoffMillis:
+          description: Retry k first waits this × `backoffFactor` ^ (k − 1). By default 0.
+          $ref: "#/components/schemas/TaskMillis"
+        backoffFactor: {type: number, minimum: 0, maximum: 1000, description: By default 2.}
+        jitter:
+          description: The wait is less by a random share up to this. By default 0.
+          $ref: "#/components/schemas/Fraction"
+        retryBudget:
+          description: Retries stay within this share of first attempts.
+          type: number
+          minimum: 0
+          maximum: 10000
+        objective:
+          description: Replaces the one at the top.
+          $ref: "#/components/schemas/ScenarioObjective"
+    ListedArrivals:
+      type: object
+      additionalProperties: false
+      required: [distribution, atMillis]
+      properties:
+        distribution: {type: string, enum: [LISTED]}
+        atMillis: {type: array, minItems: 1, items: {type: number, minimum: 0}}
+    Incident:
+      description: Wait and compute steps that begin in this time take `factor` times as long.
+      type: object
+      additionalProperties: false
+      required: [atSeconds, seconds, slow, factor]
+      properties:
+        atSeconds: {type: number, minimum: 0}
+        seconds: {type: number, minimum: 0}
+        slow:
+          description: |
+            `tasks.NAME` for its own steps, or `resources.NAME` for the steps inside a hold.
+          type: string
+        factor: {type: number, minimum: 0.001, maximum: 1000000}
+    ScenarioObjective:
+      description: |
+        Every source must meet it in every replication. A deadlock or a queue that only grows never
+        passes.
+      type: object
+      additionalProperties: false
+      properties:
+        p99ResponseMillis: {$ref: "#/components/schemas/MillisLimit"}
+        meanResponseMillis: {$ref: "#/components/schemas/MillisLimit"}
+        failedFraction:
+          description: By default 0.
+          $ref: "#/components/schemas/Fraction"
+        recoverySeconds: {type: number, minimum: 0}
+    TuneRange:
+      type: object
+      additionalProperties: false
+      required: [path, max]
+      properties:
+        path: {type: string}
+        min: {type: integer, minimum: 0, description: By default 1.}
+        max: {type: integer, minimum: 0}
+
+    # Scenario replies
+
+    ScenarioReply:
+      type: object
+      additionalProperties: false
+      required: [summary, runs, assumptions, warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        runs: {type: array, items: {$ref: "#/components/schemas/ScenarioRun"}}
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings:
+          description: About the answer as a whole, and about its main run.
+          type: array
+          items: {$ref: "#/components/schemas/ScenarioWarning"}
+    CapacityReply:
+      type: object
+      additionalProperties: false
+      required: [summary, loadFactor, requestsPerSecond, bottleneck, run, beyond, assumptions,
+                 warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        loadFactor:
+          description: "`null` if no load meets the objective."
+          type: [number, "null"]
+          minimum: 0
+        requestsPerSecond: {type: [number, "null"], minimum: 0}
+        bottleneck: {$ref: "#/components/schemas/Bottleneck"}
+        run: {oneOf: [{$ref: "#/components/schemas/ScenarioRun"}, {type: "null"}]}
+        beyond:
+          description: The run that misses, just above it.
+          oneOf: [{$ref: "#/components/schemas/ScenarioRun"}, {type: "null"}]
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings:
+          description: About the answer as a whole, and about its main run.
+          type: array
+          items: {$ref: "#/components/schemas/ScenarioWarning"}
+    TuneReply:
+      type: object
+      additionalProperties: false
+      required: [summary, settings, settingsIfSlower, bottleneck, tune, deploy, run, runIfSlower,
+                 assumptions, warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        settings:
+          description: The least that meets the objective.
+          oneOf: [{$ref: "#/components/schemas/Settings"}, {type: "null"}]
+        settingsIfSlower:
+          description: The same with steps 25% longer. Deploy these.
+          oneOf: [{$ref: "#/components/schemas/Settings"}, {type: "null"}]
+        reason: {type: string, description: Why one of the two is `null`.}
+        bottleneck: {$ref: "#/components/schemas/Bottleneck"}
+        tune: {type: array, items: {$ref: "#/components/schemas/TuneRange"}}
+        deploy: {$ref: "#/components/schemas/Deploy"}
+        run:
+          description: At `settings`; with none, at the highest values.
+          oneOf: [{$ref: "#/components/schemas/ScenarioRun"}, {type: "null"}]
+        runIfSlower: {oneOf: [{$ref: "#/components/schemas/ScenarioRun"}, {type: "null"}]}
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings:
+          description: About the answer as a whole, and about its main run.
+          type: array
+          items: {$ref: "#/components/schemas/ScenarioWarning"}
+    RemediesReply:
+      type: object
+      additionalProperties: false
+      required: [summary, remedies, tried, run, assumptions, warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/StudySummary"}
+        remedies: {type: array, items: {$ref: "#/components/schemas/Remedy"}}
+        tried: {type: array, items: {$ref: "#/components/schemas/FailedRemedy"}}
+        run:
+          description: The scenario as it stands.
+          $ref: "#/components/schemas/ScenarioRun"
+        assumptions: {type: array, minItems: 1, items: {type: string}}
+        warnings:
+          description: About the answer as a whole, and about its main run.
+          type: array
+          items: {$ref: "#/components/schemas/ScenarioWarning"}
+    Remedy:
+      type: object
+      additionalProperties: false
+      required: [settings, description, meetsObjective, holdsOnOtherSeeds, deploy, run]
+      properties:
+        settings: {$ref: "#/components/schemas/Settings"}
+        description: {type: string}
+        meetsObjective: {type: boolean, description: "If not, it only comes closer."}
+        holdsOnOtherSeeds: {type: [boolean, "null"], description: "`null` if it was not checked."}
+        deploy: {$ref: "#/components/schemas/Deploy"}
+        run: {$ref: "#/components/schemas/ScenarioRun"}
+    FailedRemedy:
+      type: object
+      additionalProperties: false
+      required: [settings, description, reason]
+      properties:
+        settings: {$ref: "#/components/schemas/Settings"}
+        description: {type: string}
+        reason: {type: string}
+    Settings:
+      description: Values by path. Given to `set`, they repeat the run.
+      type: object
+      additionalProperties: true
+    Bottleneck:
+      description: |
+        The limit that fills first as traffic grows, such as `resources.db`. A pool whose threads
+        only queue for something else is not it.
+      type: [string, "null"]
+    ScenarioTable:
+      description: A header and one row a run. A column is named by its path in the run's JSON.
+      type: string
+    ScenarioRun:
+      description: Counts and percentiles are over all replications together.
+      type: object
+      additionalProperties: false
+      required: [settings, bottleneck, recoverySeconds, wastedFraction, deadlock, sources, pools,
+                 resources, cpus, warnings]
+      properties:
+        settings: {$ref: "#/components/schemas/Settings"}
+        meetsObjective: {type: boolean, description: "Absent with no objective, as `misses` is."}
+        misses: {type: array, items: {$ref: "#/components/schemas/ScenarioMiss"}}
+        bottleneck: {$ref: "#/components/schemas/Bottleneck"}
+        recoverySeconds:
+          description: |
+            From the end of the last incident or spike to the end of the last second in which most
+            arriving requests failed, in the worst replication. `null` if that lasts to the end.
+          type: [number, "null"]
+          minimum: 0
+        wastedFraction:
+          description: |
+            The share of all work that is in tasks which ended after their callers had left.
+          $ref: "#/components/schemas/Fraction"
+        deadlock: {oneOf: [{$ref: "#/components/schemas/ScenarioDeadlock"}, {type: "null"}]}
+        sources: {type: object, additionalProperties: {$ref: "#/components/schemas/SourceResult"}}
+        pools: {type: object, additionalProperties: {$ref: "#/components/schemas/PoolResult"}}
+        resources:
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/ResourceResult"}
+        cpus: {type: object, additionalProperties: {$ref: "#/components/schemas/CpuResult"}}
+        series: {$ref: "#/components/schemas/ScenarioSeries"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/ScenarioWarning"}}
+    ScenarioMiss:
+      type: object
+      additionalProperties: false
+      required: [source, limit, allowed, got]
+      properties:
+        source: {type: string}
+        limit:
+          type: string
+          enum: [failedFraction, p99ResponseMillis, meanResponseMillis, recoverySeconds, deadlocks,
+                 growingQueues]
+        allowed: {$ref: "#/components/schemas/Amount"}
+        got:
+          description: In the worst replication. `null` if it never recovers, or nothing succeeds.
+          type: [number, "null"]
+          minimum: 0
+    ScenarioDeadlock:
+      description: The first circle of waits that no time-out ends.
+      type: object
+      additionalProperties: false
+      required: [atMillis, among]
+      properties:
+        atMillis: {$ref: "#/components/schemas/Amount"}
+        among: {type: array, items: {type: string}}
+    SourceResult:
+      type: object
+      additionalProperties: false
+      required: [requests, attempts, succeeded, failedFraction, requestsPerSecond, goodputPerSecond,
+                 failures, responseMillis, breakdown, intervals, recoverySeconds]
+      properties:
+        requests: {$ref: "#/components/schemas/Count"}
+        attempts: {$ref: "#/components/schemas/Count"}
+        succeeded: {$ref: "#/components/schemas/Count"}
+        failedFraction: {$ref: "#/components/schemas/Fraction"}
+        requestsPerSecond: {$ref: "#/components/schemas/Amount"}
+        goodputPerSecond: {$ref: "#/components/schemas/Amount"}
+        failures: {$ref: "#/components/schemas/Failures"}
+        responseMillis:
+          description: From arrival to success, retries included.
+          oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]
+        breakdown:
+          description: |
+            Milliseconds that add up to the mean response: queueing for each part, by its path;
+            `work`; and `earlierAttempts`.
+          type: [object, "null"]
+          additionalProperties: {type: number}
+        intervals: {oneOf: [{$ref: "#/components/schemas/Intervals"}, {type: "null"}]}
+        recoverySeconds: {type: [number, "null"], minimum: 0}
+    Failures:
+      description: By the last attempt. `stuck` requests had no outcome when nothing more could happen.
+      type: object
+      additionalProperties: false
+      required: [timedOut, rejected, expired, resourceTimedOut, stuck]
+      properties:
+        timedOut: {$ref: "#/components/schemas/Count"}
+        rejected: {$ref: "#/components/schemas/Count"}
+        expired: {$ref: "#/components/schemas/Count"}
+        resourceTimedOut: {$ref: "#/components/schemas/Count"}
+        stuck: {$ref: "#/components/schemas/Count"}
+    Intervals:
+      description: 95%, from two or more replications.
+      type: object
+      additionalProperties: false
+      required: [meanResponseMillis, p99ResponseMillis, failedFraction]
+      properties:
+        meanResponseMillis: {$ref: "#/components/schemas/Interval"}
+        p99ResponseMillis: {$ref: "#/components/schemas/Interval"}
+        failedFraction: {$ref: "#/components/schemas/Interval"}
+    Interval: {type: [array, "null"], minItems: 2, maxItems: 2, items: {type: number}}
+    PoolResult:
+      type: object
+      additionalProperties: false
+      required: [submitted, completed, rejected, discarded, dropped, callerRan, expired, waitMillis,
+                 largestPoolSize, largestQueueSize, utilization, capacity, demand]
+      properties:
+        submitted: {$ref: "#/components/schemas/Count"}
+        completed: {$ref: "#/components/schemas/Count"}
+        rejected: {$ref: "#/components/schemas/Count"}
+        discarded: {$ref: "#/components/schemas/Count"}
+        dropped: {$ref: "#/components/schemas/Count"}
+        callerRan: {$ref: "#/components/schemas/Count"}
+        expired: {$ref: "#/components/schemas/Count"}
+        waitMillis: {oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]}
+        largestPoolSize: {$ref: "#/components/schemas/Count"}
+        largestQueueSize: {$ref: "#/components/schemas/Count"}
+        utilization: {$ref: "#/components/schemas/Utilization"}
+        capacity: {$ref: "#/components/schemas/Amount"}
+        demand: {$ref: "#/components/schemas/Demand"}
+    ResourceResult:
+      type: object
+      additionalProperties: false
+      required: [acquired, timedOut, waitMillis, largestQueueSize, utilization, capacity, demand]
+      properties:
+        acquired: {$ref: "#/components/schemas/Count"}
+        timedOut: {$ref: "#/components/schemas/Count"}
+        waitMillis: {oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]}
+        largestQueueSize: {$ref: "#/components/schemas/Count"}
+        utilization: {$ref: "#/components/schemas/Utilization"}
+        capacity: {$ref: "#/components/schemas/Amount"}
+        demand: {$ref: "#/components/schemas/Demand"}
+    CpuResult:
+      type: object
+      additionalProperties: false
+      required: [waitMillis, utilization, capacity, demand]
+      properties:
+        waitMillis:
+          description: How much longer a compute step took than it would alone.
+          oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]
+        utilization: {$ref: "#/components/schemas/Utilization"}
+        capacity: {$ref: "#/components/schemas/Amount"}
+        demand: {$ref: "#/components/schemas/Demand"}
+    Utilization:
+      description: The share of `capacity` (threads, permits or cores) in use during the traffic.
+      type: number
+      minimum: 0
+    Demand:
+      description: The share of `capacity` that first attempts would need if nothing queued.
+      type: number
+      minimum: 0
+    ScenarioSeries:
+      type: object
+      additionalProperties: false
+      required: [bucketMillis, replications, sources, pools, resources, cpus]
+      properties:
+        bucketMillis: {$ref: "#/components/schemas/Amount"}
+        replications:
+          description: Counts are totals over this many.
+          $ref: "#/components/schemas/Count"
+        sources: {type: object, additionalProperties: {$ref: "#/components/schemas/SourceSeries"}}
+        pools: {type: object, additionalProperties: {$ref: "#/components/schemas/StationSeries"}}
+        resources:
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/StationSeries"}
+        cpus: {type: object, additionalProperties: {$ref: "#/components/schemas/StationSeries"}}
+    SourceSeries:
+      description: A request counts in the bucket in which it arrived.
+      type: object
+      additionalProperties: false
+      required: [requests, succeeded, failed, meanResponseMillis, maxResponseMillis]
+      properties:
+        requests: {$ref: "#/components/schemas/Buckets"}
+        succeeded: {$ref: "#/components/schemas/Buckets"}
+        failed: {$ref: "#/components/schemas/Buckets"}
+        meanResponseMillis: {$ref: "#/components/schemas/Buckets"}
+        maxResponseMillis: {$ref: "#/components/schemas/Buckets"}
+    StationSeries:
+      type: object
+      additionalProperties: false
+      required: [utilization, peakQueue, meanWaitMillis]
+      properties:
+        utilization: {$ref: "#/components/schemas/Buckets"}
+        peakQueue: {$ref: "#/components/schemas/Buckets"}
+        meanWaitMillis: {$ref: "#/components/schemas/Buckets"}
+    Buckets: {type: array, items: {type: [number, "null"]}}
+    ScenarioWarning:
+      type: object
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code:
+          description: |
+            `DEADLOCK`: tasks wait in a circle, for ever.
+            `CAN_DEADLOCK`: a task asks for what it or its caller holds, and enough of them can be in
+            flight to take it all.
+            `NEVER_RECOVERS`: most requests still fail at the end.
+            `BACKGROUND_LOSS`: tasks that no caller waits for are lost, which no objective sees.
+            `UNUSED_PART`: a part of the document has no effect.
+            `VARY_IGNORED`: only `/scenarios/run` follows `vary`.
+            `LIMIT_NOT_FOUND`: no load that could be simulated misses the objective.
+            `UNSTABLE_ANSWER`: a lower load or another seed misses the objective.
+            The others are as in `SimulationWarning`.
+          type: string
+          enum: [DEADLOCK, CAN_DEADLOCK, NEVER_RECOVERS, BACKGROUND_LOSS, UNUSED_PART, VARY_IGNORED,
+                 LIMIT_NOT_FOUND, UNSTABLE_ANSWER, OVERLOADED, MAX_UNREACHABLE, SILENT_LOSS,
+                 QUEUES_BEFORE_GROWING, CALLER_RAN, SPIKE_HIDDEN, SHORT_TRACE, ILLEGAL_COMBINATIONS]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
 

@@ -16,6 +16,13 @@
     "\"durations\":{\"distribution\":\"CONSTANT\",\"meanMillis\":35}}"
 #define TRACE "start_ms,duration_ms\n" FIVE("20,35\n10,12.5\n")
 
+#define SCENARIO                                                                                   \
+    "{seconds: 1, replications: 2, pools: {p: {corePoolSize: 1}}, resources: {r: {size: 1}}, "     \
+    "cpus: {c: {cores: 1}}, tasks: {a: {pool: p, steps: [{computeMillis: &t 30}, {call: b}]}, "    \
+    "b: {steps: [{hold: r, steps: [{waitMillis: *t}]}]}}, objective: {p99ResponseMillis: 70}, "    \
+    "sources: {s: {task: a, users: 2, timeoutMillis: 500}}, "                                      \
+    "tune: [{path: pools.p.corePoolSize, max: 2}]}"
+
 // These change nothing, and are tried on a node that is still empty.
 static const char *const STUDIES[] = {
     "POST /simulations {\"pool\":{\"corePoolSize\":[2,4]}," WORKLOAD "}",
@@ -23,6 +30,11 @@ static const char *const STUDIES[] = {
     "POST /simulations?corePoolSize=2 Accept: text/csv\t" TRACE,
     "POST /sizing {\"objective\":{\"p99WaitMillis\":10}," WORKLOAD "}",
     "POST /sizing?p99WaitMillis=10 " TRACE,
+    "POST /scenarios/run?series=2&set=seed=2 " SCENARIO,
+    "POST /scenarios/run Accept: text/csv\t" SCENARIO,
+    "POST /scenarios/capacity " SCENARIO,
+    "POST /scenarios/tune " SCENARIO,
+    "POST /scenarios/remedies?set=resources.r.size=2 " SCENARIO,
     "GET /healthz",
     "GET /access",
     "GET /",

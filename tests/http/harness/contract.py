@@ -12,6 +12,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[3]
 METHODS = ("get", "put", "post", "patch", "delete")
 LONG_ARRAY = 40
+RECURSIVE = "#/components/schemas/ScenarioSteps"
 MESSAGE_SCHEMAS = {"message": "Event", "version": "Summary", "deleted": "DeletedMessage"}
 
 SOURCE = yaml.load((ROOT / "openapi.yaml").read_text(), yaml.CSafeLoader)
@@ -24,6 +25,8 @@ def inlined(node):
     if not isinstance(node, dict):
         return node
     own = {key: inlined(value) for key, value in node.items() if key != "$ref"}
+    if node.get("$ref") == RECURSIVE:
+        return node
     return referenced(node["$ref"]) | own if "$ref" in node else own
 
 
@@ -63,7 +66,13 @@ def one_of(validator, branches, instance, schema):
         yield jsonschema.ValidationError(f"{tag!r} is not in the discriminator's mapping")
 
 
-Validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, {"oneOf": one_of})
+def follow(validator, pointer, instance, _):
+    yield from validator.descend(instance, referenced(pointer))
+
+
+Validator = jsonschema.validators.extend(
+    jsonschema.Draft202012Validator, {"oneOf": one_of, "$ref": follow}
+)
 
 
 def shape(item):
