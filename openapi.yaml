@@ -165,7 +165,13 @@ paths:
                 result: true
                 version: 5
                 step: 1
-                events: [{seq: 4, step: 1, type: CONFIGURED}]
+                events:
+                  - seq: 4
+                    step: 1
+                    type: CONFIGURED
+                    changes:
+                      maximumPoolSize: {from: 2, to: 4}
+                      rejectionPolicy: {from: ABORT, to: CALLER_RUNS}
         "404": {$ref: "#/components/responses/NotFound"}
         "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
@@ -335,6 +341,7 @@ paths:
               schema: {$ref: "#/components/schemas/SubmitTaskReply"}
               example:
                 result: QUEUED
+                outcome: QUEUED
                 taskId: t3
                 version: 5
                 step: 1
@@ -435,6 +442,41 @@ paths:
                 version: 5
                 step: 1
                 events: [{seq: 4, step: 1, type: CANCELLED, taskId: t2}]
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /executors/{id}/tasks/{taskId}/complete:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+      - $ref: "#/components/parameters/Pretty"
+      - name: taskId
+        in: path
+        required: true
+        schema: {$ref: "#/components/schemas/Name"}
+        example: t1
+    post:
+      operationId: completeTask
+      tags: [Commands]
+      summary: End a running task in the next step
+      description: It may be open, waiting or neither. The event comes with that step.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompleteTaskRequest"}
+            example: {failed: true}
+      responses:
+        "200":
+          description: Whether it will end so, and if not, why.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CompleteTaskReply"}
+              example: {result: true, version: 5, step: 1, events: []}
         "404": {$ref: "#/components/responses/NotFound"}
         "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
@@ -580,8 +622,12 @@ paths:
       description: |
         No other request runs in between. An error's `field` names the entry at fault. It is a 413
         past 50,000 commands, or when several commands cause over 5,000,000 events and thread
-        wake-ups.
+        wake-ups. Each wait that a stalled step searches for a deadlock counts too.
       parameters:
+        - name: events
+          in: query
+          description: Adds the events of the whole batch to the reply.
+          schema: {type: boolean}
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
       requestBody:
@@ -1809,13 +1855,14 @@ components:
         config: {$ref: "#/components/schemas/Config"}
         stats: {$ref: "#/components/schemas/Stats"}
         warnings: {$ref: "#/components/schemas/Warnings"}
+        deadlock: {$ref: "#/components/schemas/Deadlock"}
         result:
           description: The state, the threads and the queue as lines of text.
           type: array
           minItems: 1
           items:
             type: string
-            pattern: '^(EXECUTOR:(RUNNING|SHUTTING_DOWN|TERMINATED)|THREAD:[\w-]+:(IDLE|(RUNNING|STOPPING):[\w-]+):\d+|QUEUED:[\w-]+)$'
+            pattern: '^(EXECUTOR:(RUNNING|SHUTTING_DOWN|TERMINATED)|THREAD:[\w-]+:(IDLE:\d+|(RUNNING|STOPPING):[\w-]+:(\d+|OPEN|WAITING))|QUEUED:[\w-]+)$'
         threads:
           description: By the bytes of their names in `MANUAL`, and otherwise by number.
           type: array
@@ -1825,7 +1872,7 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Name"}
     Stats:
-      description: "`submitted` is `activeCount` + `queueSize` + the eight counters after it."
+      description: "`submitted` is `activeCount` + `queueSize` + the counters after it."
       type: object
       additionalProperties: false
       required: [poolSize, activeCount, queueSize, largestPoolSize, largestQueueSize, submitted,
@@ -1839,6 +1886,7 @@ components:
         largestQueueSize: {$ref: "#/components/schemas/Count"}
         submitted: {$ref: "#/components/schemas/Count"}
         completed: {$ref: "#/components/schemas/Count"}
+        failed: {$ref: "#/components/schemas/Count", description: Absent while it is 0.}
         interrupted: {$ref: "#/components/schemas/Count", description: Cut short by shutdownNow.}
         rejected: {$ref: "#/components/schemas/Count"}
         discarded: {$ref: "#/components/schemas/Count", description: Never let in and never run.}
@@ -1859,10 +1907,37 @@ components:
             `MAX_UNREACHABLE`: an unbounded queue keeps a `JDK` pool below its maximum.
             `SILENT_LOSS`: the policy loses tasks and tells no one.
             `NO_THREADS`: tasks are queued, and no thread could take them.
+            `DEADLOCK`: see `deadlock`.
+            `WAITS_FOR_LOST_TASK`: a running task waits for one that was discarded, dropped or drained.
+            The last two are only in the state and in a step's reply.
           type: string
-          enum: [MAX_UNREACHABLE, SILENT_LOSS, NO_THREADS]
+          enum: [MAX_UNREACHABLE, SILENT_LOSS, NO_THREADS, DEADLOCK, WAITS_FOR_LOST_TASK]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
+    Deadlock:
+      description: Present with the warning `DEADLOCK`.
+      type: object
+      additionalProperties: false
+      required: [kind, taskCount, waits]
+      properties:
+        kind:
+          description: Running tasks wait for each other, or for queued tasks that no thread can reach.
+          type: string
+          enum: [CIRCLE, STARVATION]
+        taskCount: {type: integer, minimum: 1, description: The tasks that wait so.}
+        waits:
+          description: One for each of the first 100 of them. A circle is in its order.
+          type: array
+          minItems: 1
+          maxItems: 100
+          items:
+            type: object
+            additionalProperties: false
+            required: [taskId, threadName, awaitedTaskId]
+            properties:
+              taskId: {$ref: "#/components/schemas/Name"}
+              threadName: {$ref: "#/components/schemas/Name"}
+              awaitedTaskId: {$ref: "#/components/schemas/Name"}
     Thread:
       oneOf:
         - $ref: "#/components/schemas/IdleThread"
@@ -1889,7 +1964,18 @@ components:
         threadName: {$ref: "#/components/schemas/Name"}
         state: {type: string, enum: [RUNNING, STOPPING]}
         taskId: {$ref: "#/components/schemas/Name"}
-        remainingSteps: {type: integer, minimum: 1, maximum: 1000000}
+        remainingSteps:
+          description: Null while the task is open or waits.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 1000000
+        open: {type: boolean, const: true}
+        waitingFor: {$ref: "#/components/schemas/WaitingFor"}
+    WaitingFor:
+      description: Those of `waitsFor` that still hold the task up. Absent when none does.
+      type: array
+      minItems: 1
+      items: {$ref: "#/components/schemas/Name"}
     ExecutorPage:
       type: object
       additionalProperties: false
@@ -1918,6 +2004,19 @@ components:
     Interruptible:
       description: Whether `shutdownNow` cuts the task short. By default true.
       type: boolean
+    Open:
+      description: True, in place of `durationSteps`, holds the thread until `completeTask`.
+      type: boolean
+    WaitsFor:
+      description: |
+        Once started, the task keeps its thread until these have ended, and only then runs its
+        steps. They may be submitted later. One that is discarded, dropped or drained never ends.
+      type: array
+      maxItems: 100
+      items: {$ref: "#/components/schemas/Name"}
+    Failed:
+      description: Whether the task ends as `FAILED`. Its thread lives on. By default false.
+      type: boolean
     Steps:
       description: By default 1. With `until` it is a cap, by default 10^12.
       type: integer
@@ -1937,13 +2036,20 @@ components:
       properties:
         threadName: {$ref: "#/components/schemas/Name"}
     SubmitTaskRequest:
+      description: Has either `durationSteps` or `open`.
       type: object
       additionalProperties: false
-      required: [durationSteps]
       properties:
         taskId: {$ref: "#/components/schemas/NewTaskId"}
         durationSteps: {$ref: "#/components/schemas/DurationSteps"}
         interruptible: {$ref: "#/components/schemas/Interruptible"}
+        open: {$ref: "#/components/schemas/Open"}
+        waitsFor: {$ref: "#/components/schemas/WaitsFor"}
+    CompleteTaskRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        failed: {$ref: "#/components/schemas/Failed"}
     StepRequest:
       type: object
       additionalProperties: false
@@ -1979,6 +2085,7 @@ components:
         - $ref: "#/components/schemas/ShutdownThreadCommand"
         - $ref: "#/components/schemas/SubmitTaskCommand"
         - $ref: "#/components/schemas/CancelTaskCommand"
+        - $ref: "#/components/schemas/CompleteTaskCommand"
         - $ref: "#/components/schemas/StepCommand"
         - $ref: "#/components/schemas/ShutdownCommand"
         - $ref: "#/components/schemas/ShutdownNowCommand"
@@ -1991,6 +2098,7 @@ components:
           shutdownThread: "#/components/schemas/ShutdownThreadCommand"
           submitTask: "#/components/schemas/SubmitTaskCommand"
           cancelTask: "#/components/schemas/CancelTaskCommand"
+          completeTask: "#/components/schemas/CompleteTaskCommand"
           step: "#/components/schemas/StepCommand"
           shutdown: "#/components/schemas/ShutdownCommand"
           shutdownNow: "#/components/schemas/ShutdownNowCommand"
@@ -2011,14 +2119,25 @@ components:
         op: {type: string, enum: [shutdownThread]}
         threadName: {$ref: "#/components/schemas/Name"}
     SubmitTaskCommand:
+      description: Has either `durationSteps` or `open`.
       type: object
       additionalProperties: false
-      required: [op, durationSteps]
+      required: [op]
       properties:
         op: {type: string, enum: [submitTask]}
         taskId: {$ref: "#/components/schemas/NewTaskId"}
         durationSteps: {$ref: "#/components/schemas/DurationSteps"}
         interruptible: {$ref: "#/components/schemas/Interruptible"}
+        open: {$ref: "#/components/schemas/Open"}
+        waitsFor: {$ref: "#/components/schemas/WaitsFor"}
+    CompleteTaskCommand:
+      type: object
+      additionalProperties: false
+      required: [op, taskId]
+      properties:
+        op: {type: string, enum: [completeTask]}
+        taskId: {$ref: "#/components/schemas/Name"}
+        failed: {$ref: "#/components/schemas/Failed"}
     CancelTaskCommand:
       type: object
       additionalProperties: false
@@ -2081,6 +2200,10 @@ components:
       description: Why the result is false.
       type: string
       enum: [NOT_QUEUED]
+    CompleteTaskRefusal:
+      description: Why the result is false. `ALREADY_ENDING` means it was completed or interrupted.
+      type: string
+      enum: [NOT_RUNNING, ALREADY_ENDING]
     ShutdownRefusal:
       description: Why the result is false. `QUEUE_STRANDED` means no thread could empty the queue.
       type: string
@@ -2090,20 +2213,46 @@ components:
         `STARTED:thread`, `QUEUED`, `QUEUED:DROPPED:task`, `REJECTED`, `DISCARDED` or `CALLER_RAN`.
       type: string
       pattern: '^(STARTED:[\w-]+|QUEUED(:DROPPED:[\w-]+)?|REJECTED|DISCARDED|CALLER_RAN)$'
+    Admission:
+      description: The first word of `result`.
+      type: string
+      enum: [STARTED, QUEUED, REJECTED, DISCARDED, CALLER_RAN]
+    Rejection:
+      description: |
+        Why the task met the rejection policy or a shutdown, with the sizes and limits at that
+        moment. Under `DISCARD_OLDEST`, both the new task and the dropped one have it.
+      type: object
+      additionalProperties: false
+      required: [reason, detail, poolSize, activeCount, queueSize, corePoolSize, maximumPoolSize,
+                 queueCapacity, rejectionPolicy]
+      properties:
+        reason:
+          description: "`QUEUE_FULL` is `MANUAL`'s, which never grows by itself."
+          type: string
+          enum: [POOL_AND_QUEUE_FULL, QUEUE_FULL, SHUT_DOWN]
+        detail: {type: string, minLength: 1, description: For people. The wording may change.}
+        poolSize: {$ref: "#/components/schemas/Count"}
+        activeCount: {$ref: "#/components/schemas/Count"}
+        queueSize: {$ref: "#/components/schemas/Count"}
+        corePoolSize: {$ref: "#/components/schemas/CorePoolSize"}
+        maximumPoolSize: {$ref: "#/components/schemas/MaximumPoolSize"}
+        queueCapacity: {$ref: "#/components/schemas/QueueCapacity"}
+        rejectionPolicy: {$ref: "#/components/schemas/RejectionPolicy"}
     StepLines:
       description: |
-        `COMPLETED:thread:task`, `INTERRUPTED:thread:task`, `STARTED:thread:task` and
-        `REMOVED:thread`, by step and then by thread.
+        `COMPLETED:thread:task`, `FAILED:thread:task`, `INTERRUPTED:thread:task`,
+        `STARTED:thread:task` and `REMOVED:thread`, by step and then by thread.
       type: array
       items:
         type: string
-        pattern: '^((COMPLETED|INTERRUPTED|STARTED):[\w-]+|REMOVED):[\w-]+$'
+        pattern: '^((COMPLETED|FAILED|INTERRUPTED|STARTED):[\w-]+|REMOVED):[\w-]+$'
     StopReason:
       description: |
         The value of `until` if that holds; else `TERMINATED`; else `STEPS`. Only with `until`, it
-        is `STALLED` when no later step could have an event, and the clock stops there.
+        is `STALLED` when no later step could have an event, and the clock stops there. A stall with
+        a `deadlock` is `DEADLOCK`.
       type: string
-      enum: [EVENT, IDLE, TERMINATED, STEPS, STALLED]
+      enum: [EVENT, IDLE, TERMINATED, STEPS, STALLED, DEADLOCK]
     DrainedTasks:
       description: The ids that were queued, oldest first.
       type: array
@@ -2113,6 +2262,13 @@ components:
       type: array
       minItems: 1
       maxItems: 1
+      items: {$ref: "#/components/schemas/Warning"}
+    StepWarnings:
+      description: |
+        Present only while `NO_THREADS`, `DEADLOCK` or `WAITS_FOR_LOST_TASK` holds. In a batch, only
+        a step that stalls looks for the last two.
+      type: array
+      minItems: 1
       items: {$ref: "#/components/schemas/Warning"}
     Truncated:
       description: |
@@ -2143,9 +2299,11 @@ components:
     SubmitTaskReply:
       type: object
       additionalProperties: false
-      required: [result, taskId, version, step, events]
+      required: [result, outcome, taskId, version, step, events]
       properties:
         result: {$ref: "#/components/schemas/SubmitOutcome"}
+        outcome: {$ref: "#/components/schemas/Admission"}
+        rejection: {$ref: "#/components/schemas/Rejection"}
         taskId: {$ref: "#/components/schemas/Name"}
         warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
         version: {$ref: "#/components/schemas/Version"}
@@ -2161,6 +2319,16 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         step: {$ref: "#/components/schemas/Clock"}
         events: {$ref: "#/components/schemas/Events"}
+    CompleteTaskReply:
+      type: object
+      additionalProperties: false
+      required: [result, version, step, events]
+      properties:
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/CompleteTaskRefusal"}
+        version: {$ref: "#/components/schemas/Version"}
+        step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events"}
     StepReply:
       type: object
       additionalProperties: false
@@ -2168,7 +2336,8 @@ components:
       properties:
         result: {$ref: "#/components/schemas/StepLines"}
         stopReason: {$ref: "#/components/schemas/StopReason"}
-        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+        warnings: {$ref: "#/components/schemas/StepWarnings"}
+        deadlock: {$ref: "#/components/schemas/Deadlock"}
         truncated: {$ref: "#/components/schemas/Truncated"}
         version: {$ref: "#/components/schemas/Version"}
         step: {$ref: "#/components/schemas/Clock"}
@@ -2221,6 +2390,8 @@ components:
         results: {$ref: "#/components/schemas/Results"}
         version: {$ref: "#/components/schemas/Version"}
         step: {$ref: "#/components/schemas/Clock"}
+        events: {$ref: "#/components/schemas/Events", description: "Only with `?events=true`."}
+        truncated: {$ref: "#/components/schemas/Truncated"}
     Results:
       type: array
       items: {$ref: "#/components/schemas/Result"}
@@ -2230,6 +2401,7 @@ components:
         - $ref: "#/components/schemas/ShutdownThreadResult"
         - $ref: "#/components/schemas/SubmitTaskResult"
         - $ref: "#/components/schemas/CancelTaskResult"
+        - $ref: "#/components/schemas/CompleteTaskResult"
         - $ref: "#/components/schemas/StepResult"
         - $ref: "#/components/schemas/ShutdownResult"
         - $ref: "#/components/schemas/ShutdownNowResult"
@@ -2242,6 +2414,7 @@ components:
           shutdownThread: "#/components/schemas/ShutdownThreadResult"
           submitTask: "#/components/schemas/SubmitTaskResult"
           cancelTask: "#/components/schemas/CancelTaskResult"
+          completeTask: "#/components/schemas/CompleteTaskResult"
           step: "#/components/schemas/StepResult"
           shutdown: "#/components/schemas/ShutdownResult"
           shutdownNow: "#/components/schemas/ShutdownNowResult"
@@ -2266,10 +2439,12 @@ components:
     SubmitTaskResult:
       type: object
       additionalProperties: false
-      required: [op, result, taskId]
+      required: [op, result, outcome, taskId]
       properties:
         op: {type: string, enum: [submitTask]}
         result: {$ref: "#/components/schemas/SubmitOutcome"}
+        outcome: {$ref: "#/components/schemas/Admission"}
+        rejection: {$ref: "#/components/schemas/Rejection"}
         taskId: {$ref: "#/components/schemas/Name"}
         warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
     CancelTaskResult:
@@ -2280,6 +2455,14 @@ components:
         op: {type: string, enum: [cancelTask]}
         result: {type: boolean}
         reason: {$ref: "#/components/schemas/CancelTaskRefusal"}
+    CompleteTaskResult:
+      type: object
+      additionalProperties: false
+      required: [op, result]
+      properties:
+        op: {type: string, enum: [completeTask]}
+        result: {type: boolean}
+        reason: {$ref: "#/components/schemas/CompleteTaskRefusal"}
     StepResult:
       type: object
       additionalProperties: false
@@ -2288,7 +2471,8 @@ components:
         op: {type: string, enum: [step]}
         result: {$ref: "#/components/schemas/StepLines"}
         stopReason: {$ref: "#/components/schemas/StopReason"}
-        warnings: {$ref: "#/components/schemas/NoThreadsWarning"}
+        warnings: {$ref: "#/components/schemas/StepWarnings"}
+        deadlock: {$ref: "#/components/schemas/Deadlock"}
         truncated: {$ref: "#/components/schemas/Truncated"}
     ShutdownResult:
       type: object
@@ -2341,6 +2525,7 @@ components:
           REMOVED: "#/components/schemas/ThreadEvent"
           STARTED: "#/components/schemas/WorkEvent"
           COMPLETED: "#/components/schemas/WorkEvent"
+          FAILED: "#/components/schemas/WorkEvent"
           INTERRUPTED: "#/components/schemas/WorkEvent"
           QUEUED: "#/components/schemas/TaskEvent"
           REJECTED: "#/components/schemas/TaskEvent"
@@ -2367,7 +2552,7 @@ components:
       properties:
         seq: {$ref: "#/components/schemas/Seq"}
         step: {$ref: "#/components/schemas/Clock"}
-        type: {type: string, enum: [STARTED, COMPLETED, INTERRUPTED]}
+        type: {type: string, enum: [STARTED, COMPLETED, FAILED, INTERRUPTED]}
         threadName: {$ref: "#/components/schemas/Name"}
         taskId: {$ref: "#/components/schemas/Name"}
     TaskEvent:
@@ -2384,11 +2569,37 @@ components:
     ConfiguredEvent:
       type: object
       additionalProperties: false
-      required: [seq, step, type]
+      required: [seq, step, type, changes]
       properties:
         seq: {$ref: "#/components/schemas/Seq"}
         step: {$ref: "#/components/schemas/Clock"}
         type: {type: string, enum: [CONFIGURED]}
+        changes:
+          description: The settings whose values changed.
+          type: object
+          additionalProperties: false
+          properties:
+            corePoolSize: {$ref: "#/components/schemas/NumberChange"}
+            maximumPoolSize: {$ref: "#/components/schemas/NumberChange"}
+            keepAliveSteps: {$ref: "#/components/schemas/NumberChange"}
+            queueCapacity: {$ref: "#/components/schemas/NumberChange"}
+            rejectionPolicy:
+              type: object
+              additionalProperties: false
+              required: [from, to]
+              properties:
+                from: {$ref: "#/components/schemas/RejectionPolicy"}
+                to: {$ref: "#/components/schemas/RejectionPolicy"}
+            allowCoreThreadTimeOut:
+              type: object
+              additionalProperties: false
+              required: [from, to]
+              properties: {from: {type: boolean}, to: {type: boolean}}
+    NumberChange:
+      type: object
+      additionalProperties: false
+      required: [from, to]
+      properties: {from: {type: integer}, to: {type: integer}}
     RunStateEvent:
       type: object
       additionalProperties: false
@@ -2420,7 +2631,7 @@ components:
     TaskStatus:
       type: string
       enum: [QUEUED, RUNNING, COMPLETED, INTERRUPTED, REJECTED, DISCARDED, DROPPED, CALLER_RAN,
-             CANCELLED, DRAINED]
+             CANCELLED, DRAINED, FAILED]
     Task:
       description: Times are steps. What has not happened is null.
       type: object
@@ -2429,11 +2640,19 @@ components:
       properties:
         taskId: {$ref: "#/components/schemas/Name"}
         status: {$ref: "#/components/schemas/TaskStatus"}
-        durationSteps: {$ref: "#/components/schemas/DurationSteps"}
+        durationSteps:
+          description: Null for an open task.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 1000000
+        open: {type: boolean, const: true}
         submittedAt: {$ref: "#/components/schemas/Clock"}
         startedAt: {type: [integer, "null"], format: int64, minimum: 0}
         endedAt: {type: [integer, "null"], format: int64, minimum: 0}
         threadName: {type: [string, "null"]}
+        waitsFor: {$ref: "#/components/schemas/WaitsFor"}
+        waitingFor: {$ref: "#/components/schemas/WaitingFor"}
+        rejection: {$ref: "#/components/schemas/Rejection"}
     TaskPage:
       type: object
       additionalProperties: false

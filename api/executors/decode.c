@@ -12,12 +12,21 @@ static const Field BARE_FIELDS[] = {OP_FIELD};
 static const Field THREAD_FIELDS[] = {OP_FIELD, {"threadName", FIELD_NAME, .required = true}};
 static const Field CANCEL_FIELDS[] = {OP_FIELD, {"taskId", FIELD_NAME, .required = true}};
 
-enum { NAME_AT = 1, DURATION_AT, INTERRUPTIBLE_AT };
+enum { NAME_AT = 1, DURATION_AT, INTERRUPTIBLE_AT, OPEN_AT, WAITS_AT };
 static const Field SUBMIT_FIELDS[] = {
     OP_FIELD,
     [NAME_AT] = {"taskId", .type = FIELD_NAME},
-    [DURATION_AT] = {"durationSteps", FIELD_INTEGER, .required = true, 1, MAX_DURATION_STEPS},
+    [DURATION_AT] = {"durationSteps", FIELD_INTEGER, .min = 1, .max = MAX_DURATION_STEPS},
     [INTERRUPTIBLE_AT] = {"interruptible", .type = FIELD_BOOLEAN},
+    [OPEN_AT] = {"open", .type = FIELD_BOOLEAN},
+    [WAITS_AT] = {"waitsFor", .type = FIELD_ARRAY},
+};
+
+enum { FAILED_AT = NAME_AT + 1 };
+static const Field COMPLETE_FIELDS[] = {
+    OP_FIELD,
+    [NAME_AT] = {"taskId", FIELD_NAME, .required = true},
+    [FAILED_AT] = {"failed", .type = FIELD_BOOLEAN},
 };
 
 enum { STEPS_AT = 1, UNTIL_AT };
@@ -55,6 +64,7 @@ static const Fields FIELDS_BY_OP[] = {
     [OP_SHUTDOWN_NOW] = FIELDS(BARE_FIELDS),
     [OP_PRESTART] = FIELDS(BARE_FIELDS),
     [OP_CONFIGURE] = {CONFIG_FIELDS, THREADS_AT},
+    [OP_COMPLETE_TASK] = FIELDS(COMPLETE_FIELDS),
 };
 
 static bool read_without_op(json_t *object, Fields fields, Value *values, Problem *problem) {
@@ -121,47 +131,102 @@ bool decode_creation(json_t *object, Config *config, json_t **threads, json_t **
     return config_from(values, config, problem);
 }
 
-static Command command_from(Op op, const Value *values) {
-    Command command = {.op = op};
+// An entry of the array `list`.
+static bool read_listed_name(json_t *name, const char *list, size_t index, Value *value,
+                             Problem *problem) {
+    char path[PROBLEM_FIELD_SIZE];
+    snprintf(path, sizeof path, "%s[%zu]", list, index);
+    return field_read_json(name, &(Field){path, FIELD_NAME, .required = true}, value, problem);
+}
+
+static const char *id_in_array(const void *array, size_t index) {
+    return json_string_value(json_array_get(array, index));
+}
+
+static bool read_waits(json_t *array, IdList *ids, Problem *problem) {
+    const char *field = SUBMIT_FIELDS[WAITS_AT].name;
+    *ids = (IdList){json_array_size(array), array, id_in_array};
+    if (ids->count > MAX_WAITS_PER_TASK) {
+        return problem_invalid(problem, field, "has %zu ids, and the limit is %d.", ids->count,
+                               MAX_WAITS_PER_TASK);
+    }
+    for (size_t i = 0; i < ids->count; i++) {
+        Value id;
+        if (!read_listed_name(json_array_get(array, i), field, i, &id, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool explain_duration(bool is_open, Problem *problem) {
+    Field required = SUBMIT_FIELDS[DURATION_AT];
+    if (is_open) {
+        return problem_invalid(problem, required.name,
+                               "cannot be given with \"open\":true, since an open task runs until "
+                               "it is completed. Leave out one of the two.");
+    }
+    required.required = true;
+    return field_read_json(NULL, &required, &(Value){0}, problem);
+}
+
+static bool submit_from(const Value *values, Command *command, Problem *problem) {
+    bool is_open = values[OPEN_AT].boolean;
+    if (is_open == values[DURATION_AT].given) {
+        return explain_duration(is_open, problem);
+    }
+    command->name = values[NAME_AT].given ? values[NAME_AT].text : NULL;
+    command->duration_steps = is_open ? TASK_OPEN : values[DURATION_AT].integer;
+    command->interruptible = !values[INTERRUPTIBLE_AT].given || values[INTERRUPTIBLE_AT].boolean;
+    if (!values[WAITS_AT].given) {
+        return true;
+    }
+    return read_waits(values[WAITS_AT].json, &command->waits_for, problem);
+}
+
+static bool command_from(Op op, const Value *values, Command *command, Problem *problem) {
+    *command = (Command){.op = op};
     switch (op) {
     case OP_SUBMIT_TASK:
-        command.name = values[NAME_AT].given ? values[NAME_AT].text : NULL;
-        command.duration_steps = values[DURATION_AT].integer;
-        command.interruptible = !values[INTERRUPTIBLE_AT].given || values[INTERRUPTIBLE_AT].boolean;
-        break;
+        return submit_from(values, command, problem);
     case OP_ADD_THREAD:
     case OP_SHUTDOWN_THREAD:
     case OP_CANCEL_TASK:
-        command.name = values[NAME_AT].text;
+        command->name = values[NAME_AT].text;
+        break;
+    case OP_COMPLETE_TASK:
+        command->name = values[NAME_AT].text;
+        command->failed = values[FAILED_AT].boolean;
         break;
     case OP_STEP:
-        command.until = values[UNTIL_AT].given ? (Until)values[UNTIL_AT].choice : UNTIL_NONE;
-        command.steps =
+        command->until = values[UNTIL_AT].given ? (Until)values[UNTIL_AT].choice : UNTIL_NONE;
+        command->steps =
             value_integer_or(values[STEPS_AT], values[UNTIL_AT].given ? MAX_STEPS_AT_ONCE : 1);
         break;
     case OP_CONFIGURE:
-        command.patch = patch_from(values);
+        command->patch = patch_from(values);
         break;
     default:
         break;
     }
-    return command;
+    return true;
 }
 
 bool decode_routed_command(Op op, json_t *object, const char *path_name, Command *command,
                            Problem *problem) {
     Value values[MAX_FIELDS];
     Fields fields = FIELDS_BY_OP[op];
-    if (op == OP_SHUTDOWN_THREAD || op == OP_CANCEL_TASK) {
-        if (!fields_read_object(object, (Fields){0}, values, problem) ||
+    if (op == OP_SHUTDOWN_THREAD || op == OP_CANCEL_TASK || op == OP_COMPLETE_TASK) {
+        enum { REST_AT = NAME_AT + 1 };
+        Fields in_body = {fields.items + REST_AT, fields.count - REST_AT};
+        if (!fields_read_object(object, in_body, values + REST_AT, problem) ||
             !field_read_text(path_name, &fields.items[NAME_AT], &values[NAME_AT], problem)) {
             return false;
         }
     } else if (!read_without_op(object, fields, values, problem)) {
         return false;
     }
-    *command = command_from(op, values);
-    return true;
+    return command_from(op, values, command, problem);
 }
 
 bool decode_listed_command(json_t *object, Command *command, Problem *problem) {
@@ -174,15 +239,12 @@ bool decode_listed_command(json_t *object, Command *command, Problem *problem) {
     if (!fields_read_object(object, FIELDS_BY_OP[op.choice], values, problem)) {
         return false;
     }
-    *command = command_from((Op)op.choice, values);
-    return true;
+    return command_from((Op)op.choice, values, command, problem);
 }
 
 bool decode_thread(json_t *name, size_t index, Command *command, Problem *problem) {
-    char path[PROBLEM_FIELD_SIZE];
-    snprintf(path, sizeof path, "threads[%zu]", index);
     Value value;
-    if (!field_read_json(name, &(Field){path, FIELD_NAME, .required = true}, &value, problem)) {
+    if (!read_listed_name(name, "threads", index, &value, problem)) {
         return false;
     }
     *command = (Command){.op = OP_ADD_THREAD, .name = value.text};

@@ -19,8 +19,8 @@ bool decode_config(json_t *object, Config *config, Problem *problem);
 bool decode_creation(json_t *object, Config *config, json_t **threads, json_t **commands,
                      Problem *problem);
 
-// The body of a command's own route. `path_name` is the path's last segment, which is the name
-// for the commands that are sent as DELETE.
+// The body of a command's own route. `path_name` is the thread or task that the path names, for
+// the routes that name one.
 bool decode_routed_command(Op op, json_t *object, const char *path_name, Command *command,
                            Problem *problem);
 

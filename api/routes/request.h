@@ -71,7 +71,7 @@ struct Request {
     const Route *route;    // NULL when none matches
     const char *id;        // the path's executor, or NULL
     const char *folder;    // the path's {folder}, or NULL
-    const char *item_name; // the path's last segment: a thread, task or file, if it names one
+    const char *item_name; // the thread, task or file, if the path names one
     bool pretty;
     const char *access_token;
     size_t parameter_count;

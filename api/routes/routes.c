@@ -12,6 +12,8 @@ const Route ROUTES[] = {
     {"POST", EXECUTOR "/tasks", "submitTask", .endpoint = &ONE_COMMAND, .op = OP_SUBMIT_TASK},
     {"DELETE", EXECUTOR "/tasks/{taskId}", "cancelTask", .endpoint = &ONE_COMMAND,
      .op = OP_CANCEL_TASK},
+    {"POST", EXECUTOR "/tasks/{taskId}/complete", "completeTask", .endpoint = &ONE_COMMAND,
+     .op = OP_COMPLETE_TASK},
     {"POST", EXECUTOR "/threads", "addThread", .endpoint = &ONE_COMMAND, .op = OP_ADD_THREAD},
     {"DELETE", EXECUTOR "/threads/{threadName}", "shutdownThread", .endpoint = &ONE_COMMAND,
      .op = OP_SHUTDOWN_THREAD},

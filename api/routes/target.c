@@ -7,7 +7,8 @@
 
 #include "api/routes/routes.h"
 
-enum { MAX_SEGMENTS = 4 };
+// The longest path is /executors/{id}/tasks/{taskId}/complete, and its item is the task.
+enum { MAX_SEGMENTS = 5, ITEM_SEGMENT = 3 };
 
 typedef struct {
     const char *segments[MAX_SEGMENTS];
@@ -92,7 +93,8 @@ static bool find_route(Request *request, const Path *path) {
             request->route = route;
             request->id = strstr(route->path, "{id}") ? path->segments[1] : NULL;
             request->folder = strstr(route->path, "{folder}") ? path->segments[1] : NULL;
-            request->item_name = path->segments[path->count - 1];
+            request->item_name =
+                path->segments[path->count > ITEM_SEGMENT ? ITEM_SEGMENT : path->count - 1];
             return true;
         }
     }
@@ -146,7 +148,7 @@ bool target_resolve(Request *request) {
         return false;
     }
     const Endpoint *endpoint = request->route->endpoint;
-    if (endpoint->decode && request->parameter_count > 0) {
+    if (endpoint->decode && endpoint->query.count == 0 && request->parameter_count > 0) {
         return problem_invalid(
             &request->problem, request->parameters[0].name,
             "is not a known query parameter; this route's fields go in its JSON body.");

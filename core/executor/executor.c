@@ -4,6 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/executor/deadlock.h"
+#include "core/executor/dispatch.h"
+
 enum { COMMANDS_BETWEEN_PAUSES = 512 };
 
 static EventSink sink_into(History *history) {
@@ -112,6 +115,7 @@ static CommandErrorKind resolve_name(Executor *executor, Command *command, uint3
         return command->name ? add_new_name(&history->task_ids, allocator, command->name)
                              : add_made_up_id(executor);
     case OP_CANCEL_TASK:
+    case OP_COMPLETE_TASK:
         *number = names_find(&history->task_ids, command->name);
         return COMMAND_OK;
     default:
@@ -119,7 +123,33 @@ static CommandErrorKind resolve_name(Executor *executor, Command *command, uint3
     }
 }
 
-// A command that caused no event and moved no clock is not recorded.
+// Keeps what a submit's events will not tell: its waits, and how full a pool is that turns it away.
+static bool note_submit(Executor *executor, const Command *submit) {
+    const Pool *pool = &executor->pool;
+    History *history = &executor->history;
+    if (submit->waits_for.count > 0 &&
+        !history_add_waits(history, pool->allocator, &submit->waits_for)) {
+        return false;
+    }
+    if (!pool_would_reject(pool)) {
+        return true;
+    }
+    Occupancy occupancy = {(uint32_t)history_last_seq(history) + 1, (uint32_t)pool->workers.size,
+                           (uint32_t)workers_active_count(&pool->workers),
+                           (uint32_t)pool->queue.size};
+    return history_add_occupancy(history, pool->allocator, occupancy);
+}
+
+static void diagnose_stall(const Executor *executor, CommandResult *applied) {
+    LiveDeadlock deadlock;
+    deadlock_search(&executor->pool, &executor->history, &deadlock);
+    applied->work += deadlock.work;
+    if (deadlock_is_real(&deadlock)) {
+        applied->outcome.stop_reason = STOP_DEADLOCK;
+    }
+}
+
+// A command that caused no event, woke no thread and moved no clock is not recorded.
 static CommandResult run_and_record(Executor *executor, const Command *command, uint32_t number) {
     Pool *pool = &executor->pool;
     History *history = &executor->history;
@@ -129,12 +159,14 @@ static CommandResult run_and_record(Executor *executor, const Command *command, 
     if (command->op == OP_SUBMIT_TASK) {
         history_add_task(history, command);
     }
-    applied.outcome = pool_apply(pool, command, number);
+    applied.outcome = dispatch_command(pool, history, command, number);
     applied.last_seq = history_last_seq(history);
     applied.work = applied.last_seq - applied.after_seq + pool->counters.wake_ups - wake_ups_before;
     int64_t steps = pool->now - clock_before;
     if (applied.work > 0 || steps > 0) {
-        history_add_command(history, command, steps > 0 ? steps : number, applied.work);
+        int64_t argument = command->op == OP_CONFIGURE ? applied.after_seq + 1 : number;
+        history_add_command(history, command, steps > 0 ? steps : argument, applied.work,
+                            &pool->config);
     }
     return applied;
 }
@@ -158,12 +190,19 @@ CommandError executor_apply(Executor *executor, const Command *command, CommandR
     if (error.kind) {
         return error;
     }
+    if (command->op == OP_SUBMIT_TASK && !note_submit(executor, command)) {
+        history_truncate(history, pool->allocator, &mark);
+        executor->taken_ids = 0;
+        return (CommandError){.kind = COMMAND_NO_MEMORY};
+    }
     *applied = run_and_record(executor, &resolved, number);
     if (applied->outcome.refusal) {
         history_truncate(history, pool->allocator, &mark); // forgets a refused thread's name
     } else if (pool->now > MAX_CLOCK) {
         executor_rewind(executor, &mark); // only running it tells where an `until` ends
         error.kind = COMMAND_CLOCK_OVERFLOW;
+    } else if (applied->outcome.stop_reason == STOP_STALLED) {
+        diagnose_stall(executor, applied);
     }
     return error;
 }
@@ -180,7 +219,8 @@ static bool replay(const History *history, Moment moment, ReplayMonitor *monitor
         if (!pool_reserve(pool, &command)) {
             return false;
         }
-        pool_apply(pool, &command, (uint32_t)history->commands.items[version - 1].argument);
+        dispatch_command(pool, history, &command,
+                         (uint32_t)history->commands.items[version - 1].argument);
     }
     return true;
 }
@@ -204,7 +244,13 @@ void executor_rewind(Executor *executor, const HistoryMark *mark) {
 
 int64_t executor_replay_cost(const Executor *executor) {
     const Counters *counters = &executor->pool.counters;
-    return history_version(&executor->history) + counters->event_count + counters->wake_ups;
+    return history_version(&executor->history) + counters->event_count + counters->wake_ups +
+           history_wait_count(&executor->history);
+}
+
+const Config *executor_config_at(const Executor *executor, int64_t seq) {
+    const StoredPatch *patch = history_patch_at(&executor->history, seq);
+    return patch ? &patch->values : &executor->first_config;
 }
 
 static int64_t steps_of(const History *history, int64_t version) {

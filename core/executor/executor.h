@@ -45,7 +45,7 @@ typedef struct {
     Outcome outcome;
     int64_t after_seq;
     int64_t last_seq;
-    int64_t work; // events and wake-ups
+    int64_t work; // events and wake-ups, and the waits searched for a deadlock
 } CommandResult;
 
 // A point in an executor's past: after `version` commands, with the clock at `step`, which may lie
@@ -71,8 +71,11 @@ CommandError executor_check(const Executor *executor, const Command *commands, s
 // Undoes every command since the mark. Costs a replay, and cannot fail.
 void executor_rewind(Executor *executor, const HistoryMark *mark);
 
-// How much a replay of everything has to do: commands, events and wake-ups.
+// How much a replay of everything has to do: commands, events, wake-ups and waits.
 int64_t executor_replay_cost(const Executor *executor);
+
+// The config once the event `seq` had happened. Valid until the executor changes.
+const Config *executor_config_at(const Executor *executor, int64_t seq);
 
 // Neither argument may lie in the future. A step means the last moment at which the clock read it.
 Moment executor_moment_at_version(const Executor *executor, int64_t version);

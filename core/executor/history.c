@@ -1,9 +1,10 @@
 #include "core/executor/history.h"
 
 #include <assert.h>
+#include <stddef.h>
 #include <stdlib.h>
 
-enum { TYPE_BITS = 4, KIND_BITS = 8, NIBBLE = 0xF };
+enum { TYPE_BITS = 4, KIND_BITS = 8, NIBBLE = 0xF, STORED_OPEN = INT32_MAX };
 
 _Static_assert(EVENT_TYPE_COUNT <= 1 << TYPE_BITS, "event types must fit their bits");
 
@@ -12,6 +13,8 @@ void history_destroy(History *history, Allocator *allocator) {
     ARRAY_FREE(allocator, history->patches);
     ARRAY_FREE(allocator, history->events);
     ARRAY_FREE(allocator, history->tasks);
+    ARRAY_FREE(allocator, history->occupancies);
+    waits_truncate(&history->waits, allocator, 0);
     names_destroy(&history->task_ids, allocator);
     names_destroy(&history->thread_names, allocator);
 }
@@ -36,8 +39,39 @@ bool history_reserve(History *history, Allocator *allocator, const Command *comm
     return true;
 }
 
+bool history_add_waits(History *history, Allocator *allocator, const IdList *ids) {
+    Waiter *waiter = waits_add(&history->waits, allocator, (uint32_t)history->tasks.count + 1, ids);
+    if (!waiter) {
+        return false;
+    }
+    for (size_t i = 0; i < ids->count; i++) {
+        uint32_t awaited = names_find(&history->task_ids, id_list_at(ids, i));
+        waiter->pending +=
+            history_awaited_state(history, awaited, history_last_seq(history)) != AWAITED_ENDED;
+    }
+    return true;
+}
+
+static bool is_same_occupancy(const Occupancy *a, const Occupancy *b) {
+    return a->pool_size == b->pool_size && a->active_count == b->active_count &&
+           a->queue_size == b->queue_size;
+}
+
+bool history_add_occupancy(History *history, Allocator *allocator, Occupancy occupancy) {
+    size_t count = history->occupancies.count;
+    if (count > 0 && is_same_occupancy(&history->occupancies.items[count - 1], &occupancy)) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(allocator, history->occupancies, 1)) {
+        return false;
+    }
+    ARRAY_PUSH(history->occupancies, occupancy);
+    return true;
+}
+
 void history_add_task(History *history, const Command *submit) {
-    int32_t duration = (int32_t)submit->duration_steps;
+    bool is_open = submit->duration_steps == TASK_OPEN;
+    int32_t duration = is_open ? STORED_OPEN : (int32_t)submit->duration_steps;
     StoredTask task = {.duration_steps = submit->interruptible ? duration : -duration};
     ARRAY_PUSH(history->tasks, task);
 }
@@ -48,7 +82,33 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
     return (hash ^ hash >> 32) + 1;
 }
 
-static void note_in_task(StoredTask *task, EventType type, uint32_t seq) {
+EventType history_event_type(const History *history, int64_t seq) {
+    return (EventType)(history->events.items[seq - 1].step_and_kind & NIBBLE);
+}
+
+static bool loses_task(EventType end) {
+    return end == EVENT_DISCARDED || end == EVENT_DROPPED || end == EVENT_DRAINED;
+}
+
+// Notes in the task's waiters that it has ended, or with `undo` that it has not.
+__attribute__((noinline)) static void note_in_waiters(History *history, uint32_t number,
+                                                      bool undo) {
+    uint32_t seq = history->tasks.items[number - 1].ended_seq;
+    if (loses_task(history_event_type(history, seq))) {
+        return;
+    }
+    const Waits *waits = history->waits;
+    const Wait *wait = waits_first_for(waits, names_text(&history->task_ids, number));
+    for (; wait; wait = waits_next(waits, wait)) {
+        Waiter *waiter = waits_waiter_of(waits, wait);
+        waiter->pending = undo ? waiter->pending + 1 : waiter->pending - 1;
+        waiter->released_seq = seq;
+    }
+}
+
+static void note_in_task(History *history, uint32_t number, EventType type) {
+    StoredTask *task = &history->tasks.items[number - 1];
+    uint32_t seq = (uint32_t)history->events.count;
     if (task->submitted_seq == 0) {
         task->submitted_seq = seq;
     }
@@ -56,6 +116,9 @@ static void note_in_task(StoredTask *task, EventType type, uint32_t seq) {
         task->started_seq = seq;
     } else if (type != EVENT_QUEUED) {
         task->ended_seq = seq;
+        if (history->waits) {
+            note_in_waiters(history, number, false);
+        }
     }
 }
 
@@ -72,17 +135,20 @@ void history_add_event(void *context, const Event *event) {
     history->hash = mix(history->hash, stored.step_and_kind);
     history->hash = mix(history->hash, (uint64_t)stored.thread << 32 | stored.task);
     if (stored.task != 0) {
-        uint32_t seq = (uint32_t)history->events.count;
-        note_in_task(&history->tasks.items[stored.task - 1], event->type, seq);
+        note_in_task(history, stored.task, event->type);
     }
 }
 
-void history_add_command(History *history, const Command *command, int64_t argument, int64_t work) {
+void history_add_command(History *history, const Command *command, int64_t argument, int64_t work,
+                         const Config *config) {
     if (command->op == OP_CONFIGURE) {
+        StoredPatch patch = {*config, command->patch.given, (uint32_t)argument};
         argument = (int64_t)history->patches.count;
-        ARRAY_PUSH(history->patches, command->patch);
+        ARRAY_PUSH(history->patches, patch);
     }
-    StoredCommand stored = {argument, work < UINT32_MAX ? (uint32_t)work : UINT32_MAX, command->op};
+    StoredCommand stored = {argument, work < UINT32_MAX ? (uint32_t)work : UINT32_MAX,
+                            (uint8_t)command->op,
+                            command->op == OP_COMPLETE_TASK && command->failed};
     ARRAY_PUSH(history->commands, stored);
 }
 
@@ -102,15 +168,22 @@ static void forget_last_event(History *history) {
     uint32_t number = history->events.items[seq - 1].task;
     if (number != 0) {
         StoredTask *task = &history->tasks.items[number - 1];
+        if (history->waits && task->ended_seq == seq) {
+            note_in_waiters(history, number, true);
+        }
         task->started_seq = task->started_seq == seq ? 0 : task->started_seq;
         task->ended_seq = task->ended_seq == seq ? 0 : task->ended_seq;
     }
 }
 
 void history_truncate(History *history, Allocator *allocator, const HistoryMark *mark) {
+    waits_truncate(&history->waits, allocator, mark->tasks);
     while (history->events.count > mark->events) {
         forget_last_event(history);
     }
+    const Occupancy *kept = history_occupancy_at(history, history_last_seq(history));
+    history->occupancies.count = kept ? (size_t)(kept - history->occupancies.items) + 1 : 0;
+    ARRAY_TRIM(allocator, history->occupancies, history->occupancies.count);
     history->commands.count = mark->commands;
     history->patches.count = mark->patches;
     history->tasks.count = mark->tasks;
@@ -123,22 +196,29 @@ void history_truncate(History *history, Allocator *allocator, const HistoryMark 
     ARRAY_TRIM(allocator, history->tasks, mark->tasks);
 }
 
+static int64_t duration_of(const StoredTask *task) {
+    return abs(task->duration_steps) == STORED_OPEN ? TASK_OPEN : abs(task->duration_steps);
+}
+
 Command history_command(const History *history, int64_t version) {
     assert(version >= 1 && version <= history_version(history));
     const StoredCommand *stored = &history->commands.items[version - 1];
     uint32_t number = (uint32_t)stored->argument;
-    Command command = {.op = stored->op};
-    switch (stored->op) {
+    Command command = {.op = (Op)stored->op};
+    switch (command.op) {
     case OP_ADD_THREAD:
     case OP_SHUTDOWN_THREAD:
         command.name = names_text(&history->thread_names, number);
         break;
     case OP_SUBMIT_TASK:
-        command.duration_steps = abs(history->tasks.items[number - 1].duration_steps);
+        command.duration_steps = duration_of(&history->tasks.items[number - 1]);
+        command.waits_for = history_task_waits(history, number);
         command.interruptible = history->tasks.items[number - 1].duration_steps > 0;
         command.name = names_text(&history->task_ids, number);
         break;
     case OP_CANCEL_TASK:
+    case OP_COMPLETE_TASK:
+        command.failed = stored->failed;
         command.name = names_text(&history->task_ids, number);
         break;
     case OP_STEP:
@@ -146,7 +226,8 @@ Command history_command(const History *history, int64_t version) {
         command.until = UNTIL_NONE;
         break;
     case OP_CONFIGURE:
-        command.patch = history->patches.items[stored->argument];
+        command.patch.values = history->patches.items[stored->argument].values;
+        command.patch.given = history->patches.items[stored->argument].given;
         break;
     default:
         break;
@@ -174,7 +255,7 @@ PastTask history_task(const History *history, uint32_t number) {
     PastTask task = {
         .id = submitted.task_id,
         .status = submitted.type,
-        .duration_steps = abs(stored->duration_steps),
+        .duration_steps = duration_of(stored),
         .submitted_at = submitted.step,
         .started_at = NOT_YET,
         .ended_at = NOT_YET,
@@ -191,4 +272,53 @@ PastTask history_task(const History *history, uint32_t number) {
         task.ended_at = ended.step;
     }
     return task;
+}
+
+IdList history_task_waits(const History *history, uint32_t number) {
+    if (!history->waits) {
+        return (IdList){0};
+    }
+    return waits_ids(history->waits, waits_find_waiter(history->waits, number));
+}
+
+AwaitedState history_awaited_state(const History *history, uint32_t number, int64_t seq) {
+    if (number == 0 || number > history->tasks.count) {
+        return AWAITED_UNSUBMITTED;
+    }
+    const StoredTask *task = &history->tasks.items[number - 1];
+    if (task->ended_seq != 0 && task->ended_seq <= seq) {
+        return loses_task(history_event_type(history, task->ended_seq)) ? AWAITED_LOST
+                                                                        : AWAITED_ENDED;
+    }
+    if (task->started_seq != 0 && task->started_seq <= seq) {
+        return AWAITED_RUNNING;
+    }
+    return task->submitted_seq <= seq ? AWAITED_QUEUED : AWAITED_UNSUBMITTED;
+}
+
+// In items that are sorted by the uint32_t at `offset`, the last whose value is at most `seq`.
+static const void *last_up_to(const void *items, size_t count, size_t size, size_t offset,
+                              int64_t seq) {
+    const char *found = NULL;
+    for (size_t low = 0, high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const char *item = (const char *)items + middle * size;
+        if (*(const uint32_t *)(item + offset) <= seq) {
+            found = item;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return found;
+}
+
+const StoredPatch *history_patch_at(const History *history, int64_t seq) {
+    return last_up_to(history->patches.items, history->patches.count, sizeof(StoredPatch),
+                      offsetof(StoredPatch, seq), seq);
+}
+
+const Occupancy *history_occupancy_at(const History *history, int64_t seq) {
+    return last_up_to(history->occupancies.items, history->occupancies.count, sizeof(Occupancy),
+                      offsetof(Occupancy, seq), seq);
 }

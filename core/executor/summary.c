@@ -11,11 +11,12 @@ Summary summary_of(const Pool *pool, int64_t version) {
         .run_state = pool->run_state,
         .stranded = pool_is_stranded(pool),
         .pool_size = (uint32_t)pool->workers.size,
-        .active_count = (uint32_t)pool->workers.busy.count,
+        .active_count = (uint32_t)workers_active_count(&pool->workers),
         .queue_size = (uint32_t)pool->queue.size,
         .largest_pool_size = (uint32_t)pool->counters.largest_pool_size,
         .largest_queue_size = (uint32_t)pool->counters.largest_queue_size,
         .submitted = (uint32_t)pool->counters.submitted,
+        .failed = (uint32_t)pool->counters.events[EVENT_FAILED],
     };
     for (int fate = 0; fate < END_EVENT_COUNT; fate++) {
         summary.ends[fate] = (uint32_t)pool->counters.events[FIRST_END_EVENT + fate];

@@ -4,7 +4,7 @@
 
 #include "core/pool/pool.h"
 
-// The event types from COMPLETED to DRAINED are the ways in which a task can end.
+// The event types from COMPLETED to DRAINED are the ways in which a task can end, but for FAILED.
 enum { FIRST_END_EVENT = EVENT_COMPLETED, END_EVENT_COUNT = EVENT_DRAINED - EVENT_COMPLETED + 1 };
 
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     uint32_t largest_queue_size;
     uint32_t submitted;
     uint32_t ends[END_EVENT_COUNT];
+    uint32_t failed;
 } Summary;
 
 Summary summary_of(const Pool *pool, int64_t version);

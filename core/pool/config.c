@@ -39,6 +39,18 @@ Config config_patched(const Config *base, const ConfigPatch *patch) {
 #undef PICK
 }
 
+ConfigPatch config_difference(const Config *before, const Config *after) {
+#define DIFFERS(setting, member) ((unsigned)(before->member != after->member) << (setting))
+    unsigned given =
+        DIFFERS(SETTING_MODEL, model) | DIFFERS(SETTING_CORE_SIZE, core_size) |
+        DIFFERS(SETTING_MAX_SIZE, max_size) | DIFFERS(SETTING_KEEP_ALIVE, keep_alive_steps) |
+        DIFFERS(SETTING_QUEUE_CAPACITY, queue_capacity) | DIFFERS(SETTING_POLICY, policy) |
+        DIFFERS(SETTING_CORE_TIMEOUT, allow_core_timeout) |
+        DIFFERS(SETTING_TERMINATED_HOOK, terminated_hook_steps);
+#undef DIFFERS
+    return (ConfigPatch){*after, given};
+}
+
 Config config_with_defaults(const ConfigPatch *patch) {
     Config defaults = {.keep_alive_steps = DEFAULT_KEEP_ALIVE_STEPS};
     defaults = config_patched(&defaults, patch);

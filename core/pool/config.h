@@ -54,6 +54,9 @@ typedef struct {
 bool config_patch_has(const ConfigPatch *patch, Setting setting);
 Config config_patched(const Config *base, const ConfigPatch *patch);
 
+// The patch that turns `before` into `after`, and gives nothing else.
+ConfigPatch config_difference(const Config *before, const Config *after);
+
 // The patch, with a default for every setting that it lacks.
 Config config_with_defaults(const ConfigPatch *patch);
 

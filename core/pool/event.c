@@ -8,7 +8,7 @@ const char *const RUN_STATE_NAMES[] = {"RUNNING", "SHUTDOWN",   "STOP",
 const char *const EVENT_TYPE_NAMES[] = {
     "THREAD_ADDED", "STOPPING",   "REMOVED",   "QUEUED",  "STARTED",    "COMPLETED",
     "INTERRUPTED",  "REJECTED",   "DISCARDED", "DROPPED", "CALLER_RAN", "CANCELLED",
-    "DRAINED",      "CONFIGURED", "RUN_STATE", NULL,
+    "DRAINED",      "CONFIGURED", "RUN_STATE", "FAILED",  NULL,
 };
 
 int thread_compare(const ThreadId *a, const ThreadId *b) {

@@ -31,6 +31,7 @@ typedef enum {
     EVENT_DRAINED,
     EVENT_CONFIGURED,
     EVENT_RUN_STATE,
+    EVENT_FAILED,
     EVENT_TYPE_COUNT,
 } EventType;
 

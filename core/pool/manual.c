@@ -35,7 +35,7 @@ Refusal manual_add_thread(Pool *pool, ThreadId id) {
     if (pool->run_state != RUN_RUNNING) {
         return REFUSAL_SHUTDOWN_STARTED;
     }
-    if (workers_find(&pool->workers, id.name)) {
+    if (workers_find(&pool->workers, id)) {
         return REFUSAL_NAME_IN_USE;
     }
     if (pool->workers.size >= pool->config.max_size) {
@@ -49,7 +49,7 @@ Refusal manual_shutdown_thread(Pool *pool, const char *name) {
     if (pool->run_state != RUN_RUNNING) {
         return REFUSAL_SHUTDOWN_STARTED;
     }
-    Worker *worker = workers_find(&pool->workers, name);
+    Worker *worker = workers_find(&pool->workers, (ThreadId){.name = name});
     if (!worker) {
         return REFUSAL_NO_SUCH_THREAD;
     }

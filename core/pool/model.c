@@ -18,7 +18,8 @@ void pool_send_event(Pool *pool, EventType type, const Worker *worker, const Tas
 }
 
 static bool ends_task(const Event *event) {
-    return event->type == EVENT_COMPLETED || event->type == EVENT_INTERRUPTED;
+    return event->type == EVENT_COMPLETED || event->type == EVENT_INTERRUPTED ||
+           event->type == EVENT_FAILED;
 }
 
 // A thread has at most two events in a step: the end of its task, then what it does next.
@@ -57,6 +58,8 @@ void pool_remove_worker(Pool *pool, Worker *worker) {
 
 void pool_start_task(Pool *pool, Worker *worker, const Task *task) {
     worker->state = WORKER_RUNNING;
+    worker->is_cut_short = false;
+    worker->end_event = EVENT_COMPLETED;
     worker->task = *task;
     if (task->duration_steps == TASK_OPEN) {
         workers_open(&pool->workers, worker);
@@ -71,8 +74,7 @@ Worker *pool_end_due_task(Pool *pool) {
     Worker *worker = timers_pop_due(&pool->workers.busy, pool->now);
     if (worker) {
         worker->idle_since = pool->now;
-        EventType end = worker->interrupted ? EVENT_INTERRUPTED : EVENT_COMPLETED;
-        pool_emit(pool, end, worker, &worker->task);
+        pool_emit(pool, (EventType)worker->end_event, worker, &worker->task);
     }
     return worker;
 }

@@ -151,7 +151,7 @@ static Refusal cancel(Pool *pool, int64_t key) {
     return REFUSAL_NONE;
 }
 
-static void run_due_step(Pool *pool) {
+static inline void run_due_step(Pool *pool) {
     pool->holds_events = true;
     pool->ops->tick(pool);
     pool->holds_events = false;
@@ -171,7 +171,11 @@ static bool is_stalled(const Pool *pool) {
     return pool->terminates_at == NEVER && !pool->ops->has_future(pool);
 }
 
-StopReason pool_step(Pool *pool, int64_t steps, Until until) {
+// Inlined, so that plain stepping pays nothing for the callback.
+__attribute__((always_inline)) static inline StopReason run_steps(Pool *pool, int64_t steps,
+                                                                  Until until,
+                                                                  void (*after_step)(void *context),
+                                                                  void *context) {
     int64_t end = pool->now + steps;
     int64_t events_before = pool->counters.event_count;
     for (;;) {
@@ -194,7 +198,34 @@ StopReason pool_step(Pool *pool, int64_t steps, Until until) {
         }
         pool->now = due;
         run_due_step(pool);
+        if (after_step) {
+            after_step(context);
+        }
     }
+}
+
+StopReason pool_step(Pool *pool, int64_t steps, Until until) {
+    return run_steps(pool, steps, until, NULL, NULL);
+}
+
+StopReason pool_step_observed(Pool *pool, int64_t steps, Until until,
+                              void (*after_step)(void *context), void *context) {
+    return run_steps(pool, steps, until, after_step, context);
+}
+
+void pool_set_remaining_steps(Pool *pool, Worker *worker, int64_t steps) {
+    assert(worker->ends_at == NEVER && steps > 0);
+    workers_set_end(&pool->workers, worker, pool->now + steps);
+}
+
+Refusal pool_complete_task(Pool *pool, Worker *worker, bool failed) {
+    if (worker->is_cut_short) {
+        return REFUSAL_ALREADY_ENDING;
+    }
+    pool->counters.wake_ups++;
+    workers_cut_short(&pool->workers, worker, pool->now + 1,
+                      failed ? EVENT_FAILED : EVENT_COMPLETED);
+    return REFUSAL_NONE;
 }
 
 bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now) {
@@ -239,8 +270,26 @@ Outcome pool_apply(Pool *pool, const Command *command, uint32_t number) {
         pool_emit(pool, EVENT_CONFIGURED, NULL, NULL);
         pool->ops->configure(pool, &command->patch);
         break;
+    case OP_COMPLETE_TASK:
+        assert(false);
     }
     return (Outcome){0};
+}
+
+bool pool_would_reject(const Pool *pool) {
+    if (pool->run_state != RUN_RUNNING) {
+        return true;
+    }
+    if (pool_queue_has_room(pool)) {
+        return false;
+    }
+    return pool->config.model == MODEL_MANUAL ||
+           (pool->workers.size >= pool->config.max_size && TAILQ_EMPTY(&pool->workers.parked));
+}
+
+int64_t pool_lasting_threads(const Pool *pool) {
+    return pool->config.model == MODEL_MANUAL ? pool->workers.size - pool->stopping
+                                              : min_of(pool->workers.size, pool->config.max_size);
 }
 
 bool pool_is_stranded(const Pool *pool) {

@@ -57,6 +57,7 @@ void pool_trim(Pool *pool);
 int64_t pool_event_bound(const Pool *pool, const Command *command);
 
 // Runs a reserved command that the model has; a patch must have passed config_check_change.
+// OP_COMPLETE_TASK goes to pool_complete_task instead, since a pool cannot find a task by its key.
 // `number` stands for the command's name in events: a task's key, or a thread's number.
 Outcome pool_apply(Pool *pool, const Command *command, uint32_t number);
 
@@ -67,10 +68,27 @@ bool pool_submit(Pool *pool, const Task *task);
 // Needs no memory.
 StopReason pool_step(Pool *pool, int64_t steps, Until until);
 
+// The same, and calls `after_step` whenever a step that had work is over. It may give open tasks
+// their ends.
+StopReason pool_step_observed(Pool *pool, int64_t steps, Until until,
+                              void (*after_step)(void *context), void *context);
+
+// Has the worker's open task end after that many steps.
+void pool_set_remaining_steps(Pool *pool, Worker *worker, int64_t steps);
+
+// Has the worker's task, open or not, end in the next step.
+Refusal pool_complete_task(Pool *pool, Worker *worker, bool failed);
+
 // For a JDK or TOMCAT pool whose tasks are all open: moves the clock to `now`, and ends the
 // worker's task ahead of the keep-alives that run out then. Returns whether the worker took a
 // queued task.
 bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now);
+
+// Whether a task submitted now would meet the rejection policy or a shutdown.
+bool pool_would_reject(const Pool *pool);
+
+// How many threads would take queued tasks, if every running task ended.
+int64_t pool_lasting_threads(const Pool *pool);
 
 // Whether tasks are queued with no thread that could ever take one.
 bool pool_is_stranded(const Pool *pool);

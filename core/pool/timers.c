@@ -40,6 +40,7 @@ void timers_add(TaskTimers *timers, Worker *worker) {
     size_t slot = timers->first_free;
     timers->first_free = (uint32_t)(*due_of(timers, slot) - FREE_SLOT);
     timers->workers[slot] = worker;
+    worker->timer_slot = (uint32_t)slot;
     timers->is_stale = false;
     timers->count++;
     set_due(timers, slot, worker->ends_at);
@@ -63,12 +64,9 @@ Worker *timers_pop_due(TaskTimers *timers, int64_t now) {
     return worker;
 }
 
-void timers_refresh(TaskTimers *timers) {
-    for (size_t slot = 0; slot < timers->slots; slot++) {
-        if (timers->workers[slot]) {
-            set_due(timers, slot, timers->workers[slot]->ends_at);
-        }
-    }
+void timers_move(TaskTimers *timers, const Worker *worker) {
+    assert(!timers->is_stale && timers->workers[worker->timer_slot] == worker);
+    set_due(timers, worker->timer_slot, worker->ends_at);
 }
 
 void timers_clear(TaskTimers *timers) {

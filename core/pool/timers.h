@@ -42,8 +42,8 @@ void timers_add(TaskTimers *timers, Worker *worker);
 // path is updated once, not twice.
 Worker *timers_pop_due(TaskTimers *timers, int64_t now);
 
-// Moves every timer to its worker's `ends_at`, after some of those have changed.
-void timers_refresh(TaskTimers *timers);
+// Moves the worker's timer, after its `ends_at` has changed.
+void timers_move(TaskTimers *timers, const Worker *worker);
 
 static inline int64_t timers_next_due(const TaskTimers *timers) {
     return timers->count > 0 ? timers->nodes[1].due : NEVER;

@@ -102,14 +102,30 @@ void workers_cancel_timeout(Workers *workers, Worker *worker) {
     }
 }
 
+void workers_set_end(Workers *workers, Worker *worker, int64_t ends_at) {
+    bool was_open = worker->ends_at == NEVER;
+    worker->ends_at = ends_at;
+    if (was_open) {
+        workers_close(workers, worker);
+        timers_add(&workers->busy, worker);
+    } else {
+        timers_move(&workers->busy, worker);
+    }
+}
+
+void workers_cut_short(Workers *workers, Worker *worker, int64_t ends_at, EventType end) {
+    assert(worker->state != WORKER_IDLE && !worker->is_cut_short);
+    worker->is_cut_short = true;
+    worker->end_event = (uint8_t)end;
+    workers_set_end(workers, worker, ends_at);
+}
+
 void workers_interrupt(Workers *workers, int64_t ends_at) {
     for (Worker *worker = workers_first(workers, SET_ALL); worker; worker = workers_next(worker)) {
-        if (worker->state != WORKER_IDLE && worker->task.interruptible) {
-            worker->interrupted = true;
-            worker->ends_at = ends_at;
+        if (worker->state != WORKER_IDLE && worker->task.interruptible && !worker->is_cut_short) {
+            workers_cut_short(workers, worker, ends_at, EVENT_INTERRUPTED);
         }
     }
-    timers_refresh(&workers->busy);
 }
 
 void workers_join(Workers *workers, WorkerSet set, Worker *worker) {
@@ -143,8 +159,8 @@ Worker *workers_next(const Worker *worker) {
     return worker_of(RB_NEXT(WorkerTree, NULL, (WorkerNode *)&worker->nodes[SET_ALL]));
 }
 
-Worker *workers_find(const Workers *workers, const char *name) {
+Worker *workers_find(const Workers *workers, ThreadId id) {
     struct WorkerTree tree = workers->sets[SET_ALL];
-    Worker wanted = {.id.name = name};
+    Worker wanted = {.id = id};
     return worker_of(RB_FIND(WorkerTree, &tree, &(WorkerNode){.worker = &wanted}));
 }

@@ -9,7 +9,7 @@
 #include "core/pool/event.h"
 #include "core/pool/timers.h"
 
-typedef enum { WORKER_IDLE, WORKER_RUNNING, WORKER_STOPPING } WorkerState;
+typedef enum __attribute__((packed)) { WORKER_IDLE, WORKER_RUNNING, WORKER_STOPPING } WorkerState;
 
 extern const char *const WORKER_STATE_NAMES[];
 
@@ -29,9 +29,11 @@ typedef struct WorkerNode {
 struct Worker {
     ThreadId id;
     WorkerState state;
-    bool interrupted;
+    bool is_cut_short;   // its task was interrupted or told to end, and ends in the next step
+    uint8_t end_event;   // the EventType with which its task will end
+    uint32_t timer_slot; // while it is in `busy`
     Task task;
-    int64_t ends_at;
+    int64_t ends_at; // NEVER while its task is open
     int64_t idle_since;
     int64_t times_out_at;            // NEVER unless it is in the `timed` list
     TAILQ_ENTRY(Worker) parked_link; // in `parked`, `open` or `spare`
@@ -102,7 +104,13 @@ static inline int64_t workers_idle_count(const Workers *workers) {
     return workers->size - workers_active_count(workers);
 }
 
-// Has each interruptible task end at `ends_at`.
+// Sets or moves the end of the worker's task.
+void workers_set_end(Workers *workers, Worker *worker, int64_t ends_at);
+
+// The same for a task that is not yet cut short, and decides how it ends.
+void workers_cut_short(Workers *workers, Worker *worker, int64_t ends_at, EventType end);
+
+// Cuts short each interruptible task.
 void workers_interrupt(Workers *workers, int64_t ends_at);
 
 void workers_join(Workers *workers, WorkerSet set, Worker *worker);
@@ -113,6 +121,6 @@ void workers_leave(Workers *workers, WorkerSet set, Worker *worker);
 Worker *workers_first(const Workers *workers, WorkerSet set);
 Worker *workers_last(const Workers *workers, WorkerSet set);
 Worker *workers_next(const Worker *worker);
-Worker *workers_find(const Workers *workers, const char *name);
+Worker *workers_find(const Workers *workers, ThreadId id);
 
 #endif

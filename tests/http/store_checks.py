@@ -33,6 +33,11 @@ def fill(client):
         assert pool.post("/shutdown").ok()["result"]
         assert pool.post("/shutdown-now").ok()["result"]
         pool.step()
+    nested = client.create("nested", model="JDK", corePoolSize=2)
+    nested.batch(op("submitTask", taskId="a", open=True), submit("b", waitsFor=["a", "d"]))
+    nested.batch(submit("c", waitsFor=["d"]), submit("d"))
+    nested.batch(op("completeTask", taskId="a", failed=True))
+    assert nested.step(until="IDLE")["stopReason"] == "DEADLOCK"
     client.create("empty")
     client.create("long", model="JDK", commands=[submit("t", 5000), *[step()] * 1100]).step()
     client.create("deleted", threads=["a"]).delete().ok(204)

@@ -2,8 +2,7 @@
 #include "api/executors/decode.h"
 #include "api/executors/render/render.h"
 
-static void render_setting(Buffer *out, const Config *config, Setting setting) {
-    const char *key = decode_setting_name(setting);
+static void render_setting(Buffer *out, const char *key, const Config *config, Setting setting) {
     switch (setting) {
     case SETTING_MODEL:
         json_write_name(out, key, MODEL_NAMES[config->model]);
@@ -35,13 +34,38 @@ static void render_setting(Buffer *out, const Config *config, Setting setting) {
 static void render_patch_members(Buffer *out, const ConfigPatch *patch) {
     for (Setting setting = 0; setting <= SETTING_TERMINATED_HOOK; setting++) {
         if (config_patch_has(patch, setting)) {
-            render_setting(out, &patch->values, setting);
+            render_setting(out, decode_setting_name(setting), &patch->values, setting);
         }
     }
 }
 
 void render_config_members(Buffer *out, const Config *config) {
     render_patch_members(out, &(ConfigPatch){*config, ~0U});
+}
+
+void render_config_changes(Buffer *out, const Config *before, const Config *after) {
+    ConfigPatch changes = config_difference(before, after);
+    json_begin_object(out, "changes");
+    for (Setting setting = 0; setting <= SETTING_TERMINATED_HOOK; setting++) {
+        if (config_patch_has(&changes, setting)) {
+            json_begin_object(out, decode_setting_name(setting));
+            render_setting(out, "from", before, setting);
+            render_setting(out, "to", after, setting);
+            json_end_object(out);
+        }
+    }
+    json_end_object(out);
+}
+
+void render_waits_for(Buffer *out, const IdList *ids) {
+    if (ids->count == 0) {
+        return;
+    }
+    json_begin_array(out, "waitsFor");
+    for (size_t i = 0; i < ids->count; i++) {
+        json_write_name(out, NULL, id_list_at(ids, i));
+    }
+    json_end_array(out);
 }
 
 void render_command(Buffer *out, const Command *command) {
@@ -54,8 +78,17 @@ void render_command(Buffer *out, const Command *command) {
         break;
     case OP_SUBMIT_TASK:
         json_write_name(out, "taskId", command->name);
-        json_write_int(out, "durationSteps", command->duration_steps);
+        if (command->duration_steps == TASK_OPEN) {
+            json_write_bool(out, "open", true);
+        } else {
+            json_write_int(out, "durationSteps", command->duration_steps);
+        }
         json_write_bool(out, "interruptible", command->interruptible);
+        render_waits_for(out, &command->waits_for);
+        break;
+    case OP_COMPLETE_TASK:
+        json_write_name(out, "taskId", command->name);
+        json_write_bool(out, "failed", command->failed);
         break;
     case OP_CANCEL_TASK:
         json_write_name(out, "taskId", command->name);

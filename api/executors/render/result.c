@@ -13,8 +13,8 @@ static int64_t last_shown_seq(const CommandResult *applied) {
 }
 
 // The last event tells the task's outcome; a thread's creation or a drop may come before it.
-static void render_admission(Buffer *out, const History *history, const CommandResult *applied) {
-    PastEvent first = history_event(history, applied->after_seq + 1);
+static void render_admission(Buffer *out, const Executor *executor, const CommandResult *applied) {
+    const History *history = &executor->history;
     PastEvent last = history_event(history, applied->last_seq);
     json_begin_value(out, "result");
     buffer_add(out, "\"");
@@ -22,12 +22,14 @@ static void render_admission(Buffer *out, const History *history, const CommandR
     if (last.type == EVENT_STARTED) {
         buffer_add(out, ":");
         render_bare_thread_name(out, last.thread);
-    } else if (first.type == EVENT_DROPPED) {
+    } else if (history_event_type(history, applied->after_seq + 1) == EVENT_DROPPED) {
         buffer_add(out, ":DROPPED:");
-        buffer_add(out, first.task_id);
+        buffer_add(out, history_event(history, applied->after_seq + 1).task_id);
     }
     buffer_add(out, "\"");
+    json_write_name(out, "outcome", EVENT_TYPE_NAMES[last.type]);
     json_write_name(out, "taskId", last.task_id);
+    render_rejection(out, executor, (uint32_t)history->tasks.count);
 }
 
 static void render_event_line(Buffer *out, const PastEvent *event) {
@@ -87,7 +89,7 @@ static void render_result_members(Buffer *out, const Executor *executor, Op op,
     const History *history = &executor->history;
     switch (op) {
     case OP_SUBMIT_TASK:
-        render_admission(out, history, applied);
+        render_admission(out, executor, applied);
         break;
     case OP_STEP:
         render_steps(out, history, applied);
@@ -101,8 +103,12 @@ static void render_result_members(Buffer *out, const Executor *executor, Op op,
     default:
         render_verdict(out, applied->outcome.refusal);
     }
-    if ((op == OP_SUBMIT_TASK || op == OP_STEP) && pool_is_stranded(&executor->pool)) {
-        render_no_threads_warning(out);
+}
+
+static void render_warnings(Buffer *out, const Executor *executor, Op op, bool searches_waits) {
+    bool may_warn = pool_is_stranded(&executor->pool) || executor->history.waits;
+    if (may_warn && (op == OP_SUBMIT_TASK || op == OP_STEP)) {
+        render_command_warnings(out, executor, searches_waits);
     }
 }
 
@@ -110,12 +116,13 @@ void render_command_reply(Buffer *out, const Executor *executor, Op op,
                           const CommandResult *applied) {
     json_begin_object(out, NULL);
     render_result_members(out, executor, op, applied);
+    render_warnings(out, executor, op, op == OP_STEP);
     if (is_truncated(applied)) {
         json_write_bool(out, "truncated", true);
     }
     json_write_int(out, "version", history_version(&executor->history));
     json_write_int(out, "step", executor->pool.now);
-    render_events(out, &executor->history, applied->after_seq, last_shown_seq(applied));
+    render_events(out, executor, applied->after_seq, last_shown_seq(applied));
     json_end_object(out);
 }
 
@@ -124,8 +131,19 @@ void render_batch_entry(Buffer *out, const Executor *executor, Op op,
     json_begin_object(out, NULL);
     json_write_name(out, "op", OP_NAMES[op]);
     render_result_members(out, executor, op, applied);
+    // A search for every step would make a long batch slow.
+    render_warnings(out, executor, op, applied->outcome.stop_reason >= STOP_STALLED);
     if (op == OP_STEP && is_truncated(applied)) {
         json_write_bool(out, "truncated", true);
     }
     json_end_object(out);
+}
+
+void render_batch_events(Buffer *out, const Executor *executor, int64_t after_seq) {
+    CommandResult whole = {.after_seq = after_seq,
+                           .last_seq = history_last_seq(&executor->history)};
+    if (is_truncated(&whole)) {
+        json_write_bool(out, "truncated", true);
+    }
+    render_events(out, executor, after_seq, last_shown_seq(&whole));
 }

@@ -1,30 +1,5 @@
 #include "api/base/json_writer.h"
-#include "api/base/warnings.h"
 #include "api/executors/render/render.h"
-
-static void add_no_threads(Warnings *warnings) {
-    warnings_add(warnings, "NO_THREADS",
-                 "Tasks are queued, but no thread can take them. Add one with POST "
-                 "/executors/{id}/threads, or create the executor with \"model\":\"JDK\" to have "
-                 "threads made on demand.");
-}
-
-static void render_summary_warnings(Buffer *out, const Summary *summary) {
-    Warnings warnings = warnings_empty(out->allocator);
-    warnings_add_for_config(&warnings, &summary->config);
-    if (summary->stranded) {
-        add_no_threads(&warnings);
-    }
-    warnings_write_json(&warnings, out);
-    warnings_free(&warnings);
-}
-
-void render_no_threads_warning(Buffer *out) {
-    Warnings warnings = warnings_empty(out->allocator);
-    add_no_threads(&warnings);
-    warnings_write_json(&warnings, out);
-    warnings_free(&warnings);
-}
 
 static int64_t end_count(const Summary *summary, EventType end) {
     return summary->ends[(int)end - FIRST_END_EVENT];
@@ -39,6 +14,9 @@ static void render_stats(Buffer *out, const Summary *summary) {
     json_write_int(out, "largestQueueSize", summary->largest_queue_size);
     json_write_int(out, "submitted", summary->submitted);
     json_write_int(out, "completed", end_count(summary, EVENT_COMPLETED));
+    if (summary->failed > 0) {
+        json_write_int(out, "failed", summary->failed);
+    }
     json_write_int(out, "interrupted", end_count(summary, EVENT_INTERRUPTED));
     json_write_int(out, "rejected", end_count(summary, EVENT_REJECTED));
     json_write_int(out, "discarded", end_count(summary, EVENT_DISCARDED));
@@ -49,7 +27,7 @@ static void render_stats(Buffer *out, const Summary *summary) {
     json_end_object(out);
 }
 
-void render_summary_members(Buffer *out, const char *id, const Summary *summary) {
+void render_summary_figures(Buffer *out, const char *id, const Summary *summary) {
     json_write_name(out, "id", id);
     json_write_int(out, "version", summary->version);
     json_write_int(out, "step", summary->step);
@@ -61,6 +39,10 @@ void render_summary_members(Buffer *out, const char *id, const Summary *summary)
     render_config_members(out, &summary->config);
     json_end_object(out);
     render_stats(out, summary);
+}
+
+void render_summary_members(Buffer *out, const char *id, const Summary *summary) {
+    render_summary_figures(out, id, summary);
     render_summary_warnings(out, summary);
 }
 

@@ -15,7 +15,9 @@ static bool one_is_bulky(const Request *request, const Executor *executor) {
     const Command *command = &context_of(request)->command;
     bool may_need_rewind =
         command->op == OP_STEP && executor->pool.now + command->steps > MAX_CLOCK;
-    return may_need_rewind || pool_event_bound(&executor->pool, command) > BULKY_ITEMS;
+    int64_t items =
+        pool_event_bound(&executor->pool, command) + history_wait_count(&executor->history);
+    return may_need_rewind || items > BULKY_ITEMS;
 }
 
 static bool serve_one(Request *request) {
@@ -59,15 +61,22 @@ static bool decode_batch(Request *request, json_t *body) {
     return script_decode(request, commands.json);
 }
 
+enum { WITH_EVENTS };
+static const Field BATCH_QUERY[] = {[WITH_EVENTS] = {"events", .type = FIELD_BOOLEAN}};
+
 static bool serve_batch(Request *request) {
     const Executor *executor = context_executor(request);
     Buffer *out = &request->reply.body;
+    int64_t after_seq = history_last_seq(&executor->history);
     json_begin_object(out, NULL);
     if (!script_run(request)) {
         return false;
     }
     json_write_int(out, "version", history_version(&executor->history));
     json_write_int(out, "step", executor->pool.now);
+    if (request->query[WITH_EVENTS].boolean) {
+        render_batch_events(out, executor, after_seq);
+    }
     json_end_object(out);
     return true;
 }
@@ -75,6 +84,7 @@ static bool serve_batch(Request *request) {
 const Endpoint BATCH = {
     .driver = &DRIVER_EXECUTOR,
     .effect = EFFECT_CHANGE,
+    .query = FIELDS(BATCH_QUERY),
     .decode = decode_batch,
     .is_bulky = script_is_bulky,
     .serve = serve_batch,

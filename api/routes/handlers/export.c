@@ -17,7 +17,8 @@ static const Field QUERY[] = {
 
 static bool is_bulky(const Request *request, const Executor *executor) {
     (void)request;
-    return history_version(&executor->history) > BULKY_ITEMS;
+    return history_version(&executor->history) + history_wait_count(&executor->history) >
+           BULKY_ITEMS;
 }
 
 static bool check_after(Request *request, int64_t last_version) {
@@ -43,12 +44,21 @@ static void end_page(Buffer *out, int64_t page_end, int64_t last_version) {
     json_end_object(out);
 }
 
-// A command is under 300 bytes even when indented, so the limit on bodies never cuts a page.
+static int64_t wait_count_of(const History *history, const StoredCommand *command) {
+    if (command->op != OP_SUBMIT_TASK) {
+        return 0;
+    }
+    return (int64_t)history_task_waits(history, (uint32_t)command->argument).count;
+}
+
+// An item is a command or one of its waits. Each is under 300 bytes even when indented, so the
+// limit on bodies never cuts a page.
 static int64_t find_page_end(const History *history, int64_t after, int64_t last_version) {
     int64_t end = after;
-    for (int64_t work = 0; end < last_version && end - after < MAX_BATCH_COMMANDS; end++) {
+    for (int64_t work = 0, items = 0; end < last_version; end++) {
         work += history->commands.items[end].work;
-        if (work > MAX_BATCH_WORK && end > after) {
+        items += 1 + wait_count_of(history, &history->commands.items[end]);
+        if ((work > MAX_BATCH_WORK || items > MAX_BATCH_COMMANDS) && end > after) {
             break;
         }
     }
@@ -109,6 +119,10 @@ static bool on_stored_row(StoreReader *reader, const StoredRow *row) {
         return false;
     }
     size_t length = strlen(row->commands);
+    bool has_rows = page->end > request->query[AFTER].integer;
+    if (has_rows && request->reply.body.length + length > MAX_JSON_BYTES) {
+        return false;
+    }
     document_free(&request->document);
     if (!document_parse(&request->document, row->commands, length, &request->problem) ||
         json_array_size(request->document.root) == 0) {

@@ -49,14 +49,16 @@ bool script_is_bulky(const Request *request, const Executor *executor) {
     const ExecutorContext *context = context_of(request);
     int64_t items = (int64_t)context->commands.count + context->config.core_size;
     if (executor) {
-        items += executor->pool.workers.size + (int64_t)executor->pool.queue.size;
+        items += executor->pool.workers.size + (int64_t)executor->pool.queue.size +
+                 history_wait_count(&executor->history);
     }
     bool is_bulky =
         2 * items > BULKY_ITEMS || (executor && executor_replay_cost(executor) > BULKY_REPLAY_COST);
-    // Only these two can make work out of nothing: thousands of threads, again and again.
+    // These can make work out of nothing: thousands of threads, or of waits, again and again.
     for (size_t i = 0; i < context->commands.count && !is_bulky; i++) {
-        Op op = context->commands.items[i].op;
-        is_bulky = op == OP_CONFIGURE || op == OP_PRESTART;
+        const Command *command = &context->commands.items[i];
+        is_bulky = command->op == OP_CONFIGURE || command->op == OP_PRESTART ||
+                   (command->op == OP_SUBMIT_TASK && command->waits_for.count > 0);
     }
     return is_bulky;
 }

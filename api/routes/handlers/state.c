@@ -23,16 +23,17 @@ static bool is_bulky(const Request *request, const Executor *executor) {
     }
     int64_t queued = (int64_t)pool->queue.size;
     int64_t shown = min_of(queued, queue_limit(request));
-    return pool->workers.size + shown > BULKY_ITEMS;
+    return pool->workers.size + shown + history_wait_count(&executor->history) > BULKY_ITEMS;
 }
 
 static void write_state(Request *request, const Pool *pool, int64_t version) {
     Buffer *out = &request->reply.body;
+    const History *history = &context_executor(request)->history;
     Summary summary = summary_of(pool, version);
     json_begin_object(out, NULL);
-    render_summary_members(out, request->id, &summary);
-    render_state_members(out, pool, &context_executor(request)->history.task_ids,
-                         queue_limit(request));
+    render_summary_figures(out, request->id, &summary);
+    render_state_warnings(out, pool, history);
+    render_state_members(out, pool, history, queue_limit(request));
     json_end_object(out);
 }
 

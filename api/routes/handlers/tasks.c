@@ -22,9 +22,10 @@ static bool check_task_exists(Request *request, const Executor *executor) {
 }
 
 static bool serve_task(Request *request) {
-    const History *history = &context_executor(request)->history;
-    PastTask task = history_task(history, names_find(&history->task_ids, request->item_name));
-    render_task(&request->reply.body, &task);
+    const Executor *executor = context_executor(request);
+    uint32_t number = names_find(&executor->history.task_ids, request->item_name);
+    PastTask task = history_task(&executor->history, number);
+    render_task(&request->reply.body, executor, number, &task);
     return true;
 }
 
@@ -56,7 +57,8 @@ static bool check_after(Request *request, const Executor *executor) {
 static bool list_is_bulky(const Request *request, const Executor *executor) {
     bool may_read_many = request->query[STATUS].given || request->query[CONTAINS].given ||
                          request->query[LIMIT].integer > BULKY_ITEMS;
-    return may_read_many && executor->history.tasks.count > BULKY_ITEMS;
+    return (may_read_many && executor->history.tasks.count > BULKY_ITEMS) ||
+           history_wait_count(&executor->history) > BULKY_ITEMS;
 }
 
 static bool is_wanted(const Request *request, const PastTask *task) {
@@ -65,7 +67,7 @@ static bool is_wanted(const Request *request, const PastTask *task) {
     if (part.given && !strstr(task->id, part.text)) {
         return false;
     }
-    return !status.given || (int)task->status == EVENT_QUEUED + status.choice;
+    return !status.given || render_status_index(task) == status.choice;
 }
 
 static bool serve_list(Request *request) {
@@ -80,7 +82,7 @@ static bool serve_list(Request *request) {
     while (number < history->tasks.count && room >= 0) {
         PastTask task = history_task(history, ++number);
         if (is_wanted(request, &task) && room-- > 0) {
-            render_task(out, &task);
+            render_task(out, context_executor(request), number, &task);
             last_id = task.id;
         }
     }

@@ -104,7 +104,7 @@ static bool poll_events(Request *request) {
     }
     Buffer *out = &request->reply.body;
     json_begin_object(out, NULL);
-    render_events(out, &executor->history, after, end);
+    render_events(out, executor, after, end);
     json_write_int(out, "next", end);
     json_end_object(out);
     return true;
@@ -135,7 +135,7 @@ static void write_new_messages(Request *request) {
     for (int64_t end = page_end(request, executor); cursor->seq < end;) {
         cursor->seq++;
         begin_message(out, NULL, cursor);
-        render_event(out, history, cursor->seq);
+        render_event(out, executor, cursor->seq);
         end_message(out);
     }
     if (cursor->seq >= history_last_seq(history) && cursor->version != history_version(history)) {

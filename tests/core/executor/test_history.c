@@ -152,13 +152,17 @@ static PastTask task_from_events(const History *history, const char *id) {
 
 static void check_task_records(const RandomScript *script) {
     Executor *executor = script_executor(script, SCRIPT_LENGTH);
+    bool is_plain = !executor->history.waits;
+    for (int i = 0; i < SCRIPT_LENGTH; i++) {
+        is_plain &= script->commands[i].op != OP_COMPLETE_TASK;
+    }
     for (uint32_t number = 1; number <= executor->history.tasks.count; number++) {
         PastTask task = history_task(&executor->history, number);
         PastTask told = task_from_events(&executor->history, task.id);
         REQUIRE(task.status == told.status && task.thread.number == told.thread.number);
         REQUIRE(task.submitted_at == told.submitted_at && task.started_at == told.started_at);
         REQUIRE(task.ended_at == told.ended_at);
-        REQUIRE(task.status != EVENT_COMPLETED ||
+        REQUIRE(task.status != EVENT_COMPLETED || !is_plain ||
                 task.ended_at - task.started_at == task.duration_steps);
     }
     executor_free(executor);

@@ -46,6 +46,28 @@ static void enqueue(NaivePool *pool, const NaiveTask *task, Words *out) {
     words_add(out, "QUEUED:%s", task->id);
 }
 
+static void note_done(NaivePool *pool, const char *id) {
+    REQUIRE(pool->done_count < NAIVE_MAX_TASKS);
+    memcpy(pool->done[pool->done_count++], id, strlen(id) + 1);
+}
+
+static bool is_done(const NaivePool *pool, const char *id) {
+    for (int i = 0; i < pool->done_count; i++) {
+        if (strcmp(pool->done[i], id) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool counts_down(const NaivePool *pool, const NaiveTask *task) {
+    bool is_free = task->remaining_steps != TASK_OPEN;
+    for (size_t i = 0; i < task->waits_for.count; i++) {
+        is_free &= is_done(pool, id_list_at(&task->waits_for, i));
+    }
+    return is_free || task->early_end;
+}
+
 static void give(NaiveThread *thread, NaiveTask task) {
     thread->busy = true;
     thread->idle_steps = 0;
@@ -90,10 +112,12 @@ static void shutdown_thread(NaivePool *pool, const char *name, Words *out) {
 
 static void submit(NaivePool *pool, const Command *command, Words *out) {
     NaiveTask task = {.remaining_steps = command->duration_steps,
+                      .waits_for = command->waits_for,
                       .interruptible = command->interruptible};
     snprintf(task.id, sizeof task.id, "%s", command->name);
     if (pool->run_state != RUN_RUNNING) {
         words_add(out, "REJECTED:%s", task.id);
+        note_done(pool, task.id);
         return;
     }
     for (int i = 0; pool->queue_size == 0 && i < pool->thread_count; i++) {
@@ -107,10 +131,12 @@ static void submit(NaivePool *pool, const Command *command, Words *out) {
         enqueue(pool, &task, out);
     } else if (pool->config.policy == POLICY_ABORT) {
         words_add(out, "REJECTED:%s", task.id);
+        note_done(pool, task.id);
     } else if (pool->config.policy == POLICY_DISCARD) {
         words_add(out, "DISCARDED:%s", task.id);
     } else if (pool->config.policy == POLICY_CALLER_RUNS) {
         words_add(out, "CALLER_RAN:%s", task.id);
+        note_done(pool, task.id);
     } else {
         NaiveTask oldest = take_queued(pool, 0);
         words_add(out, "DROPPED:%s", oldest.id);
@@ -123,10 +149,28 @@ static void cancel(NaivePool *pool, const char *id, Words *out) {
         if (strcmp(pool->queue[i].id, id) == 0) {
             take_queued(pool, i);
             words_add(out, "CANCELLED:%s", id);
+            note_done(pool, id);
             return;
         }
     }
     words_add(out, "false:NOT_QUEUED");
+}
+
+static void complete(NaivePool *pool, const Command *command, Words *out) {
+    for (int i = 0; i < pool->thread_count; i++) {
+        NaiveTask *task = &pool->threads[i].task;
+        if (!pool->threads[i].busy || strcmp(task->id, command->name) != 0) {
+            continue;
+        }
+        if (task->early_end) {
+            words_add(out, "false:ALREADY_ENDING");
+        } else {
+            task->remaining_steps = 1;
+            task->early_end = command->failed ? "FAILED" : "COMPLETED";
+        }
+        return;
+    }
+    words_add(out, "false:NOT_RUNNING");
 }
 
 static void shut_down(NaivePool *pool, Words *out) {
@@ -156,9 +200,9 @@ static void shut_down_now(NaivePool *pool, Words *out) {
     }
     for (int i = 0; i < pool->thread_count; i++) {
         NaiveTask *task = &pool->threads[i].task;
-        if (pool->threads[i].busy && task->interruptible) {
+        if (pool->threads[i].busy && task->interruptible && !task->early_end) {
             task->remaining_steps = 1;
-            task->interrupted = true;
+            task->early_end = "INTERRUPTED";
         }
     }
 }
@@ -168,7 +212,8 @@ static void work(NaivePool *pool, Turn *turns) {
     for (int i = 0; i < pool->thread_count; i++) {
         NaiveThread *thread = &pool->threads[i];
         turns[i].was_idle = !thread->busy;
-        if (thread->busy && --thread->task.remaining_steps == 0) {
+        if (thread->busy && counts_down(pool, &thread->task) &&
+            --thread->task.remaining_steps == 0) {
             turns[i].ended = true;
             turns[i].ended_task = thread->task;
             turns[i].removed = thread->stopping;
@@ -177,6 +222,9 @@ static void work(NaivePool *pool, Turn *turns) {
         }
     }
     for (int i = 0; i < pool->thread_count; i++) {
+        if (turns[i].ended) {
+            note_done(pool, turns[i].ended_task.id);
+        }
         if (!pool->threads[i].busy && !turns[i].removed && pool->queue_size > 0) {
             give(&pool->threads[i], take_queued(pool, 0));
             turns[i].started = true;
@@ -223,7 +271,7 @@ static void report(const NaivePool *pool, const Turn *turns, bool *has_time, Wor
         const NaiveTask *ended = &turns[i].ended_task;
         if (turns[i].ended) {
             words_add(stamped(pool, has_time, out), "%s:%s:%s",
-                      ended->interrupted ? "INTERRUPTED" : "COMPLETED", thread->name, ended->id);
+                      ended->early_end ? ended->early_end : "COMPLETED", thread->name, ended->id);
         }
         if (turns[i].started) {
             words_add(stamped(pool, has_time, out), "STARTED:%s:%s", thread->name, thread->task.id);
@@ -291,6 +339,9 @@ void naive_apply(NaivePool *pool, const Command *command, Words *out) {
         pool->config = config_patched(&pool->config, &command->patch);
         words_add(out, "CONFIGURED");
         break;
+    case OP_COMPLETE_TASK:
+        complete(pool, command, out);
+        break;
     case OP_PRESTART:
         ck_abort_msg("MANUAL has no prestart");
     }
@@ -300,9 +351,11 @@ void naive_describe_state(const NaivePool *pool, Words *out) {
     words_add(out, "@%" PRId64 " %s", pool->now, RUN_STATE_NAMES[pool->run_state]);
     for (int i = 0; i < pool->thread_count; i++) {
         const NaiveThread *thread = &pool->threads[i];
-        if (thread->busy) {
-            words_add(out, "%s:%s:%s:%" PRId64, thread->name,
-                      thread->stopping ? "STOPPING" : "RUNNING", thread->task.id,
+        const char *state = thread->stopping ? "STOPPING" : "RUNNING";
+        if (thread->busy && !counts_down(pool, &thread->task)) {
+            words_add(out, "%s:%s:%s:-", thread->name, state, thread->task.id);
+        } else if (thread->busy) {
+            words_add(out, "%s:%s:%s:%" PRId64, thread->name, state, thread->task.id,
                       thread->task.remaining_steps);
         } else {
             words_add(out, "%s:IDLE:%" PRId64, thread->name, thread->idle_steps);

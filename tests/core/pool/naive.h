@@ -5,13 +5,14 @@
 
 #include "tests/core/support/notation.h"
 
-enum { NAIVE_LIMIT = 32, NAIVE_NAME_SIZE = 16 };
+enum { NAIVE_LIMIT = 32, NAIVE_NAME_SIZE = 16, NAIVE_MAX_TASKS = 128 };
 
 typedef struct {
     char id[NAIVE_NAME_SIZE];
-    int64_t remaining_steps;
+    int64_t remaining_steps; // or TASK_OPEN
+    IdList waits_for;        // borrowed from the command
     bool interruptible;
-    bool interrupted;
+    const char *early_end; // NULL, or the event with which it ends in the next step
 } NaiveTask;
 
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
     int thread_count;
     NaiveTask queue[NAIVE_LIMIT];
     int queue_size;
+    char done[NAIVE_MAX_TASKS][NAIVE_NAME_SIZE]; // the tasks that hold up no waiter
+    int done_count;
 } NaivePool;
 
 // These write in the shared notation. Steps take no `until`.

@@ -7,7 +7,7 @@
 enum { SCRIPT_COUNT = 4000 };
 
 static int64_t events_seen[EVENT_TYPE_COUNT];
-static int64_t refusals_seen[REFUSAL_NOT_QUEUED + 1];
+static int64_t refusals_seen[REFUSAL_ALREADY_ENDING + 1];
 
 static void compare_command(Executor *executor, NaivePool *naive, const Command *command) {
     Words actual = {0};

@@ -1,10 +1,11 @@
 // Jumps and `until` give what single steps give, in every model.
+#include "core/executor/deadlock.h"
 #include "tests/core/support/driver.h"
 #include "tests/core/support/random_script.h"
 
 enum { SCRIPT_COUNT = 300 };
 
-static int64_t reasons_seen[STOP_STALLED + 1];
+static int64_t reasons_seen[STOP_DEADLOCK + 1];
 
 // Tries it on a copy, for longer than anything in a script waits.
 static bool has_no_more_events(const Executor *executor) {
@@ -27,14 +28,17 @@ static StopReason step_singly(Executor *executor, const Command *jump) {
         if (jump->until == UNTIL_EVENT && pool->counters.event_count > events_before) {
             return STOP_EVENT;
         }
-        if (jump->until == UNTIL_IDLE && pool->workers.busy.count + pool->queue.size == 0) {
+        if (jump->until == UNTIL_IDLE && workers_active_count(&pool->workers) == 0 &&
+            pool->queue.size == 0) {
             return STOP_IDLE;
         }
         if (pool->run_state == RUN_TERMINATED) {
             return STOP_TERMINATED;
         }
         if (jump->until != UNTIL_NONE && has_no_more_events(executor)) {
-            return STOP_STALLED;
+            LiveDeadlock deadlock;
+            deadlock_search(pool, &executor->history, &deadlock);
+            return deadlock_is_real(&deadlock) ? STOP_DEADLOCK : STOP_STALLED;
         }
         if (done == jump->steps) {
             return STOP_STEPS;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/executor/rejection.h"
 #include "core/executor/summary.h"
 
 char failure_context[FAILURE_CONTEXT_SIZE] = "invariant";
@@ -24,7 +25,7 @@ static void check_threads(const Pool *pool) {
     }
     int64_t busy = in_state[WORKER_RUNNING] + in_state[WORKER_STOPPING];
     REQUIRE(in_state[WORKER_IDLE] + busy == pool->workers.size);
-    REQUIRE(busy == (int64_t)pool->workers.busy.count);
+    REQUIRE(busy == workers_active_count(&pool->workers));
     REQUIRE(in_state[WORKER_STOPPING] == pool->stopping);
 }
 
@@ -52,6 +53,7 @@ static void check_timers(const TaskTimers *timers) {
     for (size_t slot = 0; slot < timers->slots; slot++) {
         const Worker *worker = timers->workers[slot];
         REQUIRE(!worker || timers->nodes[timers->slots + slot].due == worker->ends_at);
+        REQUIRE(!worker || worker->timer_slot == slot);
         sloted += worker != NULL;
     }
     REQUIRE(sloted == timers->count && !timers->is_stale);
@@ -76,7 +78,7 @@ static void check_queue(const TaskQueue *queue, const History *history) {
 
 static void check_counts(const Pool *pool, const History *history) {
     Summary summary = summary_of(pool, history_version(history));
-    uint32_t accounted_for = summary.active_count + summary.queue_size;
+    uint32_t accounted_for = summary.active_count + summary.queue_size + summary.failed;
     for (int fate = 0; fate < END_EVENT_COUNT; fate++) {
         accounted_for += summary.ends[fate];
     }
@@ -86,8 +88,35 @@ static void check_counts(const Pool *pool, const History *history) {
     REQUIRE(summary.submitted == history->task_ids.by_number.count);
     REQUIRE(summary.last_seq == history_last_seq(history));
     REQUIRE(summary.pool_size == events[EVENT_THREAD_ADDED] - events[EVENT_REMOVED]);
-    REQUIRE(summary.active_count ==
-            events[EVENT_STARTED] - events[EVENT_COMPLETED] - events[EVENT_INTERRUPTED]);
+    REQUIRE(summary.active_count == events[EVENT_STARTED] - events[EVENT_COMPLETED] -
+                                        events[EVENT_INTERRUPTED] - events[EVENT_FAILED]);
+}
+
+static bool has_pending_wait(const History *history, uint32_t task) {
+    IdList ids = history_task_waits(history, task);
+    for (size_t i = 0; i < ids.count; i++) {
+        uint32_t number = names_find(&history->task_ids, id_list_at(&ids, i));
+        if (number == 0) {
+            return true;
+        }
+        PastTask awaited = history_task(history, number);
+        if (awaited.ended_at == NOT_YET || awaited.status == EVENT_DISCARDED ||
+            awaited.status == EVENT_DROPPED || awaited.status == EVENT_DRAINED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A running task lacks a set end exactly while it is open or waits.
+static void check_ends(const Pool *pool, const History *history) {
+    for (Worker *it = workers_first(&pool->workers, SET_ALL); it; it = workers_next(it)) {
+        if (it->state != WORKER_IDLE && !it->is_cut_short) {
+            uint32_t task = (uint32_t)it->task.key;
+            bool is_open = history_task(history, task).duration_steps == TASK_OPEN;
+            REQUIRE((it->ends_at == NEVER) == (is_open || has_pending_wait(history, task)));
+        }
+    }
 }
 
 static void check_run_state(const Pool *pool) {
@@ -116,6 +145,7 @@ void check_invariants(const Executor *executor) {
     check_timers(&pool->workers.busy);
     check_queue(&pool->queue, &executor->history);
     check_counts(pool, &executor->history);
+    check_ends(pool, &executor->history);
     check_run_state(pool);
     if (pool->config.model != MODEL_MANUAL) {
         check_on_demand(pool);
@@ -126,9 +156,10 @@ static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-static void check_change(const Summary *before, const Summary *after, Op op) {
+static void check_change(const Summary *before, const Summary *after, Op op, bool was_refused) {
     const Config *config = &after->config;
-    bool changed = after->last_seq > before->last_seq || after->step > before->step;
+    bool changed = after->last_seq > before->last_seq || after->step > before->step ||
+                   (op == OP_COMPLETE_TASK && !was_refused);
     REQUIRE(after->version == before->version + changed);
     REQUIRE(after->run_state >= before->run_state);
     REQUIRE(op == OP_STEP ? after->step >= before->step : after->step == before->step);
@@ -139,13 +170,32 @@ static void check_change(const Summary *before, const Summary *after, Op op) {
     REQUIRE(after->largest_queue_size == larger(before->largest_queue_size, after->queue_size));
 }
 
+// The new task has a rejection exactly if it met the policy or a shutdown, with the pool as it was.
+static void check_rejection(const Executor *executor, const Summary *before) {
+    EventType first = history_event_type(&executor->history, before->last_seq + 1);
+    bool was_admitted =
+        first == EVENT_THREAD_ADDED || first == EVENT_STARTED || first == EVENT_QUEUED;
+    Rejection rejection;
+    REQUIRE(rejection_find(executor, before->submitted + 1, &rejection) == !was_admitted);
+    if (!was_admitted) {
+        REQUIRE((rejection.reason == REJECTION_SHUT_DOWN) == (before->run_state != RUN_RUNNING));
+        REQUIRE(config_difference(rejection.config, &before->config).given == 0);
+        REQUIRE(rejection.occupancy->pool_size == before->pool_size);
+        REQUIRE(rejection.occupancy->active_count == before->active_count);
+        REQUIRE(rejection.occupancy->queue_size == before->queue_size);
+    }
+}
+
 CommandError apply_and_check(Executor *executor, const Command *command, CommandResult *applied) {
     Summary before = summary_of(&executor->pool, history_version(&executor->history));
     int64_t event_bound = pool_event_bound(&executor->pool, command);
     CommandError error = executor_apply(executor, command, applied);
     Summary after = summary_of(&executor->pool, history_version(&executor->history));
     check_invariants(executor);
-    check_change(&before, &after, command->op);
+    check_change(&before, &after, command->op, error.kind || applied->outcome.refusal);
+    if (!error.kind && command->op == OP_SUBMIT_TASK) {
+        check_rejection(executor, &before);
+    }
     REQUIRE(after.last_seq - before.last_seq <= event_bound);
     if (error.kind || applied->outcome.refusal) {
         REQUIRE(after.version == before.version);

@@ -6,13 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/executor/rejection.h"
 #include "tests/core/support/invariants.h"
 
 // Indexed by Setting and by Op.
 static const char *const SETTING_WORDS[] = {"model",  "core",    "max",  "keep", "queue",
                                             "policy", "timeout", "hook", NULL};
-static const char *const OP_WORDS[] = {"add",      "remove",      "submit",   "cancel",    "step",
-                                       "shutdown", "shutdownNow", "prestart", "configure", NULL};
+static const char *const OP_WORDS[] = {"add",       "remove",   "submit",      "cancel",
+                                       "step",      "shutdown", "shutdownNow", "prestart",
+                                       "configure", "complete", NULL};
 
 void words_add(Words *words, const char *format, ...) {
     if (words->length > 0) {
@@ -66,6 +68,29 @@ static const char *take_word(char **rest) {
     return word ? word : "";
 }
 
+// The ids lie end to end.
+static const char *id_in_text(const void *text, size_t index) {
+    const char *id = text;
+    while (index-- > 0) {
+        id += strlen(id) + 1;
+    }
+    return id;
+}
+
+static void read_task_options(char *rest, Command *command) {
+    const char *duration = take_word(&rest);
+    command->duration_steps =
+        strcmp(duration, "open") == 0 ? TASK_OPEN : strtoll(duration, NULL, 10);
+    const char *word = take_word(&rest);
+    command->interruptible = strcmp(word, "stubborn") != 0;
+    if (strcmp(command->interruptible ? word : take_word(&rest), "after") == 0) {
+        command->waits_for = (IdList){0, rest, id_in_text};
+        while (*take_word(&rest)) {
+            command->waits_for.count++;
+        }
+    }
+}
+
 Command notation_command(char *text) {
     char *rest = text;
     Command command = {.op = index_in(OP_WORDS, take_word(&rest))};
@@ -81,8 +106,10 @@ Command notation_command(char *text) {
     } else if (command.op <= OP_CANCEL_TASK) {
         const char *name = take_word(&rest);
         command.name = strcmp(name, "*") == 0 ? NULL : name;
-        command.duration_steps = strtoll(take_word(&rest), NULL, 10);
-        command.interruptible = strcmp(take_word(&rest), "stubborn") != 0;
+        read_task_options(rest, &command);
+    } else if (command.op == OP_COMPLETE_TASK) {
+        command.name = take_word(&rest);
+        command.failed = strcmp(take_word(&rest), "failed") == 0;
     }
     return command;
 }
@@ -122,6 +149,9 @@ void describe_state(const Pool *pool, const History *history, Words *out) {
         const char *thread = label_of(&it->id, buffer);
         if (it->state == WORKER_IDLE) {
             words_add(out, "%s:IDLE:%" PRId64, thread, pool->now - it->idle_since);
+        } else if (it->ends_at == NEVER) {
+            words_add(out, "%s:%s:%s:-", thread, WORKER_STATE_NAMES[it->state],
+                      id_of(history, &it->task));
         } else {
             words_add(out, "%s:%s:%s:%" PRId64, thread, WORKER_STATE_NAMES[it->state],
                       id_of(history, &it->task), it->ends_at - pool->now);
@@ -166,11 +196,17 @@ Words describe_executor(const Executor *executor) {
     words_add(&out, "hash:%016" PRIx64, history->hash);
     DESCRIBE_NUMBERS(&out, "history", history_version(history), history_last_seq(history),
                      (int64_t)history->thread_names.by_number.count,
-                     (int64_t)history->patches.count);
+                     (int64_t)history->patches.count, (int64_t)history->occupancies.count,
+                     history_wait_count(history));
     for (uint32_t number = 1; number <= history->tasks.count; number++) {
         PastTask task = history_task(history, number);
         DESCRIBE_NUMBERS(&out, task.id, task.status, task.duration_steps, task.submitted_at,
                          task.started_at, task.ended_at, task.thread.number);
+        Rejection why;
+        if (rejection_find(executor, number, &why)) {
+            words_add(&out, "full:%" PRIu32 "/%" PRIu32, why.occupancy->pool_size,
+                      why.occupancy->queue_size);
+        }
     }
     return out;
 }

@@ -1,8 +1,9 @@
 // Commands, events and states as short text, so that a test reads like the rule that it checks.
 //
 //   settings   model=JDK core=1 max=2 keep=3 queue=4 policy=DISCARD timeout=1 hook=5
-//   commands   add a | remove a | submit t1 3 [stubborn] | cancel t1 | step [5] [IDLE] | shutdown
-//              | shutdownNow | prestart | configure SETTINGS      (the id * is made up)
+//   commands   add a | remove a | submit t1 3|open [stubborn] [after t2 t3] | complete t1 [failed]
+//              | cancel t1 | step [5] [IDLE] | shutdown | shutdownNow | prestart
+//              | configure SETTINGS                               (the id * is made up)
 //   events     @3 COMPLETED:a:t1 STARTED:a:t2                     (@3: the clock has moved to 3)
 //   state      @3 RUNNING a:RUNNING:t2:4 b:IDLE:3 QUEUED:t3       (worker-1 is written w1)
 #ifndef STEPPOOL_TESTS_CORE_NOTATION_H

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/base/minmax.h"
 #include "tests/core/support/invariants.h"
 #include "tests/support/suite.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Config config;
     int submitted;
     int submit_percent;
+    int nested_percent;
     int64_t longest_task;
     RandomScript *script;
 } Author;
@@ -49,12 +51,43 @@ static Command any_configure(Author *author) {
     return command;
 }
 
+// One of the tasks around the last one submitted.
+static const char *any_task_id(Author *author, int most_before, int most_after) {
+    int64_t index = author->submitted - 1 + between(author, -most_before, most_after);
+    return author->script->task_ids[min_of(max_of(index, 0), SCRIPT_LENGTH - 1)];
+}
+
+static const char *id_in_array(const void *ids, size_t index) {
+    return ((const char *const *)ids)[index];
+}
+
+static IdList any_waits(Author *author) {
+    const char **ids = author->script->waits[author->submitted - 1];
+    int64_t count = chance(author, 60) ? 1 : between(author, 2, SCRIPT_MAX_WAITS);
+    for (int i = 0; i < count; i++) {
+        ids[i] = any_task_id(author, 4, 3);
+    }
+    return (IdList){(size_t)count, ids, id_in_array};
+}
+
 static Command any_submit(Author *author) {
     Command command = {.op = OP_SUBMIT_TASK};
     const char *id = author->script->task_ids[author->submitted++];
     command.name = author->style == SCRIPT_WITH_SHORTHAND && chance(author, 20) ? NULL : id;
     command.duration_steps = between(author, 1, author->longest_task);
     command.interruptible = chance(author, 60);
+    if (chance(author, author->nested_percent / 2)) {
+        command.duration_steps = TASK_OPEN;
+    }
+    if (chance(author, author->nested_percent)) {
+        command.waits_for = any_waits(author);
+    }
+    return command;
+}
+
+static Command any_completion(Author *author) {
+    Command command = {.op = OP_COMPLETE_TASK, .name = any_task_id(author, 9, 1)};
+    command.failed = chance(author, 40);
     return command;
 }
 
@@ -88,6 +121,9 @@ static Command any_command(Author *author, int position) {
     if (chance(author, manual ? 25 : 3)) {
         return manual ? any_thread_change(author) : (Command){.op = OP_PRESTART};
     }
+    if (chance(author, author->nested_percent / 2)) {
+        return any_completion(author);
+    }
     if (chance(author, 14)) {
         return chance(author, 50) ? any_configure(author) : any_cancel(author);
     }
@@ -98,11 +134,14 @@ static void write_script(RandomScript *script, Model model, ScriptStyle style, u
     Author author = {.random = seed, .style = style, .script = script};
     author.submit_percent = (int)between(&author, 30, 85);
     author.longest_task = between(&author, 1, SCRIPT_LONGEST_WAIT);
+    author.nested_percent = chance(&author, 50) ? 0 : (int)between(&author, 10, 50);
     do {
         author.config = script->config = any_config(&author, model);
     } while (config_check(&script->config).rule);
     for (int i = 0; i < SCRIPT_LENGTH; i++) {
         snprintf(script->task_ids[i], SCRIPT_ID_SIZE, "t%d", i + 1);
+    }
+    for (int i = 0; i < SCRIPT_LENGTH; i++) {
         script->commands[i] = any_command(&author, i);
     }
 }

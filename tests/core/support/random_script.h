@@ -1,10 +1,11 @@
-// Seeded scripts for small pools, where limits are met often. No command in one faults.
+// Seeded scripts for small pools, where limits are met often. No command in one faults. Half
+// of them have open and nested tasks.
 #ifndef STEPPOOL_TESTS_CORE_RANDOM_SCRIPT_H
 #define STEPPOOL_TESTS_CORE_RANDOM_SCRIPT_H
 
 #include "core/executor/executor.h"
 
-enum { SCRIPT_LENGTH = 80, SCRIPT_ID_SIZE = 16 };
+enum { SCRIPT_LENGTH = 80, SCRIPT_ID_SIZE = 16, SCRIPT_MAX_WAITS = 3 };
 // No task, keep-alive or hook in a script lasts longer.
 enum { SCRIPT_LONGEST_WAIT = 9 };
 
@@ -18,6 +19,7 @@ typedef struct {
     Config config;
     Command commands[SCRIPT_LENGTH];
     char task_ids[SCRIPT_LENGTH][SCRIPT_ID_SIZE];
+    const char *waits[SCRIPT_LENGTH][SCRIPT_MAX_WAITS];
 } RandomScript;
 
 // Hands `count` scripts to `check`, naming each in the failure context.

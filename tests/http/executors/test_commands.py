@@ -2,11 +2,15 @@
 
 import pytest
 from building import DEFAULT_CONFIG, DEMO, event, op, stats, step, submit, unchanged
-from building import warning_codes, without
+from building import warning_codes
 
 
 def reply(result, version, at_step, *events, **more):
     return {"result": result, "version": version, "step": at_step, "events": list(events)} | more
+
+
+def admission(result, task_id, *rest):
+    return reply(result, *rest, outcome=result.partition(":")[0], taskId=task_id)
 
 
 def assert_refused(executor, method, path, reason, body=None):
@@ -52,13 +56,13 @@ def test_shutdown_thread_says_why_it_refuses(demo):
 def test_a_task_starts_or_queues(create):
     executor = create(threads=["a"])
     started, queued = event(2, 0, "STARTED", "a", "t1"), event(3, 0, "QUEUED", task="t2")
-    assert executor.submit("t1", 10**6) == reply("STARTED:a", 2, 0, started, taskId="t1")
-    assert executor.submit("t2") == reply("QUEUED", 3, 0, queued, taskId="t2")
+    assert executor.submit("t1", 10**6) == admission("STARTED:a", "t1", 2, 0, started)
+    assert executor.submit("t2") == admission("QUEUED", "t2", 3, 0, queued)
 
 
 def test_a_thread_made_on_demand_is_added_before_its_task_starts(create):
     events = event(1, 0, "THREAD_ADDED", "worker-1"), event(2, 0, "STARTED", "worker-1", "t")
-    assert create(model="JDK").submit("t") == reply("STARTED:worker-1", 1, 0, *events, taskId="t")
+    assert create(model="JDK").submit("t") == admission("STARTED:worker-1", "t", 1, 0, *events)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,9 @@ def test_a_rejection_is_a_recorded_result(create, policy, result, fates, counter
     commands = [submit("t1"), submit("t2")]
     executor = create(queueCapacity=1, rejectionPolicy=policy, threads=["a"], commands=commands)
     events = [event(seq, 0, fate, task=task) for seq, (fate, task) in enumerate(fates, 4)]
-    assert executor.submit("t3") == reply(result, 4, 0, *events, taskId="t3")
+    submitted = executor.submit("t3")
+    assert submitted.pop("rejection")["rejectionPolicy"] == policy
+    assert submitted == admission(result, "t3", 4, 0, *events)
     ones = ["poolSize", "activeCount", "queueSize", "largestPoolSize", "largestQueueSize", counter]
     assert executor.summary()["stats"] == stats(submitted=3, **dict.fromkeys(ones, 1))
     for task in ("t1", "t2", "t3"):
@@ -199,7 +205,9 @@ def test_a_command_that_the_model_lacks_is_a_conflict(create, model, method, pat
 
 def test_configure_changes_the_given_fields_at_once(demo):
     change = {"corePoolSize": 5, "maximumPoolSize": 6, "rejectionPolicy": "CALLER_RUNS"}
-    assert demo.patch("", change).ok() == reply(True, 5, 1, event(4, 1, "CONFIGURED"))
+    changes = {name: {"from": (DEFAULT_CONFIG | DEMO)[name], "to": change[name]} for name in change}
+    configured = event(4, 1, "CONFIGURED") | {"changes": changes}
+    assert demo.patch("", change).ok() == reply(True, 5, 1, configured)
     assert demo.summary()["config"] == DEFAULT_CONFIG | DEMO | change
 
 
@@ -212,7 +220,7 @@ def test_a_config_can_be_read_edited_and_sent_back(demo):
 def test_raising_the_core_size_starts_queued_tasks(create):
     executor = create(model="JDK", maximumPoolSize=9, commands=[submit("t1"), submit("t2")])
     assert executor.patch("", {"corePoolSize": 5}).ok()["events"] == [
-        event(4, 0, "CONFIGURED"),
+        event(4, 0, "CONFIGURED") | {"changes": {"corePoolSize": {"from": 1, "to": 5}}},
         event(5, 0, "THREAD_ADDED", "worker-2"),
         event(6, 0, "STARTED", "worker-2", "t2"),
     ]
@@ -221,8 +229,7 @@ def test_raising_the_core_size_starts_queued_tasks(create):
 def test_a_lower_capacity_drops_nothing(demo):
     demo.submit("t3")
     demo.patch("", {"queueCapacity": 1}).ok()
-    assert without(demo.submit("t4"), "events", "version", "step") == {
-        "result": "REJECTED",
-        "taskId": "t4",
-    }
+    rejected = demo.submit("t4")
+    assert rejected["result"] == "REJECTED"
+    assert (rejected["rejection"]["queueSize"], rejected["rejection"]["queueCapacity"]) == (2, 1)
     assert demo.state()["queue"] == ["t2", "t3"]

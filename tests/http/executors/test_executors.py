@@ -118,7 +118,7 @@ def test_results_at_creation_cover_commands_but_not_threads(api, prefix):
     body = {"corePoolSize": 1, "threads": ["a"], "commands": [submit("t"), step()]}
     created = api.put(f"/executors/{prefix}", body).ok(201)
     assert created["results"] == [
-        {"op": "submitTask", "result": "STARTED:a", "taskId": "t"},
+        {"op": "submitTask", "result": "STARTED:a", "outcome": "STARTED", "taskId": "t"},
         {"op": "step", "result": ["COMPLETED:a:t"], "stopReason": "STEPS"},
     ]
     assert created["version"] == 3

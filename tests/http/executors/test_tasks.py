@@ -1,7 +1,7 @@
 """Each task's record."""
 
 import pytest
-from building import op, step, submit
+from building import op, step, submit, without
 
 
 def record(task_id, status, duration, submitted, started=None, ended=None, thread=None):
@@ -51,8 +51,11 @@ def test_every_fate_is_recorded_and_can_be_listed(create):
         record("new", "CANCELLED", 6, 2, ended=3),
         record("last", "DRAINED", 7, 3, ended=4),
     ]
-    assert executor.get("/tasks").ok() == {"tasks": records, "next": None}
-    for expected in records:
+    listed = executor.get("/tasks").ok()["tasks"]
+    assert [without(task, "rejection") for task in listed] == records
+    turned_away = [task["taskId"] for task in listed if "rejection" in task]
+    assert turned_away == ["old", "no", "lost", "self", "new"]
+    for expected in listed:
         assert executor.get("/tasks/" + expected["taskId"]).ok() == expected
         assert executor.get("/tasks", status=expected["status"]).ok()["tasks"] == [expected]
 
