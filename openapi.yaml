@@ -3187,7 +3187,7 @@ components:
         seconds:
           description: Of traffic. Requests in flight then still run to their end.
           type: number
-          minimum: 1e-06
+          minimum: 0.000001
           maximum: 2592000
         warmupSeconds:
           description: Requests that start before this are in no figure. By default 0.
