@@ -3,13 +3,14 @@
 import { apiView } from "./api/view.js";
 import { executorView } from "./executor/view.js";
 import { homeView } from "./home/view.js";
-import { fill } from "./shared/dom.js";
+import { readOnlyNotice, tokenButton } from "./shared/access.js";
+import { fill, ignoreStrayClicks } from "./shared/dom.js";
 import { lastAction } from "./shared/last-action.js";
-import { forgetTokenButton } from "./shared/token.js";
 import { notFound } from "./shared/widgets.js";
 import { sizingView } from "./sizing/view.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const access = readOnlyNotice();
 let leaving = new AbortController();
 /** @type {Report | null} the action that leads to the next view */
 let carried = null;
@@ -24,7 +25,7 @@ function route(path, context) {
   if (id) return { title: id, tab: "#/", view: executorView(id, context) };
   if (path === "/") return { title: "Executors", tab: "#/", view: homeView(context) };
   if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(context) };
-  if (path === "/api") return { title: "API", tab: "#/api", view: apiView() };
+  if (path === "/api") return { title: "API", tab: "#/api", view: apiView(context) };
   return { title: "No such page", view: notFound("No such page", "Check the address.") };
 }
 
@@ -48,10 +49,11 @@ function show() {
   for (const link of document.querySelectorAll(".masthead nav a")) {
     link.setAttribute("aria-current", link.getAttribute("href") === tab ? "page" : "false");
   }
-  fill(main, view, bar.node);
+  fill(main, access, view, bar.node);
 }
 
-document.querySelector(".masthead > div")?.append(forgetTokenButton);
+document.querySelector(".masthead > div")?.append(tokenButton());
+ignoreStrayClicks();
 addEventListener("hashchange", () => {
   show();
   scrollTo(0, 0);

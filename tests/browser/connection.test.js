@@ -170,7 +170,7 @@ test("a token is asked for, sent only in a header, and never shown", async (t) =
   const urls = [];
   page.on("request", (request) => urls.push(request.url()));
   const enter = async (Token) => {
-    await fillIn(page, { Token });
+    await fillIn(page.getByRole("dialog"), { Token });
     await press(page, "Continue");
   };
 
@@ -181,12 +181,15 @@ test("a token is asked for, sent only in a header, and never shown", async (t) =
   await enter("wrong");
   await page.getByText("did not accept").waitFor();
   await enter(read);
-  await press(page, "Step");
-  await page.locator(".last-action.failed").waitFor();
+  await page.getByText("This token can only read.").waitFor();
+  for (const name of ["Step", "Submit task", "Branch", "Delete"]) {
+    assert.ok(await page.getByRole("button", { name, exact: true }).isDisabled(), name);
+  }
+  await assertUsable(page);
   await server.call("POST", "/executors/demo/step", { steps: 2 });
   await hasText(page.locator(".clock"), "step 2 of 2");
 
-  await press(page, "Forget token");
+  await press(page, "Switch token");
   await enter(full);
   await press(page, "Step");
   await hasText(page.locator(".clock"), "step 3 of 3");
@@ -205,7 +208,7 @@ test("a page that was refused a token follows again once a command has got one",
   await assertUsable(page);
 
   await press(page, "Submit task");
-  await fillIn(page, { Token });
+  await fillIn(page.getByRole("dialog"), { Token });
   await press(page, "Continue");
   await hasTexts(page.locator(".thread b"), ["worker-1"]);
   await successor.call("POST", "/executors/demo/step", { steps: 2 });

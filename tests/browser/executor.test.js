@@ -52,15 +52,15 @@ test("every command has a control", async (t) => {
 
   await fillIn(page, { "Task id": "job", "How many": 5, "Duration in steps": 4 });
   await press(page, "Submit task");
-  await hasText(outcome, "QUEUED, QUEUED, QUEUED, QUEUED and 1 more");
-  await page.getByText("NO_THREADS").waitFor();
+  await hasText(outcome, "5 queued.");
+  await page.getByText("No thread can take the queue.").waitFor();
   for (const name of ["a", "b"]) {
     await fillIn(page, { "Thread name": name });
     await press(page, "Add thread");
     await page.getByRole("button", { name: `Shut down thread ${name}` }).waitFor();
   }
   await press(page, "Add thread");
-  await hasText(outcome, "false (NAME_IN_USE)");
+  await hasText(outcome, "Refused: a thread has this name already.");
   await press(page, "Shut down thread b");
   await hasTexts(threads, ["a"]);
 
@@ -70,7 +70,7 @@ test("every command has a control", async (t) => {
   await press(page, "Cancel task");
   await hasTexts(queue, ["job-1", "job-3", "job-4"]);
 
-  await page.getByText("Retune").click();
+  await page.getByText("Retune", { exact: true }).click();
   await fillIn(page, { "Maximum threads": 9 });
   await press(page, "Apply");
   await hasText(field(page, "curl line"), /-X PATCH .* -d '\{"maximumPoolSize":9\}'$/);
@@ -84,7 +84,7 @@ test("every command has a control", async (t) => {
   await press(page, "Shut down");
   await hasText(stage, "SHUTDOWN");
   await press(page, "Shut down now");
-  await hasText(outcome, "job-3, job-4");
+  await hasText(outcome, "job-3 drained, job-4 drained and the pool entered STOP.");
   await hasText(stage, "STOP");
   await press(page, "Next event");
   await hasText(stage, "TIDYING");
@@ -106,7 +106,7 @@ test("the curl line on show does the same from a shell", async (t) => {
   await press(page, "Prestart core threads");
   await hasTexts(threads, ["worker-1", "worker-2"]);
   await press(page, "Submit task");
-  await hasText(outcome, "STARTED:worker-1");
+  await hasText(outcome, "task-1 started on worker-1.");
   await press(page, "Copy curl line");
   const line = await page.evaluate(() => navigator.clipboard.readText());
   assert.equal(JSON.parse(runInShell(line)).result, "STARTED:worker-2");
@@ -129,7 +129,7 @@ test("keys step, rewind and play, but not while one types", async (t) => {
   assert.equal(await field(page, "Task id").inputValue(), "n l");
   await field(page, "Task id").blur();
   await page.keyboard.press("Space");
-  await hasText(outcome, "no events (nothing is left to happen)");
+  await hasText(outcome, /Nothing more will happen by itself/);
   await page.getByRole("button", { name: "Play" }).waitFor();
   await hasText(clock, "step 8 of 8");
 });
@@ -236,5 +236,10 @@ test("the timeline has a bar for each task, and the log turns its pages", async 
   const numbers = region(page, "Events").locator("tbody th");
   await hasTexts(numbers, ["14", "13", "12", "11", "10", "9", "8", "7", "6", "5"]);
   await press(page, "Older events");
-  await hasTexts(page.locator(".event"), ["STARTED", "THREAD_ADDED", "STARTED", "THREAD_ADDED"]);
+  await hasTexts(region(page, "Events").locator(".event"), [
+    "STARTED",
+    "THREAD_ADDED",
+    "STARTED",
+    "THREAD_ADDED",
+  ]);
 });

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MILLIS = 60_000;
+const PATIENCE_MILLIS = Number(process.env.PATIENCE_MILLIS ?? 60_000);
 
 const browser = await chromium.launch({
   executablePath:

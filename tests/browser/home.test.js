@@ -85,7 +85,7 @@ test("the form points at a bad field, then creates the executor", async (t) => {
   await field(page, "Model").selectOption("MANUAL");
   await fillIn(page, { Name: "mine", "Core threads": 5, "Thread names": "x, y z" });
   await press(page, "Create executor");
-  await hasText(page.getByRole("alert"), /maximumPoolSize/);
+  await hasText(page.getByRole("alert"), /“Maximum threads”/);
   assert.equal(await field(page, "Maximum threads").getAttribute("aria-invalid"), "true");
   await assertUsable(page);
 
@@ -120,9 +120,9 @@ test("the API page links to the description, and its lines run in a shell", asyn
   assert.match(await (await fetch(href)).text(), /^openapi:/m);
   await assertUsable(page);
   runInShell(await field(page, "first calls").textContent());
-  await page.getByRole("link", { name: "open demo" }).click();
+  await page.getByRole("link", { name: "open first-" }).click();
   await hasText(page.locator(".clock"), "step 3 of 3");
-  await eventually(() => page.title(), "demo · steppool");
+  await eventually(() => page.title(), /^first-\w+ · steppool$/);
 });
 
 test("the dashboard works under a proxy's path prefix", async (t) => {

@@ -59,9 +59,11 @@ test("a history of several pages is branched whole, by the button and by its cur
   const { result } = await server.call("GET", "/executors/big/state?atStep=5");
   assert.deepEqual((await server.call("GET", `${copy}/state`)).result, result);
 
-  await server.call("DELETE", copy);
-  runInShell(await field(page, "curl line").textContent());
-  assert.deepEqual((await server.call("GET", `${copy}/state`)).result, result);
+  const line = await field(page, "curl line").textContent();
+  runInShell(line);
+  const second = /\/executors\/big-at-5-\w+/.exec(line)[0];
+  assert.notEqual(second, copy);
+  assert.deepEqual((await server.call("GET", `${second}/state`)).result, result);
 });
 
 test("going back fetches only the events that are not at hand", async (t) => {
@@ -111,5 +113,8 @@ test("a reply that was cut short is not counted as if it were whole", async (t) 
   await page.getByText("Run many steps").click();
   await fillIn(page, { "Steps at most": 520 });
   await press(page, "Run");
-  await hasText(region(page, "Last action").getByRole("status"), / and at least 249,996 more$/);
+  await hasText(
+    region(page, "Last action").getByRole("status"),
+    / and more than one reply can list\.$/,
+  );
 });

@@ -4,29 +4,21 @@
 /** @import { CommandReply, ViewContext } from "../shared/types.js" */
 import { curlLine, request } from "../shared/client.js";
 import { freshId } from "../shared/examples.js";
-import { count } from "../shared/format.js";
-import { asProblem } from "../shared/problem.js";
+import { Problem, asProblem } from "../shared/problem.js";
 import { copyHistory } from "./branch.js";
+import { OP_LABELS, describeReply } from "./outcome.js";
 
-const RESULTS_SHOWN = 4;
-
-/**
- * @param {string} op
- * @param {CommandReply} reply
- */
-function describe(op, { result, results, reason, stopReason, truncated }) {
-  const all = results?.map((entry) => entry.result) ?? [result].flat();
-  const unseen = all.length - RESULTS_SHOWN;
-  const more = unseen > 0 ? ` and ${truncated ? "at least " : ""}${count(unseen)} more` : "";
-  const why = reason ?? (stopReason === "STALLED" ? "nothing is left to happen" : "");
-  const none = op === "step" ? "no events" : "no tasks were queued";
-  return (all.slice(0, RESULTS_SHOWN).join(", ") || none) + more + (why && ` (${why})`);
-}
+/** A click that has waited longer than this for the commands before it would come as a surprise. */
+const STALE_MILLIS = 4000;
 
 export class Actions {
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
   #pending = 0;
+  /** Set by the panel that has the forms. */
+  inFormWords = (/** @type {Problem} */ problem) => problem.message;
+  /** @type {Problem | null} why the last command that was sent got no answer */
+  #lost = null;
 
   /**
    * @param {Session} session
@@ -51,7 +43,12 @@ export class Actions {
    */
   command(op, method, route, body) {
     const call = { method, path: this.session.path + route, body };
-    const done = this.#last.then(() => this.#send(op, call));
+    const clickedAt = performance.now();
+    if (!this.busy) this.#lost = null;
+    const done = this.#last.then(() => {
+      const isStale = this.#lost || performance.now() - clickedAt > STALE_MILLIS;
+      return isStale ? this.#drop(op, call) : this.#send(op, call);
+    });
     this.#pending++;
     this.#last = done.catch(() => {}).then(() => this.#pending--);
     return done;
@@ -62,26 +59,33 @@ export class Actions {
     return this.command("step", "POST", "/step", body);
   }
 
+  /** @param {string} taskId */
+  cancelTask(taskId) {
+    return this.command("cancelTask", "DELETE", `/tasks/${taskId}`);
+  }
+
   /** Copies the history up to the moment on show into a new executor, and goes there. */
   async branch() {
-    const { id, path, cursor, present } = this.session;
-    const query = cursor === null ? { atVersion: present?.version } : { atStep: cursor };
+    const { id, path, cursor, present, moment } = this.session;
+    const query = cursor ?? { atVersion: present?.version };
     const source = { path: `${path}/commands`, query };
-    const copyId = freshId(`${id.replace(/-at-\d+-\w{5}$/, "")}-at-${cursor ?? present?.step}`);
+    const step = cursor ? (cursor.atStep ?? moment?.state.step) : present?.step;
+    const stem = `${id.replace(/-at-\d+-\w{5}$/, "")}-at-${step}`;
+    const copyId = freshId(stem);
     /** @type {string[]} */
     const lines = [];
     const curl = () => lines.join(" && ") || curlLine(source);
-    await copyHistory(source, `executors/${copyId}`, (line) => lines.push(line)).catch((error) =>
-      this.#fail("branch", curl(), error),
+    await copyHistory(source, copyId, freshId(stem), (line) => lines.push(line)).catch((error) =>
+      this.#fail("Branch", curl(), error),
     );
-    this.context.goTo(`#/executors/${copyId}`, { label: "branch", outcome: copyId, curl: curl() });
+    this.context.goTo(`#/executors/${copyId}`, { label: "Branch", outcome: copyId, curl: curl() });
   }
 
   async remove() {
     const call = { method: "DELETE", path: this.session.path };
     const curl = curlLine(call);
-    await request(call).catch((error) => this.#fail("delete", curl, error));
-    this.context.goTo("#/", { label: "delete", outcome: this.session.id, curl });
+    await request(call).catch((error) => this.#fail("Delete", curl, error));
+    this.context.goTo("#/", { label: "Delete", outcome: this.session.id, curl });
   }
 
   /**
@@ -92,10 +96,25 @@ export class Actions {
     // A step applies to the pool that the user saw, or not at all.
     const headers = op === "step" ? { "If-Match": this.session.etag } : undefined;
     const curl = curlLine(call);
-    const reply = await request({ ...call, headers }).catch((error) => this.#fail(op, curl, error));
-    this.context.report({ label: op, outcome: describe(op, reply.data), curl });
+    const label = OP_LABELS[op];
+    const reply = await request({ ...call, headers }).catch((error) =>
+      this.#fail(label, curl, error),
+    );
+    this.context.report({ label, curl, ...describeReply(op, reply.data) });
     await this.session.changed(reply);
     return reply.data;
+  }
+
+  /**
+   * @param {string} op
+   * @param {Call} call
+   * @returns {Promise<never>}
+   */
+  #drop(op, call) {
+    // The report of a command that may have run must stay, and it covers the clicks after it.
+    if (this.#lost) throw new Problem({ code: "NOT_SENT", detail: "This was not sent." });
+    const detail = "This was not sent, because the server took too long over the command before.";
+    return this.#fail(OP_LABELS[op], curlLine(call), new Problem({ code: "NOT_SENT", detail }));
   }
 
   /**
@@ -108,9 +127,15 @@ export class Actions {
     const problem = asProblem(error);
     if (problem.code === "VERSION_MISMATCH") {
       problem.message = "Another client changed this executor first, so no step was run.";
-      await this.session.seek(Infinity);
+      await this.session.seek(null);
     }
-    this.context.report({ label, outcome: problem.message, curl, failed: true });
+    let outcome = problem.field ? this.inFormWords(problem) : problem.message;
+    if (problem.code === "UNREACHABLE") {
+      this.#lost = problem;
+      this.session.lost(new Problem({ code: problem.code, detail: "The server did not answer." }));
+      if (this.#pending > 1) outcome += " What you clicked after it was not sent.";
+    }
+    this.context.report({ label, outcome, curl, failed: true });
     throw problem;
   }
 }

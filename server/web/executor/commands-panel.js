@@ -2,7 +2,8 @@
 /** @import { Actions } from "./actions.js" */
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Values } from "../shared/forms.js" */
-import { configFields, timeOutField, withCapacity } from "../shared/config-fields.js";
+import { isReadOnly } from "../shared/access.js";
+import { configFields, fitCapacity, timeOutField, withCapacity } from "../shared/config-fields.js";
 import { h } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
 import { button, card } from "../shared/widgets.js";
@@ -83,13 +84,28 @@ function retuneGroup(actions) {
     h("button", {}, "Apply"),
   );
   actions.session.onMoment(({ state: { config } }) => {
-    if (JSON.stringify(config) === JSON.stringify(current)) return; // keep what is being typed
-    current = { ...config };
+    /** @type {Values} */
+    const next = { ...config };
+    const typed = withCapacity(forms.readValues(retune));
+    // A setting follows the pool only while the user has not typed over it.
+    const followers = Object.keys(next).filter(
+      (name) =>
+        !(name in current) || (next[name] !== current[name] && typed[name] === current[name]),
+    );
     const queueCapacity = config.queueCapacity < 0 ? "" : config.queueCapacity;
-    forms.writeValues(retune, { ...config, queueCapacity });
+    forms.writeValues(retune, forms.pick({ ...next, queueCapacity }, followers));
+    current = next;
+    fitCapacity(retune, config.model);
     forms.showPart(timeOut, config.model !== "MANUAL");
   });
   return group("Retune", retune);
+}
+
+/** @param {Actions["session"]} session */
+function whyOff({ cursor, problem }) {
+  if (isReadOnly()) return "Needs the full token";
+  if (problem?.code === "UNREACHABLE") return "Off until the server answers";
+  return cursor ? "Go to Now, or branch" : "";
 }
 
 /** @param {Actions} actions */
@@ -102,9 +118,7 @@ export function commandsPanel(actions) {
     actions.command("addThread", "POST", "/threads", { threadName }),
   );
   const prestart = plain("Prestart core threads", "prestartCoreThreads", "/prestart");
-  const cancel = nameForm("Queued task", "Cancel task", (taskId) =>
-    actions.command("cancelTask", "DELETE", `/tasks/${taskId}`),
-  );
+  const cancel = nameForm("Queued task", "Cancel task", (taskId) => actions.cancelTask(taskId));
   const controls = h(
     "fieldset",
     { class: "commands" },
@@ -121,14 +135,15 @@ export function commandsPanel(actions) {
       plain("Shut down now", "shutdownNow", "/shutdown-now"),
     ),
   );
-  const why = h("span", { class: "hint" }, "Go to Now, or branch");
+  const why = h("span", { class: "hint" });
+  actions.inFormWords = ({ message, field }) => forms.inFormWords(controls, message, field);
 
   const { session } = actions;
   session.onChange(() => {
     const manual = session.present?.config.model === "MANUAL";
     addThread.hidden = !manual;
     prestart.hidden = manual;
-    why.hidden = session.cursor === null;
+    why.textContent = whyOff(session);
     controls.disabled = !session.takesCommands;
   });
   return card("Commands", why, controls);

@@ -4,11 +4,15 @@
 import { fill, h } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { card, hint, iconButton, rowCells, table } from "../shared/widgets.js";
+import { taskLink } from "./tasks-panel.js";
 
 const PAGE_SIZE = 10;
 
-/** @param {PoolEvent} event */
-const row = ({ seq, step, type, runState, threadName, taskId }) =>
+/**
+ * @param {Session} session
+ * @param {PoolEvent} event
+ */
+const row = (session, { seq, step, type, runState, threadName, taskId }) =>
   h(
     "tr",
     {},
@@ -17,7 +21,7 @@ const row = ({ seq, step, type, runState, threadName, taskId }) =>
       count(step),
       h("span", { class: `event ${type}` }, runState ? `${type} → ${runState}` : type),
       h("code", {}, threadName),
-      h("code", {}, taskId),
+      taskId && taskLink(session, taskId),
     ]),
   );
 
@@ -49,7 +53,8 @@ export function eventLog(session) {
 
     const current = ++updates;
     const events = await session.history.events(after, last).catch(() => null);
-    if (events && current === updates) fill(body, events.map(row).reverse());
+    if (events && current === updates)
+      fill(body, events.map((event) => row(session, event)).reverse());
   }
   session.onMoment(update);
   const node = card("Events", h("div", { class: "pager" }, total, newer, older), log, none);

@@ -1,5 +1,5 @@
 // Reads an executor's past, which never changes, and remembers a bounded part of it.
-/** @import { PoolEvent } from "../shared/types.js" */
+/** @import { PoolEvent, Task } from "../shared/types.js" */
 import { request } from "../shared/client.js";
 
 const WINDOW = 10_000; // also the most that one page of events can hold
@@ -7,8 +7,8 @@ const WINDOW = 10_000; // also the most that one page of events can hold
 export class HistoryCache {
   /** @type {PoolEvent[]} consecutive */
   #events = [];
-  /** @type {Map<string, Promise<number>>} */
-  #starts = new Map();
+  /** @type {Map<string, Promise<Task>>} */
+  #started = new Map();
 
   /**
    * @param {string} path the executor's
@@ -46,11 +46,18 @@ export class HistoryCache {
    */
   async startOf(taskId) {
     const event = this.#events.findLast((e) => e.type === "STARTED" && e.taskId === taskId);
-    if (event) return event.step;
-    if (this.#starts.size > WINDOW) this.#starts.clear();
-    const start = this.#starts.get(taskId) ?? this.#fetchStart(taskId);
-    this.#starts.set(taskId, start);
-    return start;
+    return event?.step ?? Number((await this.startedTask(taskId)).startedAt);
+  }
+
+  /**
+   * The record of a task that has started. Only its start and its duration are sure to be current.
+   * @param {string} taskId
+   */
+  startedTask(taskId) {
+    if (this.#started.size > WINDOW) this.#started.clear();
+    const task = this.#started.get(taskId) ?? this.#fetchTask(taskId);
+    this.#started.set(taskId, task);
+    return task;
   }
 
   /**
@@ -66,13 +73,13 @@ export class HistoryCache {
 
   /**
    * @param {string} taskId
-   * @returns {Promise<number>}
+   * @returns {Promise<Task>}
    */
-  async #fetchStart(taskId) {
+  async #fetchTask(taskId) {
     try {
-      return (await request({ path: `${this.path}/tasks/${taskId}` }, this.signal)).data.startedAt;
+      return (await request({ path: `${this.path}/tasks/${taskId}` }, this.signal)).data;
     } catch (error) {
-      this.#starts.delete(taskId);
+      this.#started.delete(taskId);
       throw error;
     }
   }

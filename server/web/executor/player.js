@@ -22,7 +22,14 @@ export class Player {
 
   /** The step that is on show, or about to be. */
   get position() {
-    return this.session.cursor ?? this.session.present?.step ?? 0;
+    const { cursor, moment, present } = this.session;
+    return (cursor ? (cursor.atStep ?? moment?.state.step) : present?.step) ?? 0;
+  }
+
+  /** The last command that is on show, or about to be. */
+  get version() {
+    const { cursor, moment, present } = this.session;
+    return (cursor ? (cursor.atVersion ?? moment?.state.version) : present?.version) ?? 0;
   }
 
   pause() {
@@ -33,7 +40,25 @@ export class Player {
   /** @param {number} step */
   goTo(step) {
     this.pause();
-    return this.session.seek(step);
+    return this.session.seek({ atStep: step });
+  }
+
+  back() {
+    return this.position > 0 ? this.goTo(this.position - 1) : this.pause();
+  }
+
+  /** @param {-1 | 1} direction */
+  async toCommand(direction) {
+    const { session } = this;
+    this.pause();
+    if (session.cursor?.atStep !== undefined) await session.seek(session.cursor);
+    const { position, version } = this;
+    if (direction > 0 && session.cursor?.atStep !== undefined) {
+      // In the middle of a jump of many steps, its own end comes before the next command.
+      await session.seek({ atVersion: version });
+      if (this.position > position) return;
+    }
+    await session.seek({ atVersion: Math.max(0, version + direction) });
   }
 
   forward() {
@@ -68,11 +93,12 @@ export class Player {
   }
 
   async #replay() {
-    await this.session.seek(this.position + 1);
-    return this.session.moment?.state.step === this.session.cursor;
+    await this.session.seek({ atStep: this.position + 1 });
+    return this.session.moment?.state.step === this.session.cursor?.atStep;
   }
 
   async #step() {
+    if (!this.session.takesCommands) return false;
     try {
       // With `until`, the server says when no later step could change anything.
       const { stopReason } = await this.actions.step({ steps: 1, until: "EVENT" });

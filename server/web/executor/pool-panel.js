@@ -1,12 +1,43 @@
 // The threads with their tasks, and the queue. Both show a bounded part of a large pool.
 /** @import { Actions } from "./actions.js" */
-/** @import { Thread } from "../shared/types.js" */
+/** @import { Session } from "./session.js" */
+/** @import { State, Thread } from "../shared/types.js" */
 import { fill, h, keyedList } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
 import { card, hint, iconButton, pager } from "../shared/widgets.js";
 import { ignoreProblem } from "./actions.js";
+import { taskLink } from "./tasks-panel.js";
 
 const THREADS_SHOWN = 16;
+
+/**
+ * A button that removes what it stands beside, so that its neighbour moves under the pointer.
+ * @param {string} label
+ * @param {() => Promise<unknown>} command
+ */
+function removeButton(label, command) {
+  const node = iconButton("close", label, () => ignoreProblem(command()));
+  node.toggleAttribute("data-once");
+  node.classList.add("changes");
+  return node;
+}
+
+/**
+ * How much of its work a running task has done. An interrupt leaves it one step, however much
+ * work is left, so then only its record can tell.
+ * @param {Session} session
+ * @param {State} state
+ * @param {string} taskId
+ * @param {number} remainingSteps
+ */
+async function progressOf({ history }, { step, runState }, taskId, remainingSteps) {
+  const done = step - (await history.startOf(taskId));
+  const mayBeInterrupted = runState === "STOP" && remainingSteps === 1;
+  const whole = mayBeInterrupted
+    ? (await history.startedTask(taskId)).durationSteps
+    : done + remainingSteps;
+  return { fraction: done / whole, interrupted: done + remainingSteps < whole };
+}
 
 /**
  * @param {Actions} actions
@@ -14,30 +45,40 @@ const THREADS_SHOWN = 16;
  */
 function threadTile(actions, { threadName }) {
   const { session } = actions;
-  const stop = iconButton("close", `Shut down thread ${threadName}`, () =>
-    ignoreProblem(actions.command("shutdownThread", "DELETE", `/threads/${threadName}`)),
+  const stop = removeButton(`Shut down thread ${threadName}`, () =>
+    actions.command("shutdownThread", "DELETE", `/threads/${threadName}`),
   );
   const status = h("span", { class: "thread-state" });
   const progress = h("progress", { value: 0, "aria-label": `Progress on ${threadName}` });
   const work = h("p");
+  const left = h("span");
+  /** @type {string | undefined | null} */
+  let shownTask = null;
   const name = h("b", { title: threadName }, threadName);
   const node = h("li", {}, h("p", {}, name, status, stop), progress, work);
 
   /** @param {Thread} thread */
   async function update({ state, taskId, remainingSteps = 0, idleSteps = 0 }) {
-    const { moment, history } = session;
+    const { moment } = session;
     if (!moment) return;
     node.className = `thread ${state}`;
     status.textContent = state.toLowerCase();
     stop.hidden = moment.state.config.model !== "MANUAL";
-    if (taskId) fill(work, h("code", { title: taskId }, taskId), `${count(remainingSteps)} left`);
-    else fill(work, `for ${plural(idleSteps, "step")}`);
+    if (taskId !== shownTask) fill(work, taskId && taskLink(session, taskId), left);
+    shownTask = taskId;
+    left.textContent = taskId
+      ? `${count(remainingSteps)} left`
+      : `for ${plural(idleSteps, "step")}`;
 
-    // Without a start, the bar stays empty; the session reports a lost connection.
-    const { step } = moment.state;
-    const start = taskId ? await history.startOf(taskId).catch(() => step) : step;
+    // If this fails, the bar stays empty; the session reports a lost connection.
+    const done =
+      taskId && (await progressOf(session, moment.state, taskId, remainingSteps).catch(() => null));
     if (session.moment !== moment) return;
-    progress.value = taskId ? (step - start) / (step - start + remainingSteps) : 0;
+    progress.value = done ? done.fraction : 0;
+    if (done && done.interrupted) {
+      node.classList.add("interrupted");
+      left.textContent = "interrupted";
+    }
   }
   return { node, update };
 }
@@ -74,10 +115,8 @@ export function queuePanel(actions) {
   const usage = h("span", { class: "hint" });
   const rest = hint();
   const showChips = keyedList(list, String, (/** @type {string} */ taskId) => {
-    const cancel = iconButton("close", `Cancel task ${taskId}`, () =>
-      ignoreProblem(actions.command("cancelTask", "DELETE", `/tasks/${taskId}`)),
-    );
-    return { node: h("li", {}, h("code", { title: taskId }, taskId), cancel) };
+    const cancel = removeButton(`Cancel task ${taskId}`, () => actions.cancelTask(taskId));
+    return { node: h("li", {}, taskLink(session, taskId), cancel) };
   });
 
   session.onMoment(({ state: { queue, stats, config } }) => {

@@ -1,6 +1,7 @@
 // One executor as the page knows it: its present, the moment on show, and the link to the server.
 /** @import { Problem } from "../shared/problem.js" */
 /** @import { CommandReply, PoolEvent, State, Summary } from "../shared/types.js" */
+import { isReadOnly, watchAccess } from "../shared/access.js";
 import { request, stream, untilRetry } from "../shared/client.js";
 import { asProblem } from "../shared/problem.js";
 import { sleep, untilVisible, whileVisible } from "../shared/waiting.js";
@@ -8,6 +9,11 @@ import { HistoryCache } from "./history-cache.js";
 
 const QUEUE_LIMIT = 24;
 const SETTLE_MILLIS = 100; // a busy client costs at most ten reads a second
+
+/**
+ * A past moment: the end of a step, or just after one command.
+ * @typedef {{atStep?: number, atVersion?: number}} Cursor
+ */
 
 /**
  * @typedef {object} Moment
@@ -21,6 +27,8 @@ export class Session {
   /** @type {Moment | null} */
   moment = null;
   deleted = false;
+  /** @type {string | null} the task whose story is on show */
+  selected = null;
 
   #tag = { version: -1, etag: "" };
   #etagAtConnect = "";
@@ -35,7 +43,7 @@ export class Session {
 
   /**
    * @param {string} id
-   * @param {number | null} cursor the past step to show, or null to keep up with the present
+   * @param {Cursor | null} cursor the past moment to show, or null to keep up with the present
    * @param {AbortSignal} signal
    */
   constructor(id, cursor, signal) {
@@ -44,6 +52,7 @@ export class Session {
     this.cursor = cursor;
     this.signal = signal;
     this.history = new HistoryCache(this.path, signal);
+    watchAccess(() => this.#announce(), signal);
   }
 
   /** The tag of the newest version that the user has seen or made. */
@@ -56,9 +65,14 @@ export class Session {
     return this.#problems.read ?? this.#problems.stream;
   }
 
+  /** Whether this page can change anything on the server. */
+  get canWrite() {
+    return !this.deleted && !isReadOnly() && this.problem?.code !== "UNREACHABLE";
+  }
+
   /** Whether a command would act on what is on show. */
   get takesCommands() {
-    return this.cursor === null && !this.deleted;
+    return this.cursor === null && this.canWrite;
   }
 
   /** Whether the executor is gone, or the user has left. Its id may now be another's. */
@@ -91,12 +105,24 @@ export class Session {
     }
   }
 
-  /** @param {number} step one that is not past means the present */
-  seek(step) {
-    const target = Math.max(0, step);
-    this.cursor = target < (this.present?.step ?? 0) ? target : null;
+  /** @param {Cursor | null} cursor null, or one that is not past, means the present */
+  seek(cursor) {
+    const { atStep = Infinity, atVersion = Infinity } = cursor ?? {};
+    const { step = 0, version = 0 } = this.present ?? {};
+    this.cursor = atStep < step || atVersion < version ? cursor : null;
     this.#announce();
     return this.#refresh();
+  }
+
+  /** @param {string | null} taskId */
+  select(taskId) {
+    this.selected = taskId;
+    this.#announce();
+  }
+
+  /** @param {Problem} problem a command got no answer, so nothing on show can be trusted */
+  lost(problem) {
+    this.#readFailed(problem);
   }
 
   /** @param {{data: CommandReply, etag: string}} reply to a command from this page */
@@ -113,7 +139,7 @@ export class Session {
     this.#etagAtConnect = etag;
     this.present = summary;
     this.#tag = { version: summary.version, etag };
-    await this.seek(this.cursor ?? Infinity);
+    await this.seek(this.cursor);
     if (this.#problems.read) throw this.#problems.read;
 
     // Starting past every event leaves the summaries. HistoryCache fetches the few events that are shown.
@@ -148,7 +174,7 @@ export class Session {
   async #read() {
     if (this.ended) return;
     const live = this.cursor === null;
-    const query = { queueLimit: QUEUE_LIMIT, atStep: this.cursor ?? undefined };
+    const query = { queueLimit: QUEUE_LIMIT, ...this.cursor };
     const { data: state, etag } = await request({ path: `${this.path}/state`, query }, this.signal);
     const events = await this.history.moveTo(state.lastSeq);
     if (live) {

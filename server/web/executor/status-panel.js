@@ -4,6 +4,7 @@
 import { fill, h } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { card, statistic } from "../shared/widgets.js";
+import { verdictOn } from "./verdict.js";
 
 const RUN_STATES = {
   RUNNING: "Takes new tasks and runs the queue.",
@@ -34,9 +35,12 @@ const headline = ({ stats }) => [
 
 /** @param {Session} session */
 export function countersPanel(session) {
+  const verdict = h("p", { class: "verdict" });
   const main = h("dl", { class: "statistics" });
   const others = h("dl", { class: "other-ends" });
   session.onMoment(({ state }) => {
+    const [what, why] = verdictOn(state);
+    fill(verdict, h("strong", {}, what), " ", why);
     fill(main, headline(state));
     const ends = OTHER_ENDS.map(([counter, label]) => {
       const node = statistic(label, count(state.stats[counter]));
@@ -45,7 +49,7 @@ export function countersPanel(session) {
     });
     fill(others, ends);
   });
-  return h("section", { class: "card counters", "aria-label": "Counters" }, main, others);
+  return h("section", { class: "card counters", "aria-label": "Counters" }, verdict, main, others);
 }
 
 /** @param {Session} session */

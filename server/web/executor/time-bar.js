@@ -43,6 +43,7 @@ export const keyGuide = () =>
       ["←", "back"],
       ["→", "step"],
       ["N", "event"],
+      ["[ ]", "command"],
       ["L", "now"],
     ].map(([key, what]) => h("span", {}, h("kbd", {}, key), what)),
   );
@@ -57,6 +58,68 @@ function speedMenu(player) {
   return menu;
 }
 
+/**
+ * Goes through the commands one by one, since many can share a step.
+ * @param {Player} player
+ */
+function commandStepper(player) {
+  /** @type {(key: string, label: string, direction: -1 | 1) => HTMLButtonElement} */
+  const move = (key, label, direction) =>
+    button(icon(direction < 0 ? "back" : "forward"), () => player.toCommand(direction), {
+      ...shortcut(key, label, "icon-button"),
+      "aria-label": label,
+    });
+  const earlier = move("[", "Before this command", -1);
+  const later = move("]", "After the next command", 1);
+  const text = h("span");
+  player.session.onChange(() => {
+    const { present, cursor } = player.session;
+    text.textContent = `command ${count(player.version)} of ${count(present?.version ?? 0)}`;
+    earlier.disabled = player.version === 0;
+    later.disabled = cursor === null;
+  });
+  return h("div", { class: "pager command-stepper" }, earlier, text, later);
+}
+
+/**
+ * Lets keys press the bar's buttons. A held key or a double-click that began in the past stops at
+ * the present, where going on would step the real pool.
+ * @param {HTMLElement} bar
+ * @param {Player} player
+ */
+function bindInput(bar, { session, actions }) {
+  const { signal } = session;
+  let beganInPast = false;
+  /** @param {boolean} repeats */
+  function overruns(repeats) {
+    if (!repeats) beganInPast = session.cursor !== null;
+    return beganInPast && session.cursor === null;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const onButton = event.target instanceof HTMLButtonElement;
+    if (event.key === "Enter" && event.repeat && onButton) event.preventDefault();
+    const target = bar.isConnected && !bar.inert && buttonFor(bar, event);
+    if (!target) return;
+    event.preventDefault();
+    if (overruns(event.repeat)) return;
+    // A held key must not flicker between play and pause, or queue steps for after it is let go.
+    if (!event.repeat || (event.key !== " " && !actions.busy)) target.click();
+  }
+
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    if (event.detail === 0 || !(event.target instanceof Element)) return; // not by a pointer
+    const control = event.target.closest("button, summary");
+    // A control that kept the focus would take the space bar, and run again.
+    if (control instanceof HTMLElement) control.blur();
+    if (bar.contains(control) && overruns(event.detail > 1)) event.stopPropagation();
+  }
+  document.addEventListener("keydown", onKey, { signal });
+  document.addEventListener("click", onClick, { signal, capture: true });
+}
+
 /** @param {Player} player */
 export function timeBar(player) {
   const { session, actions } = player;
@@ -65,7 +128,7 @@ export function timeBar(player) {
     () => player.toggle(),
     shortcut("Space", "Play or pause", "primary play"),
   );
-  const back = button(icon("back"), () => player.goTo(player.position - 1), {
+  const back = button(icon("back"), () => player.back(), {
     ...shortcut("ArrowLeft", "Look one step back"),
     "aria-label": "Back",
   });
@@ -79,10 +142,13 @@ export function timeBar(player) {
     "aria-label": "Next event",
   });
   const now = button("Now", () => player.goTo(Infinity), shortcut("L", "Back to the present"));
+  let branching = false;
   const branchOnce = async () => {
-    branch.disabled = true;
+    branching = true;
+    update();
     await ignoreProblem(actions.branch());
-    branch.disabled = false;
+    branching = false;
+    update();
   };
   const branch = button([icon("branch"), "Branch"], branchOnce, {
     title: "Copy this moment into a new executor",
@@ -95,7 +161,7 @@ export function timeBar(player) {
     "section",
     { class: "time-bar", "aria-label": "Time" },
     h("div", { class: "buttons" }, play, back, step, next, speedMenu(player)),
-    h("div", { class: "scrubber" }, slider, clock),
+    h("div", { class: "scrubber" }, slider, clock, commandStepper(player)),
     h("div", { class: "buttons" }, now, branch),
   );
 
@@ -107,18 +173,12 @@ export function timeBar(player) {
     slider.value = String(player.position);
     fill(clock, "step ", h("b", {}, count(player.position)), ` of ${count(last)}`);
     now.disabled = session.cursor === null;
+    branch.disabled = branching || !session.canWrite;
+    for (const each of [play, step, next]) each.disabled = now.disabled && !session.canWrite;
     bar.inert = session.deleted;
   }
   player.onChange = update;
   session.onChange(update);
-  /** @param {KeyboardEvent} event */
-  function onKey(event) {
-    const target = bar.isConnected && !bar.inert && buttonFor(bar, event);
-    if (!target) return;
-    event.preventDefault();
-    // A held key must not flicker between play and pause, or queue steps for after it is let go.
-    if (!event.repeat || (target !== play && !actions.busy)) target.click();
-  }
-  document.addEventListener("keydown", onKey, { signal: session.signal });
+  bindInput(bar, player);
   return bar;
 }

@@ -75,12 +75,22 @@ function describe({ kind, from, to, taskId }) {
   return `${taskId ? `${taskId} ` : ""}${kind}: ${start} to step ${count(to)}`;
 }
 
-/** @returns {ChartConfiguration<"bar", Bar[], string>} */
-const config = () => ({
+/**
+ * @param {Session} session
+ * @returns {ChartConfiguration<"bar", Bar[], string>}
+ */
+const config = (session) => ({
   type: "bar",
   data: { labels: [], datasets: KINDS.map(dataset) },
   options: {
     indexAxis: "y",
+    onClick(_, elements, { data }) {
+      const bars = elements.map(
+        ({ datasetIndex, index }) => data.datasets[datasetIndex].data[index],
+      );
+      const taskId = /** @type {any[]} */ (bars).find(({ span }) => span.taskId)?.span.taskId;
+      if (taskId) session.select(taskId);
+    },
     scales: {
       x: {
         ...AXIS,
@@ -120,7 +130,7 @@ function rangeOf({ state, events }, width) {
 /** @param {Session} session */
 export function timeline(session) {
   const label = "The tasks of each thread over time. The event log holds the same facts as text.";
-  const { node, chart } = chartBox(label, config(), session.signal);
+  const { node, chart } = chartBox(label, config(session), session.signal);
   const pages = pager("lanes", LANES_SHOWN, update);
   const options = WIDTHS.map((value) => h("option", { value }, `${count(value)} steps`));
   const zoom = h("select", { "aria-label": "Timeline width", onchange: update }, options);

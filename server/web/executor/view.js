@@ -1,7 +1,6 @@
 // One executor's page: lays out the panels, and says how things stand with the server.
 /** @import { Config, ViewContext } from "../shared/types.js" */
 import { fill, h, keepInAddress, keyedList } from "../shared/dom.js";
-import { exampleOf } from "../shared/examples.js";
 import { capacity, count } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
 import { enterTokenButton, tokenNeeded } from "../shared/token.js";
@@ -9,10 +8,12 @@ import * as ui from "../shared/widgets.js";
 import { Actions, ignoreProblem } from "./actions.js";
 import { commandsPanel } from "./commands-panel.js";
 import { eventLog } from "./event-log.js";
+import { exampleBanner } from "./example-banner.js";
 import { Player } from "./player.js";
 import { queuePanel, threadsPanel } from "./pool-panel.js";
 import { Session } from "./session.js";
 import { countersPanel, lifecyclePanel } from "./status-panel.js";
+import { tasksPanel } from "./tasks-panel.js";
 import { keyGuide, timeBar } from "./time-bar.js";
 import { timeline } from "./timeline.js";
 
@@ -34,7 +35,7 @@ const describe = (config) =>
 /** @param {Session} session */
 function connectionState({ deleted, problem, cursor }) {
   if (deleted) return "Deleted";
-  if (problem) return "Out of date";
+  if (problem) return problem.code === "UNREACHABLE" ? "Disconnected" : "Out of date";
   return cursor === null ? "Live" : "In the past";
 }
 
@@ -58,6 +59,7 @@ function heading(actions) {
     if (connection.textContent !== text) connection.textContent = text;
     connection.className = text === "Live" ? "connection live" : "connection";
     remove.hidden = session.deleted;
+    remove.disabled = !session.canWrite;
   });
   return h(
     "header",
@@ -93,19 +95,25 @@ function notices(session, current) {
   return node;
 }
 
-/** @param {Session} session */
-function pageNotices(session) {
-  const example = exampleOf(session.id);
-  return notices(session, () => [
-    outage(session),
-    example && ["info", `${example.title}.`, example.description],
-  ]);
-}
+/** @type {Record<string, string>} in place of the API's advice, which names routes and fields */
+const ADVICE = {
+  NO_THREADS: "Add a thread under Commands.",
+  MAX_UNREACHABLE:
+    "The pool grows past its core only when the queue is full, and this one is unbounded. Under " +
+    "Retune, raise “Core threads” or set a “Queue capacity”.",
+  SILENT_LOSS:
+    "A full pool throws tasks away and tells no one. Under Retune, set “When full” to “Abort” " +
+    "or “Caller runs”.",
+};
 
 /** @param {Session} session */
 const poolWarnings = (session) =>
   notices(session, () =>
-    (session.moment?.state.warnings ?? []).map(({ code, detail }) => ["warning", code, detail]),
+    (session.moment?.state.warnings ?? []).map(({ code, detail }) => [
+      "warning",
+      ui.warningTitle(code),
+      ADVICE[code] ?? detail,
+    ]),
   );
 
 /**
@@ -128,9 +136,23 @@ function mirrorInAddress(session) {
     timer ||= setTimeout(() => {
       timer = 0;
       if (session.signal.aborted) return;
-      keepInAddress(session.cursor === null ? {} : { step: String(session.cursor) });
+      const { cursor, selected } = session;
+      const place = {
+        step: cursor?.atStep,
+        command: cursor?.atVersion,
+        task: selected ?? undefined,
+      };
+      const given = Object.entries(place).filter(([, value]) => value !== undefined);
+      keepInAddress(Object.fromEntries(given.map(([name, value]) => [name, String(value)])));
     }, ADDRESS_MILLIS);
   });
+}
+
+/** @param {URLSearchParams} query */
+function cursorIn(query) {
+  const [step, command] = [query.get("step") ?? "", query.get("command") ?? ""];
+  if (/^\d+$/.test(command)) return { atVersion: Number(command) };
+  return /^\d+$/.test(step) ? { atStep: Number(step) } : null;
 }
 
 /**
@@ -139,8 +161,8 @@ function mirrorInAddress(session) {
  */
 export function executorView(id, context) {
   const { query, signal } = context;
-  const step = query.get("step") ?? "";
-  const session = new Session(id, /^\d+$/.test(step) ? Number(step) : null, signal);
+  const session = new Session(id, cursorIn(query), signal);
+  session.selected = /^[\w-]{1,100}$/.exec(query.get("task") ?? "")?.[0] ?? null;
   const actions = new Actions(session, context);
   const player = new Player(actions);
 
@@ -164,7 +186,8 @@ export function executorView(id, context) {
     { class: "stack executor" },
     heading(actions),
     timeBar(player),
-    pageNotices(session),
+    notices(session, () => [outage(session)]),
+    exampleBanner(actions),
     h(
       "div",
       { class: "columns" },
@@ -176,7 +199,7 @@ export function executorView(id, context) {
         lifecyclePanel(session),
         keyGuide(),
       ),
-      eventLog(session),
+      h("div", { class: "stack" }, tasksPanel(actions), eventLog(session)),
     ),
   );
   session.onChange(() => page.classList.toggle("read-only", !session.takesCommands));

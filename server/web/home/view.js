@@ -1,36 +1,29 @@
 // The first page: examples to try, the server's executors, and a form for a new one.
 /** @import { ViewContext } from "../shared/types.js" */
-import { curlLine, request } from "../shared/client.js";
-import { MODELS, configFields, timeOutField, withCapacity } from "../shared/config-fields.js";
+import { needsFullToken } from "../shared/access.js";
+import {
+  MODELS,
+  configFields,
+  fitCapacity,
+  timeOutField,
+  withCapacity,
+} from "../shared/config-fields.js";
 import { h } from "../shared/dom.js";
-import { EXAMPLES, freshId } from "../shared/examples.js";
+import { EXAMPLES, createExecutor, watchExample } from "../shared/examples.js";
 import * as forms from "../shared/forms.js";
 import { icon } from "../shared/icons.js";
 import { card, pageHeading } from "../shared/widgets.js";
 import { executorList } from "./executor-list.js";
 
 /**
- * Creates an executor and goes to its page.
- * @param {ViewContext} context
- * @param {string} id if it is empty, the server picks one
- * @param {object} body
- * @param {string} query for the page's address
- */
-async function create(context, id, body, query = "") {
-  const call = { method: id ? "PUT" : "POST", path: id ? `executors/${id}` : "executors", body };
-  const { data } = await request(call);
-  const report = { label: "create", outcome: data.id, curl: curlLine(call) };
-  context.goTo(`#/executors/${data.id}${query}`, report);
-}
-
-/**
  * @param {ViewContext} context
  * @param {typeof EXAMPLES[number]} example
  */
-function exampleCard(context, { name, title, description, body }) {
+function exampleCard(context, example) {
+  const { title, description, body } = example;
   const settings = `${body.model} · core ${body.corePoolSize} · max ${body.maximumPoolSize}`;
   return forms.form(
-    () => create(context, freshId(name), body, "?step=0&play"),
+    () => watchExample(context, example),
     h(
       "button",
       { class: "example" },
@@ -48,7 +41,10 @@ function creationForm(context) {
   const form = forms.form(
     ({ id = "", threads: names, ...config }) => {
       const threads = names && String(names).match(/[^\s,]+/g);
-      return create(context, String(id), { ...withCapacity(config), ...(threads && { threads }) });
+      return createExecutor(context, String(id), {
+        ...withCapacity(config),
+        ...(threads && { threads }),
+      });
     },
     forms.textField("Name", "id", { ...forms.NAME_RULE, placeholder: "random" }),
     forms.selectField("Model", "model", { ...MODELS, MANUAL: "Manual: you add the threads" }),
@@ -61,7 +57,9 @@ function creationForm(context) {
     h("button", { class: "primary" }, icon("plus"), "Create executor"),
   );
   const fitModel = () => {
-    const manual = forms.readValues(form).model === "MANUAL";
+    const model = String(forms.readValues(form).model);
+    const manual = model === "MANUAL";
+    fitCapacity(form, model);
     forms.showPart(threadNames, manual);
     forms.showPart(timeOut, !manual);
   };
@@ -74,15 +72,24 @@ function creationForm(context) {
 /** @param {ViewContext} context */
 export function homeView(context) {
   const examples = EXAMPLES.map((example) => exampleCard(context, example));
-  const creation = card("New executor", null, creationForm(context));
+  const creation = card(
+    "New executor",
+    null,
+    needsFullToken(context.signal, creationForm(context)),
+  );
   return h(
     "div",
     { class: "stack" },
     pageHeading(
       "Thread pools you can step through",
-      "Start with one of six things that real pools do and few people expect, or build your own.",
+      "steppool simulates Java's and Tomcat's thread pools, on a clock that moves only when you " +
+        "step it: a step is one tick, in which every running task gets one unit of work done.",
     ),
-    h("section", { class: "examples", "aria-label": "Examples" }, examples),
+    h("h2", {}, "Watch what real pools do and few people expect"),
+    needsFullToken(
+      context.signal,
+      h("section", { class: "examples", "aria-label": "Examples" }, examples),
+    ),
     h("div", { class: "columns" }, executorList(context), creation),
   );
 }

@@ -1,6 +1,6 @@
 // Calls to the public API, and the curl lines that do the same.
 import { Problem } from "./problem.js";
-import { askForToken, nextToken, token } from "./token.js";
+import { askForToken, nextToken, noteRefusal, token, usesTokens } from "./token.js";
 import { sleep } from "./waiting.js";
 
 /**
@@ -10,9 +10,17 @@ import { sleep } from "./waiting.js";
  * @property {Record<string, unknown>} [query] undefined values are left out
  * @property {object} [body] sent as JSON, or as it is if it is a File
  * @property {Record<string, string>} [headers]
+ * @property {boolean} [asksForToken] unless it is false, a 401 opens the token dialog
  */
 
 const RETRY_MILLIS = 1500;
+const PROBE_EVERY_MILLIS = 2000;
+const PROBE_PATIENCE_MILLIS = 5000;
+const PROBES_FOR_UPLOAD = 5; // a large file can fill the line, and hold a probe up
+
+let lastReplyAt = 0;
+/** @type {Promise<boolean> | null} */
+let probing = null;
 
 const unreachable = () =>
   new Problem({ code: "UNREACHABLE", detail: "The server did not answer." });
@@ -32,6 +40,42 @@ function urlOf({ path, query = {} }) {
  * @param {Promise<Result>} operation
  */
 const overNetwork = (operation) => operation.catch(() => Promise.reject(unreachable()));
+
+/** Whether the server gives any sign of life. A call finds a refused connection by itself. */
+async function probe() {
+  const askedAt = performance.now();
+  const signal = AbortSignal.timeout(PROBE_PATIENCE_MILLIS);
+  await fetch(urlOf({ path: "healthz" }), { cache: "no-store", signal })
+    .then((response) => response.text())
+    .catch(() => {});
+  probing = null;
+  return !signal.aborted || lastReplyAt > askedAt;
+}
+
+/**
+ * Times a call out when the server stops answering at all. A fixed limit would not do: a long
+ * search or a quiet stream is fine for as long as the server lives.
+ * @param {Call} call
+ * @param {AbortSignal} [signal]
+ */
+function watchdog(call, signal) {
+  const timeout = new AbortController();
+  const allowed = call.body instanceof File ? PROBES_FOR_UPLOAD : 1;
+  let stopped = false;
+  async function watch() {
+    for (let misses = 0; misses < allowed;) {
+      await sleep(PROBE_EVERY_MILLIS);
+      if (stopped) return;
+      misses = (await (probing ??= probe())) ? 0 : misses + 1;
+    }
+    timeout.abort();
+  }
+  watch();
+  return {
+    signal: signal ? AbortSignal.any([signal, timeout.signal]) : timeout.signal,
+    stop: () => (stopped = true),
+  };
+}
 
 /** @param {Response} response */
 async function problemOf(response) {
@@ -57,9 +101,13 @@ async function send(call, signal) {
       signal,
     }),
   );
+  lastReplyAt = performance.now();
   if (response.ok) return response;
   const problem = await problemOf(response);
-  if (response.status === 401 && (await askForToken())) return send(call, signal);
+  if (response.status !== 401) throw problem;
+  noteRefusal();
+  if (bearer !== token()) return send(call, signal); // the user gave another meanwhile
+  if (call.asksForToken !== false && (await askForToken())) return send(call, signal);
   throw problem;
 }
 
@@ -70,9 +118,20 @@ async function send(call, signal) {
  * @returns {Promise<{data: any, etag: string}>} the caller knows the route's shape
  */
 export async function request(call, signal) {
-  const response = await send(call, signal);
-  const data = response.status === 204 ? null : await overNetwork(response.json());
-  return { data, etag: response.headers.get("ETag") ?? "" };
+  const watched = watchdog(call, signal);
+  try {
+    const response = await send(call, watched.signal);
+    const data = response.status === 204 ? null : await overNetwork(response.json());
+    return { data, etag: response.headers.get("ETag") ?? "" };
+  } catch (error) {
+    const isChange = call.method && call.path.startsWith("executors");
+    if (isChange && error instanceof Problem && error.code === "UNREACHABLE") {
+      error.message += " This may have run, or may still run. Check before you repeat it.";
+    }
+    throw error;
+  } finally {
+    watched.stop();
+  }
 }
 
 /**
@@ -82,6 +141,16 @@ export async function request(call, signal) {
  * @returns {AsyncGenerator<{name: string, data: any}>} ends only by throwing, or with the caller
  */
 export async function* stream(call, signal) {
+  const watched = watchdog(call, signal);
+  try {
+    yield* messagesOf(call, watched.signal);
+  } finally {
+    watched.stop();
+  }
+}
+
+/** @type {typeof stream} */
+async function* messagesOf(call, signal) {
   const response = await send({ ...call, headers: { Accept: "text/event-stream" } }, signal);
   if (!response.body) throw unreachable();
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -116,7 +185,7 @@ const shellQuote = (word) =>
 export function curlLine(call) {
   const words = ["curl -s"];
   if (call.method && !(call.method === "POST" && call.body)) words.push("-X", call.method);
-  if (token()) words.push('-H "Authorization: Bearer $STEPPOOL_TOKEN"');
+  if (usesTokens()) words.push('-H "Authorization: Bearer $STEPPOOL_TOKEN"');
   words.push(shellQuote(urlOf(call)));
   if (call.body instanceof File) words.push("--data-binary", shellQuote(`@./${call.body.name}`));
   else if (call.body) words.push("-d", shellQuote(JSON.stringify(call.body)));

@@ -1,6 +1,6 @@
 // The controls for a pool's settings, shared by creating, retuning and sizing.
 /** @import { Values } from "./forms.js" */
-import { checkField, numberField, selectField } from "./forms.js";
+import { checkField, controlsOf, numberField, selectField } from "./forms.js";
 
 export const MODELS = { JDK: "JDK ThreadPoolExecutor", TOMCAT: "Tomcat" };
 
@@ -15,6 +15,19 @@ export const policyField = () =>
 /** @param {string} name */
 export const capacityField = (name = "queueCapacity") =>
   numberField("Queue capacity", name, { placeholder: "unbounded" });
+
+/**
+ * Offers only the queues that the model has: MANUAL has no unbounded one, and only JDK a hand-off.
+ * @param {Element} scope
+ * @param {string} model
+ */
+export function fitCapacity(scope, model) {
+  for (const control of controlsOf(scope).filter(({ name }) => name.endsWith("queueCapacity"))) {
+    control.required = model === "MANUAL";
+    control.placeholder = model === "MANUAL" ? "1 or more" : "unbounded";
+    control.min = model === "JDK" ? "0" : "1";
+  }
+}
 
 export const configFields = () => [
   numberField("Core threads", "corePoolSize", { value: 2, required: true }),

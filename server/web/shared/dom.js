@@ -71,3 +71,22 @@ export function keepInAddress(settings) {
   const hash = location.hash.split("?")[0] + (query && `?${query}`);
   if (hash !== location.hash) history.replaceState(null, "", hash);
 }
+
+/**
+ * Drops the second click of a double-click if it lands on another button than the first, which
+ * has moved under the pointer, or on a button with `data-once`.
+ */
+export function ignoreStrayClicks() {
+  /** @type {Element | null} */
+  let first = null;
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    if (event.detail <= 1) first = button;
+    else if (button && (button !== first || button.hasAttribute("data-once"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+  document.addEventListener("click", onClick, { capture: true });
+}

@@ -31,3 +31,11 @@ export function duration(millis) {
 
 /** @param {number} limit a queue's capacity */
 export const capacity = (limit) => (limit < 0 ? "unbounded" : count(limit));
+
+const LIST = new Intl.ListFormat("en-GB");
+
+/** @param {string[]} items */
+export const listOf = (items) => LIST.format(items);
+
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -98,6 +98,30 @@ export function writeValues(scope, values) {
   }
 }
 
+/**
+ * Puts a message of the API into a form's words: labels for the names of fields and of choices.
+ * Quoted text is the user's own, and stays as it is.
+ * @param {Element} scope
+ * @param {string} text
+ * @param {string} [field] the one at fault, whose name may also be a plain word
+ */
+export function inFormWords(scope, text, field) {
+  const controls = controlsOf(scope);
+  const options = [...scope.querySelectorAll("option")];
+  return text.replace(/"[^"]*"|\w+(?:\[\d+\])?(?:\.\w+(?:\[\d+\])?)*/g, (word, offset) => {
+    const name = lastName(word);
+    const isField = offset === 0 && name === lastName(field ?? "");
+    if (word.startsWith('"') || !(isField || /[a-z][A-Z]|[A-Z]_[A-Z]/.test(word))) return word;
+    const label =
+      controls.find((control) => control.name === name)?.labels?.[0] ??
+      options.find(({ value }) => value === word);
+    return label ? `“${label.textContent}”` : word;
+  });
+}
+
+/** @param {string} path such as `commands[3].taskId`, which gives taskId */
+const lastName = (path) => /([\w-]+)(\[\d+\])?$/.exec(path)?.[1];
+
 /** @param {HTMLFormElement} form */
 export function clearProblem(form) {
   form.querySelector(".problem")?.remove();
@@ -112,10 +136,10 @@ export function clearProblem(form) {
  * @param {Problem} problem
  */
 export function showProblem(form, problem) {
-  const message = notice("error", "", problem.message);
+  const message = notice("error", "", inFormWords(form, problem.message, problem.field));
   message.classList.add("problem");
   message.id = `problem-${++lastId}`;
-  const name = /([\w-]+)(\[\d+\])?$/.exec(problem.field ?? "")?.[1]; // `commands[3].taskId` is taskId
+  const name = lastName(problem.field ?? "");
   const control = controlsOf(form).find((each) => each.name === name && each.checkVisibility());
   if (control) {
     control.setAttribute("aria-invalid", "true");

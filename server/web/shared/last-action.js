@@ -2,17 +2,34 @@
 /** @import { Report } from "./types.js" */
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { codeBlock } from "./widgets.js";
+import { button, codeBlock, iconButton } from "./widgets.js";
 
 export function lastAction() {
   const status = h("p", { role: "status" });
-  const line = h("div");
-  const node = h("section", { "aria-label": "Last action", hidden: true }, status, line);
+  const line = h("div", { class: "line" });
+  // Only a narrow screen has this button, and hides the line until it is pressed.
+  const toggle = button(
+    "curl",
+    () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")),
+    { class: "quiet toggle", "aria-expanded": "false" },
+  );
+  const close = iconButton("close", "Close the result", () => (node.hidden = true));
+  const node = h(
+    "section",
+    { "aria-label": "Last action", hidden: true },
+    status,
+    toggle,
+    line,
+    close,
+  );
+
   /** @param {Report} report */
-  function show({ label, outcome, curl, failed }) {
+  function show({ label, outcome, curl, failed, refused }) {
+    const tone = (failed && "failed") || (refused && "refused") || "done";
+    const mark = /** @type {const} */ ({ failed: "error", refused: "warning", done: "check" });
     node.hidden = false;
-    node.className = failed ? "last-action failed" : "last-action";
-    fill(status, icon(failed ? "error" : "check"), h("b", {}, label), h("span", {}, outcome));
+    node.className = `last-action ${tone}`;
+    fill(status, icon(mark[tone]), h("b", {}, label), h("span", {}, outcome));
     // Play repeats one line, whose button must last long enough to be pressed.
     if (line.textContent !== curl) fill(line, codeBlock("curl line", curl));
   }

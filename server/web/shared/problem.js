@@ -1,10 +1,20 @@
+/**
+ * @typedef {{name: string, value?: string}} NamedOption one that a message suggests
+ * @typedef {{label: string, options: NamedOption[]}} Choice one way to read a file
+ */
+
 /** A request that failed for a reason that the user should read. */
 export class Problem extends Error {
-  /** @param {{code: string, detail: string, field?: string}} problem as the API words it */
-  constructor({ code, detail, field }) {
+  /**
+   * @param {{code: string, detail: string, field?: string, options?: NamedOption[],
+   *   choices?: Choice[]}} problem as the API words it
+   */
+  constructor({ code, detail, field, options = [], choices = [] }) {
     super(detail);
     this.code = code;
     this.field = field;
+    this.options = options;
+    this.choices = choices;
   }
 }
 

@@ -10,29 +10,41 @@ const KEY = "steppool.token";
 let asking = null;
 const entries = new EventTarget();
 
+let refusedOnce = false;
+
 export const token = () => sessionStorage.getItem(KEY);
 
-export const forgetTokenButton = button(
-  [icon("lock"), h("span", {}, "Forget token")],
-  () => {
-    sessionStorage.removeItem(KEY);
-    location.reload();
-  },
-  { class: "quiet", hidden: !token(), "aria-label": "Forget token" },
-);
+/** Whether the server is known to want a token, even if the user gave none. */
+export const usesTokens = () => refusedOnce || Boolean(token());
 
-/** @param {(entered: boolean) => void} resolve */
-function openDialog(resolve) {
+export const noteRefusal = () => (refusedOnce = true);
+
+function forget() {
+  sessionStorage.removeItem(KEY);
+  location.reload();
+}
+
+/**
+ * @param {boolean} switching whether the user asked for this, and not the server
+ * @param {(entered: boolean) => void} resolve
+ */
+function openDialog(switching, resolve) {
   const entry = form(
     (values) => {
       sessionStorage.setItem(KEY, String(values.token).trim());
-      forgetTokenButton.hidden = false;
       dialog.close("entered");
       entries.dispatchEvent(new Event("token"));
     },
-    h("h2", { id: "token-title" }, icon("lock"), "This server needs a token"),
+    h(
+      "h2",
+      { id: "token-title" },
+      icon("lock"),
+      switching ? "Switch token" : "This server needs a token",
+    ),
     h("p", {}, "The full token lets you change things, and the read token lets you watch."),
-    Boolean(token()) && notice("error", "", "The server did not accept the last token."),
+    !switching &&
+      Boolean(token()) &&
+      notice("error", "", "The server did not accept the last token."),
     textField("Token", "token", { type: "password", required: true, pattern: "[ -~]+" }),
     hint("It stays in this tab, and is forgotten when you close it."),
     h(
@@ -40,6 +52,7 @@ function openDialog(resolve) {
       { class: "buttons" },
       h("button", { class: "primary" }, "Continue"),
       button("Cancel", () => dialog.close()),
+      switching && button("Forget token", forget, { class: "quiet" }),
     ),
   );
   const dialog = h("dialog", { "aria-labelledby": "token-title" }, entry);
@@ -52,8 +65,15 @@ function openDialog(resolve) {
   dialog.showModal();
 }
 
-/** Resolves to whether the user gave a token. Requests that fail together share one dialog. */
-export const askForToken = () => (asking ??= new Promise(openDialog));
+/**
+ * Resolves to whether the user gave a token. Requests that fail together share one dialog.
+ * @param {"switch"} [purpose]
+ */
+export const askForToken = (purpose) =>
+  (asking ??= new Promise((resolve) => openDialog(purpose === "switch", resolve)));
+
+/** @param {() => void} listener called each time that the user gives a token */
+export const onToken = (listener) => entries.addEventListener("token", listener);
 
 /** Resolves when the user next gives a token, whatever asked for it. */
 export const nextToken = () =>

@@ -16,7 +16,7 @@
  * @typedef {"poolSize" | "activeCount" | "queueSize" | "largestPoolSize" | "largestQueueSize"
  *   | "submitted" | "completed" | "interrupted" | "rejected" | "discarded" | "dropped"
  *   | "callerRan" | "cancelled" | "drained"} Counter
- * @typedef {{code: string, detail: string}} Warning
+ * @typedef {{code: string, detail: string, options?: import("./problem.js").NamedOption[]}} Warning
  */
 
 /**
@@ -53,12 +53,28 @@
  * @property {string} [runState]
  */
 
+/** @typedef {{reason: string, detail: string}} Rejection */
+
+/**
+ * @typedef {object} Task
+ * @property {string} taskId
+ * @property {string} status
+ * @property {number} durationSteps
+ * @property {number} submittedAt
+ * @property {number | null} startedAt
+ * @property {number | null} endedAt
+ * @property {string | null} threadName
+ * @property {Rejection} [rejection]
+ */
+
 /**
  * @typedef {object} CommandReply
  * @property {number} version
  * @property {number} step
  * @property {unknown} [result]
- * @property {{result: unknown}[]} [results] of a batch
+ * @property {{result: unknown, rejection?: Rejection}[]} [results] of a batch
+ * @property {Rejection} [rejection]
+ * @property {PoolEvent[]} [events]
  * @property {string} [reason]
  * @property {string} [stopReason]
  * @property {boolean} [truncated]
@@ -109,7 +125,14 @@
  * @property {Warning[]} warnings
  */
 
-/** @typedef {{label: string, outcome: string, curl: string, failed?: boolean}} Report */
+/**
+ * @typedef {object} Report
+ * @property {string} label
+ * @property {string} outcome
+ * @property {string} curl
+ * @property {boolean} [failed] the request did
+ * @property {boolean} [refused] the request worked, and the pool said no
+ */
 
 /**
  * What the router hands to a view.

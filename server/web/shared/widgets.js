@@ -2,7 +2,7 @@
 /** @import { Attributes, Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 import { fill, h } from "./dom.js";
-import { count } from "./format.js";
+import { capitalized, count } from "./format.js";
 import { icon } from "./icons.js";
 
 /**
@@ -53,6 +53,31 @@ export const notice = (kind, title, ...content) =>
     icon(kind),
     h("p", {}, h("strong", {}, title), " ", ...content),
   );
+
+/** @type {Record<string, string>} */
+const WARNING_TITLES = {
+  CALLER_RAN: "Callers ran tasks themselves",
+  COARSE_TIMESTAMPS: "The times are coarse",
+  DOUBTFUL_TRACE: "The trace may be misread",
+  DURATIONS_INCLUDE_WAIT: "Durations may include waiting",
+  FAILED_ROWS: "Some requests failed",
+  LASTING_LOAD_ASSUMED: "The load is taken to last",
+  MAX_UNREACHABLE: "The maximum is never reached",
+  NO_THREADS: "No thread can take the queue",
+  OVERLOADED: "The pool is overloaded",
+  QUEUE_HIDES_OVERLOAD: "The queue hides an overload",
+  SHORT_TRACE: "The trace is short",
+  SILENT_LOSS: "Tasks can vanish unnoticed",
+  SKIPPED_ROWS: "Some rows were skipped",
+  SPIKE_HIDDEN: "The average hides a spike",
+};
+
+/**
+ * A warning's code as a heading in plain words.
+ * @param {string} code
+ */
+export const warningTitle = (code) =>
+  `${WARNING_TITLES[code] ?? capitalized(code.toLowerCase().replaceAll("_", " "))}.`;
 
 /**
  * Stands in for content that is empty, missing or on its way.
