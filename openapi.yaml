@@ -852,6 +852,7 @@ paths:
           in: query
           explode: false
           schema: {type: array, items: {$ref: "#/components/schemas/DurationFactor"}}
+        - $ref: "#/components/parameters/Scaling"
         - $ref: "#/components/parameters/P99WaitMillis"
         - $ref: "#/components/parameters/P99ResponseMillis"
         - $ref: "#/components/parameters/MeanWaitMillis"
@@ -982,6 +983,7 @@ paths:
         - name: durationFactor
           in: query
           schema: {$ref: "#/components/schemas/DurationFactor"}
+        - $ref: "#/components/parameters/Scaling"
         - $ref: "#/components/parameters/P99WaitMillis"
         - $ref: "#/components/parameters/P99ResponseMillis"
         - $ref: "#/components/parameters/MeanWaitMillis"
@@ -1027,6 +1029,7 @@ paths:
                   average, so the pool cannot keep up."
                 threads: 4
                 threadsIfSlower: 5
+                acrossSeeds: null
                 threadsToDeploy: 5
                 advice: The size to deploy is 5, which still meets the objective when every task
                   takes 25% longer. The database and the cores must then bear up to 5 tasks at once,
@@ -1437,6 +1440,11 @@ components:
       description: Changes one setting of the scenario. The value is YAML. Repeat it for more.
       schema: {type: array, items: {type: string}}
       example: [resources.db.size=2]
+    Scaling:
+      name: scaling
+      in: query
+      description: For a trace.
+      schema: {$ref: "#/components/schemas/Scaling"}
     P99WaitMillis:
       name: p99WaitMillis
       in: query
@@ -2721,6 +2729,12 @@ components:
       format: int64
       minimum: -9007199254740991
       maximum: 9007199254740991
+    Scaling:
+      description: |
+        How a `loadFactor` above 1 grows listed or recorded tasks. `INDEPENDENT`, the default, adds
+        more users of the same kind. `REPEAT` copies each task, before the next and within a second.
+      type: string
+      enum: [INDEPENDENT, REPEAT]
     MillisLimit: {type: number, minimum: 0, maximum: 1000000000000}
     TaskMillis: {type: number, minimum: 0, maximum: 2592000000}
     RatePerSecond: {type: number, minimum: 0, maximum: 1000000000000}
@@ -2736,6 +2750,7 @@ components:
       required: [pool, workload]
       properties:
         objective: {$ref: "#/components/schemas/Objective"}
+        scaling: {$ref: "#/components/schemas/Scaling"}
         pool: {$ref: "#/components/schemas/SweptPool"}
         loadFactor:
           oneOf:
@@ -2788,6 +2803,7 @@ components:
       required: [workload]
       properties:
         objective: {$ref: "#/components/schemas/Objective"}
+        scaling: {$ref: "#/components/schemas/Scaling"}
         pool: {$ref: "#/components/schemas/UnsizedPool"}
         loadFactor: {$ref: "#/components/schemas/LoadFactor"}
         durationFactor: {$ref: "#/components/schemas/DurationFactor"}
@@ -2948,12 +2964,25 @@ components:
     SizingReply:
       type: object
       additionalProperties: false
-      required: [summary, threads, threadsIfSlower, threadsToDeploy, advice, run, oneFewer,
-                 workload, deploy, assumptions, warnings]
+      required: [summary, threads, threadsIfSlower, acrossSeeds, threadsToDeploy, advice, run,
+                 oneFewer, workload, deploy, assumptions, warnings]
       properties:
         summary: {$ref: "#/components/schemas/StudySummary"}
+        acrossSeeds:
+          description: |
+            The least and most that this seed and the next few need. Null if the seed draws nothing,
+            or `threads` is null.
+          type: [object, "null"]
+          additionalProperties: false
+          required: [seeds, threads, threadsIfSlower]
+          properties:
+            seeds: {type: integer, minimum: 2}
+            threads: {$ref: "#/components/schemas/ThreadRange"}
+            threadsIfSlower: {$ref: "#/components/schemas/ThreadRange"}
         threadsToDeploy:
-          description: Usually `threadsIfSlower`. Null if no size is known to be safe.
+          description: |
+            `threadsIfSlower`, or with `UNSTABLE_ANSWER` the most that any seed needs.
+            Null if no size is known to be safe.
           type: [integer, "null"]
           minimum: 1
           maximum: 10000
@@ -2983,6 +3012,12 @@ components:
         workload: {$ref: "#/components/schemas/WorkloadSummary"}
         assumptions: {type: array, minItems: 1, items: {type: string}}
         warnings: {type: array, items: {$ref: "#/components/schemas/SimulationWarning"}}
+    ThreadRange:
+      description: An end is null where no size meets the objective.
+      type: array
+      minItems: 2
+      maxItems: 2
+      items: {type: [integer, "null"], minimum: 1}
     StudySummary:
       description: "Two or three plain sentences: the verdict, why, and what to change."
       type: string
@@ -3157,6 +3192,9 @@ components:
             `QUEUE_HIDES_OVERLOAD`: a size passes only because its queue holds the excess until the
             traffic ends.
             `LASTING_LOAD_ASSUMED`: one thread fewer meets the limits too, but is overloaded.
+            `QUEUES_BEFORE_GROWING`: tasks wait in a `JDK` pool's queue while it could have grown.
+            `UNSTABLE_ANSWER`: other seeds need quite different sizes.
+            `TRACE_SATURATED`: the trace is of a full pool or of fixed users, and hides queueing.
             `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
             `FAILED_ROWS`: failed requests are included.
             `COARSE_TIMESTAMPS`: stamps or durations are too coarse to be taken as written.
@@ -3166,7 +3204,7 @@ components:
           enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,
                  ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
                  COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, QUEUE_HIDES_OVERLOAD,
-                 LASTING_LOAD_ASSUMED]
+                 QUEUES_BEFORE_GROWING, UNSTABLE_ANSWER, TRACE_SATURATED, LASTING_LOAD_ASSUMED]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
 

@@ -20,6 +20,7 @@ struct TraceReader {
     Row row;
     RowParser parser;
     Normalization normalization;
+    Saturation saturation;
 };
 
 static inline bool is_finished(const TraceReader *reader) {
@@ -167,7 +168,10 @@ bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
     *recording = (Recording){parser->tasks.items, parser->tasks.count};
     if (!normalize_tasks(&reader->normalization, parser->allocator) ||
         !endpoints_unpack(&parser->endpoints, parser->allocator, parser->tasks.items,
-                          parser->tasks.count)) {
+                          parser->tasks.count) ||
+        !saturation_check(&reader->saturation, recording,
+                          reader->normalization.resolution.scattered_micros > 0,
+                          parser->allocator)) {
         return problem_out_of_memory(problem);
     }
     return true;
@@ -229,6 +233,7 @@ void trace_write_source(const TraceReader *reader, Buffer *out) {
 
 void trace_add_warnings(const TraceReader *reader, Warnings *warnings) {
     assert(is_finished(reader));
+    saturation_add_warning(&reader->saturation, warnings);
     trace_warnings_add(warnings, &reader->parser, &reader->normalization);
 }
 
@@ -236,6 +241,11 @@ bool trace_is_web_traffic(const TraceReader *reader) {
     assert(is_finished(reader));
     FormatId format = reader->parser.layout.format;
     return format != FORMAT_TABLE && format != FORMAT_AZURE_FUNCTIONS;
+}
+
+Saturation trace_saturation(const TraceReader *reader) {
+    assert(is_finished(reader));
+    return reader->saturation;
 }
 
 void trace_close(TraceReader *reader) {

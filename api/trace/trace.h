@@ -8,6 +8,7 @@
 
 #include "api/base/fields.h"
 #include "api/base/warnings.h"
+#include "api/trace/checks/saturation.h"
 #include "api/trace/endpoints.h"
 
 #define MAX_TRACE_BYTES (UINT64_C(2) << 30) // for whoever takes the upload to enforce
@@ -42,6 +43,9 @@ void trace_add_warnings(const TraceReader *reader, Warnings *warnings);
 
 // After trace_finish: whether the format is one of web servers or of their load testers.
 bool trace_is_web_traffic(const TraceReader *reader);
+
+// After trace_finish: whether the trace is that of a full pool.
+Saturation trace_saturation(const TraceReader *reader);
 
 // Takes NULL.
 void trace_close(TraceReader *reader);

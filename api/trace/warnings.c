@@ -19,8 +19,8 @@ static void warn_of_scattering(const Normalization *normalization, Warnings *war
     warnings_add(warnings, "COARSE_TIMESTAMPS",
                  "The timestamps are whole %ss that several tasks share, which would fake a burst "
                  "each %s. All %zu tasks were scattered at random within their %s, so real bursts "
-                 "shorter than that are lost. Record finer times. " IF_BURSTS_ARE_REAL
-                 " to keep them as written.",
+                 "shorter than that are lost, and it cannot be told whether the recorded pool was "
+                 "full. Record finer times. " IF_BURSTS_ARE_REAL " to keep them as written.",
                  step, step, normalization->count, step);
 }
 

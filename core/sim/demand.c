@@ -26,28 +26,6 @@ double demand_lasting_threads(const Demand *demand) {
     return (double)threads;
 }
 
-static void sift_up(int64_t *heap, size_t gap, int64_t time) {
-    for (; gap > 0 && time < heap[(gap - 1) / 2]; gap = (gap - 1) / 2) {
-        heap[gap] = heap[(gap - 1) / 2];
-    }
-    heap[gap] = time;
-}
-
-// The last entry belongs near the bottom, so the gap goes to a leaf first, which takes no branches.
-static int64_t pop_soonest(DemandMeter *meter) {
-    int64_t *heap = meter->ends.items;
-    int64_t soonest = heap[0];
-    size_t last = --meter->ends.count;
-    size_t gap = 0;
-    for (size_t child = 1; child < last; child = 2 * gap + 1) {
-        child += heap[child + 1] < heap[child];
-        heap[gap] = heap[child];
-        gap = child;
-    }
-    sift_up(heap, gap, heap[last]);
-    return soonest;
-}
-
 // A batch's arrival times, padded to a fixed length with times that never come.
 typedef struct {
     int64_t at_micros[BATCH_TASKS];
@@ -75,14 +53,14 @@ static bool track_concurrency(DemandMeter *meter, const TimedTask *tasks, size_t
     int64_t running = (int64_t)meter->ends.count;
     int32_t ends_before[BATCH_TASKS] = {0};
     while (meter->ends.count > 0 && meter->ends.items[0] <= last_arrival) {
-        ends_before[first_arrival_from(&arrivals, pop_soonest(meter))]++;
+        ends_before[first_arrival_from(&arrivals, end_times_pop(&meter->ends))]++;
     }
     for (size_t i = 0; i < count; i++) {
         int64_t end = tasks[i].at_micros + tasks[i].duration_micros;
         if (end <= last_arrival) {
             ends_before[first_arrival_from(&arrivals, end)]++;
         } else {
-            sift_up(meter->ends.items, meter->ends.count++, end);
+            end_times_push(&meter->ends, end);
         }
     }
     int64_t peak = meter->demand.peak_concurrency;

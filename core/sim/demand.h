@@ -3,8 +3,8 @@
 #ifndef STEPPOOL_CORE_SIM_DEMAND_H
 #define STEPPOOL_CORE_SIM_DEMAND_H
 
-#include "core/base/allocator.h"
 #include "core/base/histogram.h"
+#include "core/sim/end_times.h"
 #include "core/sim/workload.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     Allocator *allocator;
     int64_t concurrency_cap;
     Demand demand;
-    ARRAY(int64_t) ends; // a heap, for the tasks that were running at the last arrival
+    EndTimes ends; // of the tasks that were running at the last arrival
 } DemandMeter;
 
 // Takes from 1 to BATCH_TASKS tasks. Returns false when memory runs out.

@@ -43,6 +43,25 @@ bool run_hides_spike(const RunResult *result) {
            minute_lost_fraction(worst) > fmax(10 * run_lost_fraction(result), 0.01);
 }
 
+// A wait counts as long from a millisecond and a tenth of a mean task. If the pool did reach its
+// maximum, the wait must also be far more than its longest queue would cost at that size.
+bool run_queues_before_growing(const RunResult *result) {
+    const Config *config = &result->setup.run_config.config;
+    if (config->model != MODEL_JDK || run_reachable_size(result) <= max_of(config->core_size, 1)) {
+        return false;
+    }
+    double tasks = 0.1;
+    if (result->counters.largest_pool_size == config->max_size) {
+        tasks = 2 * (1 + (double)result->counters.largest_queue_size / (double)config->max_size);
+    }
+    double task_millis =
+        histogram_mean_millis(result->demand.duration_micros, result->demand.tasks);
+    const Minute *worst = &result->worst_minute;
+    double wait_millis = fmax((double)result->wait.p99_micros / 1000,
+                              histogram_mean_millis(worst->wait_micros, worst->started));
+    return wait_millis > fmax(tasks * task_millis, 1);
+}
+
 static Bucket *bucket_at(const Run *run, int64_t micros) {
     return &run->setup.timeline.buckets[micros / run->setup.timeline.bucket_micros];
 }

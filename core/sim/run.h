@@ -69,6 +69,9 @@ bool run_ends_early(const RunResult *result);
 // Whether the worst minute is far worse than the metrics of the whole run suggest.
 bool run_hides_spike(const RunResult *result);
 
+// Whether tasks waited long in a JDK pool's queue while the pool could have had more threads.
+bool run_queues_before_growing(const RunResult *result);
+
 typedef struct {
     int64_t arrival_micros;
     int64_t duration_micros;

@@ -25,15 +25,31 @@ static bool is_over(const Search *search) {
            search->missing_threads + 1 == search->meeting_threads;
 }
 
+static int64_t next_size(const Search *search) {
+    int64_t likely = search->likely_threads;
+    int64_t lower = lower_end(search);
+    int64_t upper = search->meeting_threads;
+    if (upper == 0 && likely == 0) {
+        return search->most_threads;
+    }
+    if (upper == 0) {
+        int64_t step = search->missing_threads == 0 ? 1 : max_of(lower - likely, 0) + 1;
+        return min_of(max_of(likely, lower + step), search->most_threads);
+    }
+    int64_t middle = (lower + upper) / 2;
+    if (likely > 0 && search->missing_threads == 0) {
+        return max_of(upper - max_of(likely - upper, 0) - 1, middle);
+    }
+    return middle;
+}
+
 bool search_next(const Search *search, RunSetup *setup) {
     if (is_over(search)) {
         return false;
     }
     *setup = objective_run_setup(&search->objective, &search->run_config);
     Config *config = &setup->run_config.config;
-    config->core_size = config->max_size = search->meeting_threads == 0
-                                               ? search->most_threads
-                                               : (lower_end(search) + search->meeting_threads) / 2;
+    config->core_size = config->max_size = next_size(search);
     return true;
 }
 

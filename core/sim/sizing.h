@@ -5,6 +5,9 @@
 
 #include "core/sim/objective.h"
 
+// A sizing's two searches.
+enum { SEARCH_AS_GIVEN, SEARCH_IF_SLOWER, SEARCH_COUNT };
+
 // A bisection that leaves the runs to its caller. Both ends are always results that were seen, so
 // the answer stands even where a bounded queue makes more threads do worse.
 typedef struct {
@@ -12,8 +15,9 @@ typedef struct {
     RunConfig run_config;
     int64_t overloaded_threads; // this many, or fewer, cannot pass
     int64_t most_threads;       // more would change nothing, or are not allowed
-    int64_t meeting_threads;    // 0 while none is known
-    int64_t missing_threads;    // likewise
+    int64_t likely_threads;  // if the caller sets it, the search begins here and widens its steps
+    int64_t meeting_threads; // 0 while none is known
+    int64_t missing_threads; // likewise
     RunResult meeting;
     RunResult missing;
 } Search;

@@ -1,6 +1,7 @@
 #include "core/sim/study.h"
 
 // The first part measures the unscaled workload. Each further one is a run of a sweep, or a search.
+// A sizing's own two searches are followed by two for each other seed.
 enum { MEASURING_PART, FIRST_SIMULATING_PART };
 enum { SIZING_TIMELINES = 2 };
 
@@ -38,12 +39,32 @@ size_t study_part_count(const Study *study) {
     return FIRST_SIMULATING_PART + (study->kind == STUDY_SWEEP ? study->run_count : SEARCH_COUNT);
 }
 
+size_t study_add_seed_parts(Study *study) {
+    if (study->kind == STUDY_SIZING && study->searches[SEARCH_AS_GIVEN].meeting_threads > 0) {
+        study->other_seeds.count =
+            seeds_worth_trying(&study->workload, study->run_configs[0].scale);
+    }
+    return study->other_seeds.count * SEARCH_COUNT;
+}
+
+// Which of the study's runs or searches the part is.
+static size_t place_of(const StudyPart *part) {
+    return part->index - FIRST_SIMULATING_PART;
+}
+
+// How far the part's seed is from the study's.
+static size_t seed_offset(const StudyPart *part) {
+    return part->index < study_part_count(part->study) ? 0 : place_of(part) / SEARCH_COUNT;
+}
+
 void study_part_begin(StudyPart *part, Study *study, size_t index, Allocator *allocator) {
     part->study = study;
     part->allocator = allocator;
     part->index = index;
     part->pass = PASS_NONE;
     part->passes_done = 0;
+    part->workload = study->workload;
+    part->workload.seed += seed_offset(part);
 }
 
 void study_part_end(StudyPart *part) {
@@ -55,30 +76,25 @@ void study_part_end(StudyPart *part) {
     part->pass = PASS_NONE;
 }
 
-// Which of the study's runs or searches the part is.
-static size_t place_of(const StudyPart *part) {
-    return part->index - FIRST_SIMULATING_PART;
-}
-
-static Search *search_of(const StudyPart *part) {
-    return &part->study->searches[place_of(part)];
+static Search *search_of(StudyPart *part) {
+    return seed_offset(part) > 0 ? &part->seed_search : &part->study->searches[place_of(part)];
 }
 
 static RunConfig searched_config(const StudyPart *part) {
     RunConfig run_config = part->study->run_configs[0];
-    run_config.scale.slower = place_of(part) == SEARCH_IF_SLOWER;
+    run_config.scale.slower = place_of(part) % SEARCH_COUNT == SEARCH_IF_SLOWER;
     return run_config;
 }
 
 static SimStatus begin_measuring(StudyPart *part, Scale scale, int64_t concurrency_cap) {
-    task_source_open(&part->source, &part->study->workload, scale);
+    task_source_open(&part->source, &part->workload, scale);
     part->meter = (DemandMeter){.allocator = part->allocator, .concurrency_cap = concurrency_cap};
     part->pass = PASS_MEASURE;
     return SIM_UNFINISHED;
 }
 
 static SimStatus begin_run(StudyPart *part, const RunSetup *setup, RunResult *result) {
-    if (!run_init(&part->run, &part->study->workload, setup, part->allocator)) {
+    if (!run_init(&part->run, &part->workload, setup, part->allocator)) {
         return SIM_OUT_OF_MEMORY;
     }
     part->result = result;
@@ -124,7 +140,7 @@ static SimStatus continue_search(StudyPart *part) {
         return begin_run(part, &setup, NULL);
     }
     RunResult *evidence[SIZING_TIMELINES] = {&search->meeting, &search->missing};
-    bool is_shown = !search->run_config.scale.slower && search->meeting_threads > 0;
+    bool is_shown = place_of(part) == SEARCH_AS_GIVEN && search->meeting_threads > 0;
     for (size_t i = 0; is_shown && i < SIZING_TIMELINES; i++) {
         if (lacks_timeline(part->study, evidence[i])) {
             return begin_timeline(part, evidence[i], i);
@@ -147,6 +163,10 @@ static SimStatus advance_measuring(StudyPart *part) {
     } else if (status == SIM_FINISHED) {
         RunConfig run_config = searched_config(part);
         search_init(search_of(part), &part->study->objective, &run_config, &part->meter.demand);
+        if (seed_offset(part) > 0) {
+            const Search *own = &part->study->searches[place_of(part) % SEARCH_COUNT];
+            part->seed_search.likely_threads = own->meeting_threads;
+        }
     }
     return status;
 }
@@ -160,7 +180,7 @@ static SimStatus advance_run(StudyPart *part) {
     return status;
 }
 
-SimStatus study_part_advance(StudyPart *part) {
+static SimStatus advance_pass(StudyPart *part) {
     SimStatus status = part->pass == PASS_NONE ? begin_next_pass(part) : SIM_UNFINISHED;
     if (status != SIM_UNFINISHED) {
         return status;
@@ -174,6 +194,18 @@ SimStatus study_part_advance(StudyPart *part) {
     return begin_next_pass(part);
 }
 
+// Another seed may draw no task, or one that is too long. The question asked is not at fault then.
+SimStatus study_part_advance(StudyPart *part) {
+    SimStatus status = advance_pass(part);
+    if (status == SIM_UNFINISHED || status == SIM_OUT_OF_MEMORY || seed_offset(part) == 0) {
+        return status;
+    }
+    double *threads = part->study->other_seeds.threads[seed_offset(part) - 1];
+    threads[place_of(part) % SEARCH_COUNT] =
+        status == SIM_FINISHED ? seeds_size_of(&part->seed_search) : NAN;
+    return SIM_FINISHED;
+}
+
 double study_part_progress(const StudyPart *part) {
     if (part->pass != PASS_RUN) {
         return part->index == MEASURING_PART && part->pass == PASS_MEASURE
@@ -182,7 +214,9 @@ double study_part_progress(const StudyPart *part) {
     }
     double passes = part->study->bucket_count > 0 ? 2 : 1;
     if (part->study->kind == STUDY_SIZING) {
-        passes += part->passes_done + search_runs_left(search_of(part));
+        const Search *search =
+            seed_offset(part) > 0 ? &part->seed_search : &part->study->searches[place_of(part)];
+        passes += part->passes_done + search_runs_left(search);
     }
     return (part->passes_done + run_progress(&part->run)) / passes;
 }

@@ -4,12 +4,9 @@
 #ifndef STEPPOOL_CORE_SIM_STUDY_H
 #define STEPPOOL_CORE_SIM_STUDY_H
 
-#include "core/sim/sizing.h"
+#include "core/sim/seeds.h"
 
 typedef enum { STUDY_SWEEP, STUDY_SIZING } StudyKind;
-
-// A sizing's two searches.
-enum { SEARCH_AS_GIVEN, SEARCH_IF_SLOWER, SEARCH_COUNT };
 
 typedef struct {
     // The question, whose pointers are borrowed.
@@ -25,6 +22,7 @@ typedef struct {
     Demand demand;   // unscaled
     RunResult *runs; // a sweep's, one for each config
     Search searches[SEARCH_COUNT];
+    OtherSeeds other_seeds;
     Bucket *buckets; // for all the timelines
 } Study;
 
@@ -33,6 +31,10 @@ bool study_prepare(Study *study, Allocator *allocator);
 void study_destroy(Study *study, Allocator *allocator);
 
 size_t study_part_count(const Study *study);
+
+// Once those parts have finished: returns how many more there are, which size for other seeds.
+// Their indexes follow on from study_part_count.
+size_t study_add_seed_parts(Study *study);
 
 // A part is a series of passes over the workload. It belongs to one thread at a time, and must not
 // move.
@@ -43,6 +45,8 @@ typedef struct {
     enum { PASS_NONE, PASS_MEASURE, PASS_RUN } pass;
     int passes_done;
     RunResult *result; // where the run's result goes; NULL for a search's try
+    Workload workload; // the study's, with the part's seed
+    Search seed_search;
     TaskSource source;
     DemandMeter meter;
     Run run;

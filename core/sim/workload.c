@@ -22,6 +22,36 @@ double workload_expected_tasks(const Workload *workload, double load_factor) {
     return tasks;
 }
 
+static bool draws_durations(const Workload *workload) {
+    DurationKind kind = workload->durations.kind;
+    return workload->recording.count == 0 && kind != DURATIONS_CONSTANT &&
+           kind != DURATIONS_SEQUENCE;
+}
+
+bool workload_is_random(const Workload *workload, double load_factor) {
+    if (workload->recording.count > 0) {
+        return load_factor != 1;
+    }
+    return workload->arrivals.kind == ARRIVALS_POISSON || draws_durations(workload);
+}
+
+double workload_expected_load(const Workload *workload, Scale scale) {
+    if (!draws_durations(workload)) {
+        return 0;
+    }
+    const Arrivals *arrivals = &workload->arrivals;
+    double seconds = 0;
+    for (size_t i = 0; i < arrivals->phase_count; i++) {
+        seconds += arrivals->phases[i].seconds;
+    }
+    double rate =
+        seconds > 0 ? workload_expected_tasks(workload, 1) / seconds : arrivals->rate_per_second;
+    Durations durations = workload->durations;
+    durations_prepare(&durations);
+    double factor = scale.load_factor * scale.duration_factor * (scale.slower ? SLOWDOWN : 1);
+    return factor * rate * durations_moments(&durations).mean / SECOND_MICROS;
+}
+
 static void open_generated(TaskSource *source) {
     const Arrivals *arrivals = &source->workload->arrivals;
     source->durations = source->workload->durations;
@@ -130,16 +160,21 @@ static void add_task(RawBatch *raw, const TimedTask *task, int64_t delay_micros)
     raw->duration_micros[raw->count++] = (double)task->duration_micros;
 }
 
-// Copies arrive before the next task, and within a second. Each call samples the earliest of the
-// remaining copies, so they come in order and need no storage.
+// Samples the earliest of the remaining copies, so they come in order and need no storage.
+static void place_next_copy(TaskSource *source) {
+    double rest = pow(rng_uniform(&source->timing), 1 / (double)source->copies_left);
+    source->copy_position = 1 - (1 - source->copy_position) * rest;
+}
+
+// Copies arrive before the next task, and within a second.
 static void add_copy(TaskSource *source, RawBatch *raw) {
     const Recording *recording = &source->workload->recording;
     const TimedTask *original = &recording->tasks[source->next_task - 1];
     int64_t gap =
         source->next_task < recording->count ? original[1].at_micros - original->at_micros : 0;
     int64_t room = min_of(gap, SECOND_MICROS);
-    double rest = pow(rng_uniform(&source->timing), 1 / (double)source->copies_left--);
-    source->copy_position = 1 - (1 - source->copy_position) * rest;
+    place_next_copy(source);
+    source->copies_left--;
     add_task(raw, original, (int64_t)(source->copy_position * (double)room));
 }
 
@@ -160,6 +195,51 @@ static void read_recording(TaskSource *source, RawBatch *raw) {
             add_copy(source, raw);
         } else if (source->next_task < source->workload->recording.count) {
             add_original(source, raw);
+        } else {
+            source->status = SIM_FINISHED;
+        }
+    }
+}
+
+static void enter_next_stretch(TaskSource *source) {
+    source->stretch_begin = source->stretch;
+    source->stretch = source->workload->stretches[source->next_stretch++];
+    double tasks = (double)(source->stretch.end_task - source->stretch_begin.end_task);
+    source->copies_left =
+        (int64_t)(tasks * (source->load_factor - 1) + rng_uniform(&source->sizes));
+    source->copy_position = 0;
+    if (source->copies_left > 0) {
+        place_next_copy(source);
+    }
+}
+
+// It takes as long as a task of the stretch that is picked at random.
+static void add_independent_task(TaskSource *source, RawBatch *raw, int64_t at_micros) {
+    size_t first = source->stretch_begin.end_task;
+    size_t pick = first + rng_bits(&source->sizes) % (source->stretch.end_task - first);
+    add_task(raw, &(TimedTask){at_micros, source->workload->recording.tasks[pick].duration_micros},
+             0);
+    if (--source->copies_left > 0) {
+        place_next_copy(source);
+    }
+}
+
+// Merges the recorded tasks with those that are added to their stretch.
+static void read_grown_recording(TaskSource *source, RawBatch *raw) {
+    const Recording *recording = &source->workload->recording;
+    while (raw->count < BATCH_TASKS && source->status == SIM_UNFINISHED) {
+        int64_t begin = source->stretch_begin.end_micros;
+        int64_t room = source->stretch.end_micros - begin;
+        int64_t added_at = begin + min_of((int64_t)(source->copy_position * (double)room), room);
+        const TimedTask *next = &recording->tasks[source->next_task];
+        if (source->next_task < source->stretch.end_task &&
+            (source->copies_left == 0 || next->at_micros <= added_at)) {
+            add_task(raw, next, 0);
+            source->next_task++;
+        } else if (source->copies_left > 0) {
+            add_independent_task(source, raw, added_at);
+        } else if (source->next_task < recording->count) {
+            enter_next_stretch(source);
         } else {
             source->status = SIM_FINISHED;
         }
@@ -190,7 +270,9 @@ size_t task_source_read(TaskSource *source, TimedTask batch[BATCH_TASKS]) {
     assert(source->status == SIM_UNFINISHED);
     RawBatch raw;
     raw.count = 0;
-    if (source->workload->recording.count > 0) {
+    if (source->workload->stretches && source->load_factor > 1) {
+        read_grown_recording(source, &raw);
+    } else if (source->workload->recording.count > 0) {
         read_recording(source, &raw);
     } else {
         draw_arrivals(source, &raw);

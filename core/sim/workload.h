@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 #include "core/sim/durations.h"
-#include "core/sim/recording.h"
+#include "core/sim/stretches.h"
 
 // Up to here a double tells microseconds apart: 285 years.
 #define MAX_ARRIVAL_MICROS 0x1p53
@@ -45,6 +45,9 @@ typedef struct {
 typedef struct {
     uint64_t seed;
     Recording recording;
+    // The recording's, borrowed. With them, a load factor above 1 adds independent tasks to each
+    // stretch. With none, it repeats each task.
+    const Stretch *stretches;
     Arrivals arrivals;
     Durations durations;
 } Workload;
@@ -60,6 +63,13 @@ typedef struct {
 
 // How many tasks to expect. Poisson phases and fractions of a recording vary around it.
 double workload_expected_tasks(const Workload *workload, double load_factor);
+
+// Whether another seed gives other tasks.
+bool workload_is_random(const Workload *workload, double load_factor);
+
+// The threads that endless traffic of this kind would keep busy on average, which one sample of
+// random durations may fall far short of. 0 unless the durations are drawn at random.
+double workload_expected_load(const Workload *workload, Scale scale);
 
 enum { BATCH_TASKS = 256, SLICE_BATCHES = 2 };
 
@@ -89,8 +99,11 @@ typedef struct {
 
     // Recorded.
     size_t next_task;
-    int64_t copies_left;  // of the task before that one
-    double copy_position; // of its last copy, as a share of the room that they have
+    int64_t copies_left;  // to add after the task before that one, or within the stretch
+    double copy_position; // of the latest one, as a share of the room that they have
+    size_t next_stretch;
+    Stretch stretch_begin; // the end of the stretch before
+    Stretch stretch;
 } TaskSource;
 
 // The workload must outlive the source.

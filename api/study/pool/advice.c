@@ -48,6 +48,22 @@ static void add_size_to_deploy(Buffer *text, const Study *study, const SizeChoic
                       ", which still meets the objective when every task takes 25%% longer.",
                       choice->threads);
         break;
+    case SIZE_FOR_WORST_SEED:
+        buffer_printf(text,
+                      "The size to deploy is %" PRId64 ", the most that any of %" PRId64
+                      " seeds needs when every task takes 25%% longer.",
+                      choice->threads, choice->range.seeds);
+        break;
+    case SIZE_BY_LUCK:
+        buffer_add(text, "No size is a safe choice: with another seed, none meets the objective "
+                         "when every task takes 25% longer.");
+        break;
+    case SIZE_LOWER_BOUND:
+        buffer_printf(text,
+                      "A size of %" PRId64 " is only a lower bound, because the recording is of a "
+                      "full pool or of a fixed number of users. Size again from true arrivals.",
+                      study->searches[SEARCH_AS_GIVEN].meeting_threads);
+        break;
     case SIZE_NONE:
         add_reason(text, failed_search(study));
         break;
@@ -88,6 +104,10 @@ void advice_write(Buffer *out, const Plan *plan) {
     json_write_real(out, "threadsToDeploy", choice.threads > 0 ? (double)choice.threads : NAN);
     Buffer text = {.allocator = out->allocator};
     add_size_to_deploy(&text, &plan->study, &choice);
+    if (choice.threads > 0 && plan_saturation(plan).verdict == SATURATION_UNKNOWN) {
+        buffer_add(&text, " Whole-second stamps cannot tell whether the recorded pool was full; if "
+                          "it was, this size is only a lower bound.");
+    }
     add_other_limits(&text, &plan->study, &choice);
     json_write_and_free(out, "advice", &text);
 }
@@ -124,6 +144,13 @@ void advice_write_assumptions(Buffer *out, const Plan *plan) {
             out, NULL,
             "The traffic is one sample of the given distributions; real traffic is often "
             "burstier. Other seeds show how much is chance.");
+    } else if (study->workload.stretches) {
+        json_write_string(out, NULL,
+                          "loadFactor adds independent users: rushes and clear bursts grow in "
+                          "proportion, and chance clusters do not. Below 1, it picks tasks at "
+                          "random.");
+    } else if (scales_load(study) && plan->settings.scaling == SCALING_INDEPENDENT) {
+        json_write_string(out, NULL, "A loadFactor below 1 picks tasks at random.");
     } else if (scales_load(study)) {
         json_write_string(
             out, NULL,

@@ -2,23 +2,45 @@
 
 #include "api/study/deploy.h"
 
-SizeChoice choice_of_size(const Plan *plan) {
+// By the tasks that were drawn, and by the distributions that they were drawn from.
+static double lasting_threads(const Study *study, const Search *search) {
+    double load = workload_expected_load(&study->workload, search->run_config.scale);
+    return fmax(search_lasting_threads(search), floor(load) + 1);
+}
+
+static SizeVerdict judge_size(const Plan *plan, SizeChoice *choice) {
     const Study *study = &plan->study;
     const Search *slower = &study->searches[SEARCH_IF_SLOWER];
     if (study->searches[SEARCH_AS_GIVEN].meeting_threads == 0) {
-        return (SizeChoice){.verdict = SIZE_NONE};
+        return SIZE_NONE;
+    }
+    if (plan_saturation(plan).verdict == SATURATION_FOUND) {
+        return SIZE_LOWER_BOUND;
     }
     if (slower->meeting_threads == 0) {
-        return (SizeChoice){.verdict = SIZE_NO_HEADROOM};
+        return SIZE_NO_HEADROOM;
     }
-    SizeChoice behind = {.verdict = SIZE_FALLS_BEHIND};
     for (size_t i = 0; i < SEARCH_COUNT; i++) {
-        behind.lasting_threads[i] = search_lasting_threads(&study->searches[i]);
+        choice->lasting_threads[i] = lasting_threads(study, &study->searches[i]);
     }
-    if (behind.lasting_threads[SEARCH_IF_SLOWER] > (double)slower->meeting_threads) {
-        return behind;
+    double own = (double)slower->meeting_threads;
+    double largest = choice->range.threads[SEARCH_IF_SLOWER].high;
+    double lasting = choice->lasting_threads[SEARCH_IF_SLOWER];
+    if (search_lasting_threads(slower) > own || lasting > largest) {
+        return SIZE_FALLS_BEHIND;
     }
-    return (SizeChoice){SIZE_SAFE, .threads = slower->meeting_threads};
+    if (isinf(largest)) {
+        return SIZE_BY_LUCK;
+    }
+    choice->range.is_wide |= lasting > own;
+    choice->threads = (int64_t)(choice->range.is_wide ? largest : own);
+    return choice->range.is_wide ? SIZE_FOR_WORST_SEED : SIZE_SAFE;
+}
+
+SizeChoice choice_of_size(const Plan *plan) {
+    SizeChoice choice = {.range = seeds_range(&plan->study.other_seeds, plan->study.searches)};
+    choice.verdict = judge_size(plan, &choice);
+    return choice;
 }
 
 static bool is_same_pool(const Config *a, const Config *b) {
@@ -74,7 +96,7 @@ static bool choose_config(const Plan *plan, Config *config) {
         return end_of_pool(study, 0) == study->run_count;
     }
     const RunResult *run = choice_of_run(study);
-    if (!run) {
+    if (!run || plan_saturation(plan).verdict == SATURATION_FOUND) {
         return false;
     }
     *config = run->setup.run_config.config;

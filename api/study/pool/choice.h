@@ -7,14 +7,18 @@
 
 typedef enum {
     SIZE_SAFE,
-    SIZE_NONE,         // no size meets the objective
-    SIZE_NO_HEADROOM,  // none does if tasks take longer
-    SIZE_FALLS_BEHIND, // the size passes only because the traffic ends
+    SIZE_FOR_WORST_SEED, // seeds disagree, so the size is the largest that any needs
+    SIZE_NONE,           // no size meets the objective
+    SIZE_NO_HEADROOM,    // none does if tasks take longer
+    SIZE_FALLS_BEHIND,   // the size passes only because the traffic ends
+    SIZE_BY_LUCK,        // with some other seed, no size meets it with headroom
+    SIZE_LOWER_BOUND,    // the trace is that of a full pool
 } SizeVerdict;
 
 typedef struct {
     SizeVerdict verdict;
     int64_t threads; // to deploy, or 0
+    SeedRange range;
     // For SIZE_FALLS_BEHIND: the fewest threads that keep up, for each search.
     double lasting_threads[SEARCH_COUNT];
 } SizeChoice;

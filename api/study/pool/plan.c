@@ -17,6 +17,8 @@ void plan_free(Plan *plan) {
     study_destroy(&plan->study, plan->allocator);
     trace_close(plan->trace);
     plan->trace = NULL;
+    ARRAY_FREE(plan->allocator, plan->stretches);
+    plan->stretches = (Stretches){0};
     workload_storage_free(&plan->storage);
     sweep_free(&plan->sweep, &plan->settings);
     settings_free(&plan->settings);
@@ -54,11 +56,26 @@ static bool apply_settings(Plan *plan, Problem *problem) {
     return true;
 }
 
+// Returns false when memory runs out.
+static bool prepare_growth(Plan *plan) {
+    Workload *workload = &plan->study.workload;
+    bool grows = false;
+    for (size_t i = 0; i < plan->study.run_count; i++) {
+        grows |= plan->study.run_configs[i].scale.load_factor > 1;
+    }
+    if (!grows || workload->recording.count == 0 || plan->settings.scaling == SCALING_REPEAT) {
+        return true;
+    }
+    bool is_found = stretches_find(&workload->recording, plan->allocator, &plan->stretches);
+    workload->stretches = plan->stretches.items;
+    return is_found;
+}
+
 static bool complete(Plan *plan, Problem *problem) {
     if (!sweep_check_size(&plan->sweep, &plan->settings, &plan->study.workload, problem)) {
         return false;
     }
-    if (!study_prepare(&plan->study, plan->allocator)) {
+    if (!prepare_growth(plan) || !study_prepare(&plan->study, plan->allocator)) {
         return problem_out_of_memory(problem);
     }
     return true;
@@ -115,6 +132,10 @@ bool plan_finish_trace(Plan *plan, Problem *problem) {
     assert(plan->trace);
     return trace_finish(plan->trace, &plan->study.workload.recording, problem) &&
            complete(plan, problem);
+}
+
+Saturation plan_saturation(const Plan *plan) {
+    return plan->trace ? trace_saturation(plan->trace) : (Saturation){.verdict = SATURATION_NONE};
 }
 
 bool plan_explain_failure(SimStatus status, Problem *problem) {

@@ -14,6 +14,7 @@ typedef struct {
     Sweep sweep;
     WorkloadStorage storage;
     TraceReader *trace; // NULL for JSON
+    Stretches stretches;
     Study study;
 } Plan;
 
@@ -26,6 +27,9 @@ bool plan_from_json(Plan *plan, json_t *question, Parameters parameters, Problem
 bool plan_feed_trace(Plan *plan, Parameters parameters, const char *bytes, size_t length,
                      Problem *problem);
 bool plan_finish_trace(Plan *plan, Problem *problem);
+
+// What the trace shows of a full pool; nothing for JSON.
+Saturation plan_saturation(const Plan *plan);
 
 // Sets the problem that a study's failure means, and returns false.
 bool plan_explain_failure(SimStatus status, Problem *problem);

@@ -11,7 +11,8 @@ typedef struct {
     enum { INPUT_BLANK, INPUT_JSON, INPUT_TRACE } input_kind;
     size_t blank_bytes;
     Plan plan;
-    bool has_run;
+    int rounds_begun;
+    size_t first_part; // of the round
 } PoolQuestion;
 
 static void init_sweep(Question *question) {
@@ -98,13 +99,24 @@ static bool read_end(Question *question, Problem *problem) {
 
 static SimStatus plan_round(void *work, Round *round) {
     PoolQuestion *self = work;
-    *round = (Round){self->has_run ? 0 : study_part_count(&self->plan.study), .share = 1};
-    self->has_run = true;
+    Study *study = &self->plan.study;
+    if (self->rounds_begun == 0) {
+        size_t seeds = study->kind == STUDY_SIZING
+                           ? seeds_worth_trying(&study->workload, study->run_configs[0].scale)
+                           : 0;
+        // Another seed's searches begin near their answers, so they take about half as long.
+        *round = (Round){study_part_count(study), .share = 1 / (1 + (double)seeds / 2)};
+    } else if (self->rounds_begun == 1) {
+        self->first_part = study_part_count(study);
+        *round = (Round){study_add_seed_parts(study), .share = 1};
+    }
+    self->rounds_begun++;
     return SIM_FINISHED;
 }
 
 static void begin_part(void *part, void *work, size_t index, Allocator *allocator) {
-    study_part_begin(part, &((PoolQuestion *)work)->plan.study, index, allocator);
+    PoolQuestion *self = work;
+    study_part_begin(part, &self->plan.study, self->first_part + index, allocator);
 }
 
 static SimStatus advance_part(void *part) {

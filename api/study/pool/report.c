@@ -116,6 +116,24 @@ static void write_threads(Buffer *out, const char *key, const Search *search) {
     json_write_real(out, key, search->meeting_threads > 0 ? (double)search->meeting_threads : NAN);
 }
 
+static void write_seed_range(Buffer *out, const Study *study) {
+    static const char *const NAMES[SEARCH_COUNT] = {"threads", "threadsIfSlower"};
+    SeedRange range = seeds_range(&study->other_seeds, study->searches);
+    if (range.seeds == 1) {
+        json_write_null(out, "acrossSeeds");
+        return;
+    }
+    json_begin_object(out, "acrossSeeds");
+    json_write_int(out, "seeds", range.seeds);
+    for (size_t i = 0; i < SEARCH_COUNT; i++) {
+        json_begin_array(out, NAMES[i]);
+        json_write_real(out, NULL, range.threads[i].low);
+        json_write_real(out, NULL, range.threads[i].high);
+        json_end_array(out);
+    }
+    json_end_object(out);
+}
+
 // NULL for a sweep, and where no size was found.
 static const RunResult *sized_run(const Study *study) {
     const Search *search = &study->searches[SEARCH_AS_GIVEN];
@@ -127,6 +145,7 @@ static void write_sizing(Buffer *out, const Plan *plan) {
     const Search *search = &study->searches[SEARCH_AS_GIVEN];
     write_threads(out, "threads", search);
     write_threads(out, "threadsIfSlower", &study->searches[SEARCH_IF_SLOWER]);
+    write_seed_range(out, study);
     advice_write(out, plan);
     advice_write_reason(out, study);
     write_run(out, "run", sized_run(study), NULL);

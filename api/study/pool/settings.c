@@ -37,6 +37,8 @@ static const Field SETTINGS[SETTING_COUNT] = {
 };
 
 static const Field SERIES_FIELD = {"series", FIELD_INTEGER, .min = 1, .max = MAX_BUCKETS};
+static const char *const SCALING_NAMES[] = {"INDEPENDENT", "REPEAT", NULL};
+static const Field SCALING_FIELD = {"scaling", FIELD_CHOICE, .choices = SCALING_NAMES};
 const Field SEED_FIELD = {"seed", FIELD_INTEGER, ANY_SIZE};
 
 const char *settings_axis_name(size_t axis) {
@@ -240,12 +242,13 @@ static bool read_parameters_beside_json(Settings *settings, const Parameter *par
 
 bool settings_from_json(Settings *settings, json_t *document, const Parameter *parameters,
                         size_t parameter_count, json_t **workload, Problem *problem) {
-    enum { WORKLOAD, POOL, LOAD, DURATION, OBJECTIVE, COUNT };
+    enum { WORKLOAD, POOL, LOAD, DURATION, SCALING, OBJECTIVE, COUNT };
     const Field fields[COUNT] = {
         [WORKLOAD] = {"workload", FIELD_OBJECT, .required = true},
         [POOL] = {"pool", .type = FIELD_OBJECT},
         [LOAD] = {settings_axis_name(AXIS_LOAD_FACTOR), .type = FIELD_ANY},
         [DURATION] = {settings_axis_name(AXIS_DURATION_FACTOR), .type = FIELD_ANY},
+        [SCALING] = SCALING_FIELD,
         [OBJECTIVE] = {"objective", .type = FIELD_OBJECT},
     };
     Value values[COUNT] = {0};
@@ -255,6 +258,7 @@ bool settings_from_json(Settings *settings, json_t *document, const Parameter *p
                 read_json_axis(settings, AXIS_LOAD_FACTOR, values[LOAD], problem) &&
                 read_json_axis(settings, AXIS_DURATION_FACTOR, values[DURATION], problem) &&
                 read_json_objective(settings, values[OBJECTIVE], problem);
+    settings->scaling = (Scaling)values[SCALING].choice;
     *workload = values[WORKLOAD].json;
     return read;
 }
@@ -272,8 +276,8 @@ static void mention_trace_options(Fields fields, Problem *problem) {
 
 bool settings_from_parameters(Settings *settings, const Parameter *parameters,
                               size_t parameter_count, Problem *problem) {
-    enum { SERIES, SEED, SETTINGS_AT, COUNT = SETTINGS_AT + SETTING_COUNT };
-    Field fields[COUNT] = {[SERIES] = SERIES_FIELD, [SEED] = SEED_FIELD};
+    enum { SERIES, SEED, SCALING, SETTINGS_AT, COUNT = SETTINGS_AT + SETTING_COUNT };
+    Field fields[COUNT] = {[SERIES] = SERIES_FIELD, [SEED] = SEED_FIELD, [SCALING] = SCALING_FIELD};
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         fields[SETTINGS_AT + i] =
             i < AXIS_COUNT ? (Field){settings_axis_name(i), .type = FIELD_TEXT} : SETTINGS[i];
@@ -296,6 +300,7 @@ bool settings_from_parameters(Settings *settings, const Parameter *parameters,
         settings->has_objective |= values[SETTINGS_AT + i].given;
     }
     settings->bucket_count = (size_t)values[SERIES].integer;
+    settings->scaling = (Scaling)values[SCALING].choice;
     settings->seed = (uint64_t)value_integer_or(values[SEED], DEFAULT_SEED);
     return read;
 }

@@ -16,6 +16,9 @@ enum {
     AXIS_COUNT,
 };
 
+// How a load factor above 1 grows a recording.
+typedef enum { SCALING_INDEPENDENT, SCALING_REPEAT } Scaling;
+
 // Ready to be read into when zeroed but for its kind and its allocator.
 typedef struct {
     StudyKind kind;
@@ -24,6 +27,7 @@ typedef struct {
     ARRAY(Value) axes[AXIS_COUNT]; // empty where the default applies
     Objective objective;
     bool has_objective;
+    Scaling scaling;
     size_t bucket_count;
     uint64_t seed; // a trace's; a JSON workload has its own
 } Settings;

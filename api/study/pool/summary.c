@@ -68,6 +68,15 @@ static void add_edge(Buffer *text, const Search *search) {
     buffer_add(text, ".");
 }
 
+static void add_saturation(Buffer *text, const Plan *plan) {
+    Saturation saturation = plan_saturation(plan);
+    buffer_printf(text,
+                  " The recording was held to %" PRId64 " at once for %.0f%% of its tasks, as by a "
+                  "full pool or a fixed number of users, so it hides how long callers queued. "
+                  "Record again with a larger pool, in front of it, or at a fixed rate.",
+                  saturation.concurrency, 100 * saturation.share);
+}
+
 static void summarize_sizing(Buffer *text, const Plan *plan) {
     const Search *given = &plan->study.searches[SEARCH_AS_GIVEN];
     SizeChoice choice = choice_of_size(plan);
@@ -77,6 +86,30 @@ static void summarize_sizing(Buffer *text, const Plan *plan) {
         add_threads(text, choice.threads);
         buffer_add(text, ", which leaves room for tasks that take 25% longer. ");
         add_edge(text, given);
+        break;
+    case SIZE_FOR_WORST_SEED:
+        buffer_add(text, "Deploy ");
+        add_threads(text, choice.threads);
+        buffer_printf(
+            text,
+            ", the most that any of %" PRId64 " seeds needs if tasks take 25%% longer. "
+            "Chance matters here: the luckiest seed needs only %.15g. A longer stretch of "
+            "traffic gives a surer size.",
+            choice.range.seeds, choice.range.threads[SEARCH_IF_SLOWER].low);
+        break;
+    case SIZE_BY_LUCK:
+        buffer_printf(text,
+                      "No size is sure to meet the objective. A size of %" PRId64
+                      " does with this seed, but with another, none does if tasks take 25%% "
+                      "longer. Make the tasks faster, or relax the objective.",
+                      given->meeting_threads);
+        break;
+    case SIZE_LOWER_BOUND:
+        buffer_add(text, "At least ");
+        add_threads(text, given->meeting_threads);
+        buffer_add(text, given->meeting_threads == 1 ? " is" : " are");
+        buffer_add(text, " needed, and perhaps far more.");
+        add_saturation(text, plan);
         break;
     case SIZE_NONE:
         buffer_add(text, "No size meets the objective. ");
@@ -151,13 +184,13 @@ static void add_sweep_verdict(Buffer *text, const Study *study) {
                                      : !run_is_overloaded(run) && run_unserved_fraction(run) == 0;
     }
     if (study->run_count > 1) {
-        buffer_printf(text, "The pool %s in %zu of %zu runs. ",
+        buffer_printf(text, "The pool %s in %zu of %zu runs",
                       study->has_objective ? "meets the objective" : "serves all the traffic", good,
                       study->run_count);
     } else if (study->has_objective) {
-        buffer_printf(text, "The pool %s the objective. ", good ? "meets" : "misses");
+        buffer_printf(text, "The pool %s the objective", good ? "meets" : "misses");
     } else {
-        buffer_printf(text, "The pool %s. ",
+        buffer_printf(text, "The pool %s",
                       good ? "serves all the traffic" : "cannot serve all the traffic");
     }
 }
@@ -165,7 +198,10 @@ static void add_sweep_verdict(Buffer *text, const Study *study) {
 // `miss` is the run's first, or zeroed.
 static void add_remedy(Buffer *text, const RunResult *run, RunMiss miss) {
     bool has_waited = run->wait.max_micros > 0 || run_unserved_fraction(run) > 0;
-    if (run_reachable_size(run) < run->setup.run_config.config.max_size && has_waited) {
+    bool is_stunted = run_reachable_size(run) < run->setup.run_config.config.max_size;
+    bool lacks_threads = run->counters.largest_pool_size == run->setup.run_config.config.max_size &&
+                         (run_unserved_fraction(run) > 0 || run_is_overloaded(run));
+    if ((is_stunted && has_waited) || (run_queues_before_growing(run) && !lacks_threads)) {
         buffer_add(text, " Raise the core size, because this pool adds threads only when its "
                          "queue is full.");
     } else if (run_is_overloaded(run)) {
@@ -193,6 +229,12 @@ static void summarize_sweep(Buffer *text, const Plan *plan) {
         miss = objective_misses(&study->objective, run).items[0];
     }
     add_sweep_verdict(text, study);
+    if (plan_saturation(plan).verdict == SATURATION_FOUND) {
+        buffer_add(text, ", but real waits may be far longer.");
+        add_saturation(text, plan);
+        return;
+    }
+    buffer_add(text, ". ");
     if (study->run_count == 1) {
         buffer_add(text, "With ");
     } else if (study->has_objective) {

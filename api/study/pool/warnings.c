@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "api/study/pool/choice.h"
 #include "api/study/pool/metrics.h"
 
 static void warn_of_roomy_queue(Warnings *warnings, const RunResult *result) {
@@ -13,6 +14,19 @@ static void warn_of_roomy_queue(Warnings *warnings, const RunResult *result) {
                  "). Shorten the queue, or raise {{corePoolSize}}.",
                  run_reachable_size(result), config->max_size, config->queue_capacity,
                  result->counters.submitted);
+}
+
+static void warn_of_late_growth(Warnings *warnings, const RunResult *result) {
+    const Config *config = &result->setup.run_config.config;
+    int64_t largest = result->counters.largest_pool_size;
+    warnings_add(warnings, "QUEUES_BEFORE_GROWING",
+                 "Tasks wait up to %.15g ms, because this pool grows past its core of %" PRId64
+                 " only while its queue of %" PRId64 " is full. It reached %" PRId64
+                 " of its %" PRId64 " threads, and the queue reached %" PRId64
+                 ". Raise {{corePoolSize}}, shorten the queue, or use {{model=TOMCAT}}, which "
+                 "grows first.",
+                 to_millis(result->wait.max_micros), config->core_size, config->queue_capacity,
+                 largest, config->max_size, result->counters.largest_queue_size);
 }
 
 static void add_overload_effect(Warnings *warnings, const RunResult *result) {
@@ -64,6 +78,9 @@ void study_add_run_warnings(Warnings *warnings, const RunResult *result) {
         warn_of_roomy_queue(warnings, result);
     }
     warnings_add_for_config(warnings, config);
+    if (run_queues_before_growing(result)) {
+        warn_of_late_growth(warnings, result);
+    }
     if (run_is_overloaded(result)) {
         warn_of_overload(warnings, result);
     }
@@ -142,7 +159,32 @@ static void warn_of_lasting_load(Warnings *warnings, const Search *search) {
                  search->missing_threads, demand_offered_load(&search->missing.demand));
 }
 
-static void warn_of_sizing(Warnings *warnings, const Study *study) {
+static void add_range(Warnings *warnings, Interval threads) {
+    if (isinf(threads.low)) {
+        warnings_append(warnings, "no size will do");
+    } else if (isinf(threads.high)) {
+        warnings_append(warnings, "some need as few as %.15g and for others no size will do",
+                        threads.low);
+    } else {
+        warnings_append(warnings, "they need from %.15g to %.15g threads", threads.low,
+                        threads.high);
+    }
+}
+
+static void warn_of_chance(Warnings *warnings, const Study *study, const SeedRange *range) {
+    warnings_add(warnings, "UNSTABLE_ANSWER",
+                 "This answer depends on chance. This seed needs a size of %" PRId64
+                 ", but among %" PRId64 " seeds ",
+                 study->searches[SEARCH_AS_GIVEN].meeting_threads, range->seeds);
+    add_range(warnings, range->threads[SEARCH_AS_GIVEN]);
+    warnings_append(warnings, ". If tasks take 25%% longer, ");
+    add_range(warnings, range->threads[SEARCH_IF_SLOWER]);
+    warnings_append(warnings, ". A few long tasks or one short peak decide it: size with more "
+                              "traffic, or plan for the top of the range.");
+}
+
+static void warn_of_sizing(Warnings *warnings, const Plan *plan) {
+    const Study *study = &plan->study;
     const Search *given = &study->searches[SEARCH_AS_GIVEN];
     const Search *slower = &study->searches[SEARCH_IF_SLOWER];
     if (passes_by_queueing(given)) {
@@ -152,6 +194,10 @@ static void warn_of_sizing(Warnings *warnings, const Study *study) {
     }
     if (misses_only_by_overload(given)) {
         warn_of_lasting_load(warnings, given);
+    }
+    SeedRange range = choice_of_size(plan).range;
+    if (range.is_wide) {
+        warn_of_chance(warnings, study, &range);
     }
 }
 
@@ -247,7 +293,7 @@ void study_add_warnings(Warnings *warnings, const Plan *plan) {
         warn_of_illegal_pools(warnings, plan);
     }
     if (plan->study.kind == STUDY_SIZING) {
-        warn_of_sizing(warnings, &plan->study);
+        warn_of_sizing(warnings, plan);
     }
     warn_of_short_trace(warnings, &plan->study);
     if (plan->trace) {

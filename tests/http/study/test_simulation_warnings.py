@@ -86,7 +86,7 @@ def test_losses_that_the_objective_allows_are_not_hidden(api):
     [
         ("JDK", 2**31 - 1, ["MAX_UNREACHABLE", "OVERLOADED"]),
         ("JDK", 10_000, ["MAX_UNREACHABLE", "OVERLOADED"]),
-        ("JDK", 100, []),
+        ("JDK", 100, ["QUEUES_BEFORE_GROWING"]),
         ("TOMCAT", 2**31 - 1, []),
     ],
 )
@@ -94,7 +94,7 @@ def test_a_queue_that_cannot_fill_is_as_good_as_unbounded(api, model, capacity, 
     pool = dict(model=model, corePoolSize=4, maximumPoolSize=50, queueCapacity=capacity)
     run = one_run(api, STEADY, **pool)
     assert warning_codes(run) == expected
-    if expected:
+    if "MAX_UNREACHABLE" in expected:
         assert "at 4 of its 50 threads" in detail(run, "MAX_UNREACHABLE")
         assert "can reach 4." in detail(run, "OVERLOADED")
 
@@ -129,3 +129,43 @@ def test_too_few_tasks_for_a_lost_fraction(api, capacity, fraction, is_short):
 def test_an_overload_says_what_became_of_the_excess(api, capacity, policy, effect):
     run = one_run(api, STEADY, corePoolSize=5, queueCapacity=capacity, rejectionPolicy=policy)
     assert effect in detail(run, "OVERLOADED")
+
+
+RUSH = even(1000, (5, 300), (30, 75), (5, 300))  # 1,050 more tasks than 16 threads can serve
+LATE_GROWTH = {"corePoolSize": 16, "maximumPoolSize": 256, "queueCapacity": 3000}
+
+
+def test_a_queue_that_never_fills_keeps_the_pool_at_its_core(api):
+    reply = sweep(api, RUSH, **LATE_GROWTH)
+    [run] = reply["runs"]
+    assert run["waitMillis"]["max"] == pytest.approx(1050 / 16 * 1000, rel=0.02)
+    assert "It reached 16 of its 256 threads" in detail(run, "QUEUES_BEFORE_GROWING")
+    assert "Raise the core size" in reply["summary"]
+
+
+@pytest.mark.parametrize(
+    "change, is_warned",
+    [
+        ({"queueCapacity": 500}, True),  # it grows, but only after a long wait
+        ({"model": "TOMCAT"}, False),
+        ({"queueCapacity": 0}, False),
+        ({"corePoolSize": 30}, False),
+        ({"maximumPoolSize": 16}, False),
+        ({"queueCapacity": -1}, False),  # MAX_UNREACHABLE says it
+    ],
+)
+def test_late_growth_is_blamed_only_where_it_is_the_cause(api, change, is_warned):
+    run = one_run(api, RUSH, **LATE_GROWTH | change)
+    assert ("QUEUES_BEFORE_GROWING" in warning_codes(run)) == is_warned
+
+
+def test_late_growth_is_found_in_a_rush_that_the_p99_hides(api):
+    run = one_run(api, even(100, (20, 6000), (400, 2)), **LATE_GROWTH)
+    assert run["waitMillis"]["p99"] == 0 and "QUEUES_BEFORE_GROWING" in warning_codes(run)
+
+
+@pytest.mark.parametrize("capacity", [1, 20])
+def test_a_maximum_that_is_too_low_is_not_blamed_on_the_core(api, capacity):
+    reply = sweep(api, STEADY, corePoolSize=3, maximumPoolSize=8, queueCapacity=capacity)
+    assert warning_codes(reply["runs"][0]) == ["OVERLOADED"]
+    assert reply["summary"].endswith("Keeping up takes at least 10 threads.")

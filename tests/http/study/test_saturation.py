@@ -1,0 +1,85 @@
+"""A trace that was recorded behind a limit on concurrency must not certify that limit."""
+
+import gzip
+import pathlib
+
+import pytest
+from building import warning_codes
+from traffic import arrivals, behind_pool, fixed_users, logged, lognormal
+
+# Access logs of a real Tomcat 10.1, with %{begin:...}t and %D.
+TOMCAT_LOGS = pathlib.Path(__file__).parent / "tomcat"
+AS_TOMCAT_LOGS = {"durationUnit": "us", "stamp": "START"}
+
+
+def tomcat_log(name):
+    return gzip.decompress((TOMCAT_LOGS / f"{name}.log.gz").read_bytes())
+
+
+def size_trace(api, trace, **options):
+    return api.post("/sizing", trace, p99WaitMillis=50, **options).ok()
+
+
+def saturation_of(reply):
+    return " ".join(w["detail"] for w in reply["warnings"] if w["code"] == "TRACE_SATURATED")
+
+
+# Callers of these two pools needed 9 and 24 threads.
+@pytest.mark.parametrize("name, threads", [("six-threads-full", 6), ("eight-threads-rush", 8)])
+def test_the_log_of_a_full_tomcat_gives_only_a_lower_bound(api, name, threads):
+    reply = size_trace(api, tomcat_log(name), **AS_TOMCAT_LOGS)
+    assert f"concurrency of about {threads}," in saturation_of(reply)
+    assert "Record true arrivals" in saturation_of(reply)
+    assert reply["summary"].startswith(f"At least {threads} threads are needed")
+    assert "only a lower bound" in reply["advice"]
+    assert (reply["threadsToDeploy"], reply["deploy"]) == (None, [])
+
+
+def test_the_log_of_a_healthy_tomcat_is_trusted(api):
+    reply = size_trace(api, tomcat_log("healthy"), **AS_TOMCAT_LOGS)
+    assert not saturation_of(reply)
+    assert reply["threadsToDeploy"] == reply["threadsIfSlower"]
+
+
+def test_a_full_pool_does_not_pass_on_its_own_log(api):
+    options = AS_TOMCAT_LOGS | {"corePoolSize": 8, "p99WaitMillis": 50}
+    reply = api.post("/simulations", tomcat_log("eight-threads-rush"), **options).ok()
+    assert saturation_of(reply) and "real waits may be far longer" in reply["summary"]
+    assert reply["deploy"] == []
+
+
+@pytest.mark.parametrize("threads", [1, 2, 8, 50, 200])
+@pytest.mark.parametrize("is_rush", [False, True])
+def test_a_full_pool_is_found_at_any_size(api, threads, is_rush):
+    capacity = threads / 0.051
+
+    def rate_at(second):
+        return capacity * ((1.5 if 8 < second < 10 else 0.4) if is_rush else 0.98)
+
+    tasks = behind_pool(arrivals(1, rate_at, 20, lognormal), threads)
+    assert f"about {threads}," in saturation_of(size_trace(api, logged(tasks)))
+
+
+@pytest.mark.parametrize("users", [1, 5, 100])
+def test_a_load_test_with_fixed_users_is_found(api, users):
+    assert f"about {users}," in saturation_of(size_trace(api, logged(fixed_users(1, users, 3000))))
+
+
+@pytest.mark.parametrize("rate", [1, 20, 200, 4000])
+@pytest.mark.parametrize("duration", [lognormal, lambda *_: 50])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_free_traffic_raises_no_doubt(api, rate, duration, seed):
+    tasks = arrivals(seed, lambda _: rate, max(2000 // rate, 3), duration)
+    assert not saturation_of(size_trace(api, logged(tasks)))
+
+
+def test_a_fixed_rate_of_equal_tasks_raises_no_doubt(api):
+    assert not saturation_of(size_trace(api, logged((10 * n, 50) for n in range(2000))))
+
+
+@pytest.mark.parametrize("spread", ["true", "false"])
+def test_whole_seconds_cannot_tell(api, spread):
+    tasks = behind_pool(arrivals(1, lambda _: 150, 30, lognormal), 8)
+    reply = size_trace(api, logged(tasks, 1000), spread=spread)
+    assert "TRACE_SATURATED" not in warning_codes(reply)
+    assert "cannot tell whether the recorded pool was full" in reply["advice"]
