@@ -31,6 +31,7 @@ static void open_attempt(Engine *engine, Call *call) {
 
 static void close_attempt(Engine *engine, Call *call) {
     call->attempt_id = 0;
+    delays_free(engine, &call->inline_delays);
     timer_heap_cancel(&engine->timers, &call->timer);
 }
 
@@ -148,11 +149,23 @@ static void run_inline(Engine *engine, Call *call, Invocation *copy) {
     block_parent(engine, call);
 }
 
+// A copy that is submitted after its caller has run others was held up by whatever held up those.
+static void inherit_delays(Engine *engine, const Call *call, Invocation *copy) {
+    for (const Delay *delay = call->inline_delays; delay; delay = delay->next) {
+        if (!slab_reserve(&engine->delays, engine->allocator, 1 + ITEMS_PER_BATCH)) {
+            engine->status = SIM_OUT_OF_MEMORY;
+            return;
+        }
+        invocation_add_delay(engine, copy, delay->cause, delay->micros);
+    }
+}
+
 void call_submit_copy(Engine *engine, Call *call) {
     uint64_t seed = attempt_seed(call, call->caller->copies - call->unsent + 1);
     Invocation *copy = invocation_create(engine, call->caller->task, seed, call->request_number,
                                          call->is_measured);
     attach(call, copy);
+    inherit_delays(engine, call, copy);
     Admission admission = station_admit(engine, copy);
     if (admission == ADMISSION_REJECTED) {
         call_fail_attempt(engine, call, FAILURE_REJECTED);
@@ -195,6 +208,9 @@ static void take_report(Engine *engine, Call *call, Invocation *copy) {
     if (call->failure != FAILURE_NONE) {
         call_fail_attempt(engine, call, call->failure);
     } else if (call->unsent > 0) {
+        delays_free(engine, &call->inline_delays);
+        call->inline_delays = copy->delays;
+        copy->delays = NULL;
         engine_resume(engine, call->parent, STATE_SUBMITTING);
     } else if (call->pending > 0) {
         await_copies(engine, call);

@@ -1,10 +1,6 @@
 #include "core/scenario/engine/internal.h"
 
-enum {
-    BATCH_TRANSITIONS = 32,
-    SLICE_BATCHES_OF_TRANSITIONS = 64,
-    ITEMS_PER_TRANSITION = COHORTS_PER_REQUEST
-};
+enum { SLICE_BATCHES_OF_TRANSITIONS = 64 };
 
 // A run is refused early if, at its pace so far, it would pass its limit by this many times.
 enum { HOPELESS_FACTOR = 10, EVENTS_TO_JUDGE_PACE = 2000000 };
@@ -67,7 +63,7 @@ void engine_destroy(Engine *engine) {
 
 static bool reserve_batch(Engine *engine) {
     Allocator *allocator = engine->allocator;
-    size_t count = BATCH_TRANSITIONS * ITEMS_PER_TRANSITION;
+    size_t count = ITEMS_PER_BATCH;
     return ARRAY_RESERVE(allocator, engine->timers, count) &&
            slab_reserve(&engine->invocations, allocator, count) &&
            slab_reserve(&engine->calls, allocator, count) &&
@@ -133,8 +129,12 @@ static void run_batch(Engine *engine) {
     }
 }
 
+// The work of a task that was only submitted is never wasted, even on its caller's thread.
 static bool is_abandoned(const Invocation *invocation) {
     for (const Invocation *parent; (parent = invocation_parent(invocation));) {
+        if (parent->step->kind == STEP_SUBMIT) {
+            return false;
+        }
         invocation = parent;
     }
     return invocation->call && !invocation_is_awaited(invocation);

@@ -10,6 +10,8 @@
 #include "core/scenario/engine/arrivals.h"
 #include "core/scenario/engine/engine.h"
 
+enum { BATCH_TRANSITIONS = 32, ITEMS_PER_BATCH = BATCH_TRANSITIONS * COHORTS_PER_REQUEST };
+
 // A timer is the first member of its owner.
 typedef enum {
     TIMER_WAIT,           // of an Invocation
@@ -43,6 +45,7 @@ typedef struct {
         Invocation *parent; // of a step's call
         Cohort *cohort;     // of a request; NULL in the warm-up
     };
+    Delay *inline_delays; // of the copies that the caller has run itself in this attempt
     uint64_t seed;
     int64_t began_at;
     int64_t attempt_began_at;
@@ -189,6 +192,8 @@ void invocation_advance(Engine *engine, Invocation *invocation);
 void invocation_enter_hold(Engine *engine, Invocation *invocation);
 void invocation_fail(Engine *engine, Invocation *invocation, Failure failure);
 void invocation_add_delay(Engine *engine, Invocation *invocation, int cause, int64_t micros);
+// Empties the list.
+void delays_free(Engine *engine, Delay **delays);
 
 // Whether a caller still waits for it.
 static inline bool invocation_is_awaited(const Invocation *invocation) {

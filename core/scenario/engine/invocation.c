@@ -17,11 +17,15 @@ Invocation *invocation_create(Engine *engine, int task, uint64_t seed, uint32_t 
     return invocation;
 }
 
-void invocation_free(Engine *engine, Invocation *invocation) {
-    for (Delay *delay = invocation->delays, *next; delay; delay = next) {
-        next = delay->next;
+void delays_free(Engine *engine, Delay **delays) {
+    for (Delay *delay; (delay = *delays);) {
+        *delays = delay->next;
         slab_give(&engine->delays, delay);
     }
+}
+
+void invocation_free(Engine *engine, Invocation *invocation) {
+    delays_free(engine, &invocation->delays);
     invocation->state = STATE_FREE;
     slab_give(&engine->invocations, invocation);
 }

@@ -92,8 +92,22 @@ static int64_t checkpoint_after(const Engine *engine, int64_t micros) {
     return bucket_micros > 0 ? min_of(next, (micros / bucket_micros + 1) * bucket_micros) : next;
 }
 
+// A pool's clock only moves when it is used, so its idle threads may have yet to time out.
+static void note_first_pool_sizes(Engine *engine) {
+    for (int i = 0; i < engine->scenario->station_count; i++) {
+        Pool *pool = &engine->stations[i].pool;
+        if (engine->scenario->stations[i].kind == STATION_POOL) {
+            pool_step(pool, max_of(engine->now - 1 - pool->now, 0), UNTIL_NONE);
+            engine->measurements.stations[i].largest_size = pool->workers.size;
+        }
+    }
+}
+
 void meter_pass_checkpoint(Engine *engine) {
     engine->now = engine->next_checkpoint;
+    if (engine->now == engine->scenario->warmup_micros) {
+        note_first_pool_sizes(engine);
+    }
     book_all(engine);
     engine->next_checkpoint = checkpoint_after(engine, engine->now);
 }
@@ -103,8 +117,4 @@ void meter_finish(Engine *engine) {
         meter_pass_checkpoint(engine);
     }
     book_all(engine);
-    for (int i = 0; i < engine->scenario->station_count; i++) {
-        StationCounts *counts = &engine->measurements.stations[i];
-        counts->largest_size = max_of(counts->largest_size, engine->stations[i].pool.workers.size);
-    }
 }

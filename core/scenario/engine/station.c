@@ -96,8 +96,8 @@ Admission station_admit(Engine *engine, Invocation *invocation) {
         return ADMISSION_TAKEN;
     }
     StationCounts *counts = &engine->measurements.stations[type->pool];
-    if (invocation->is_measured) {
-        counts->counts[COUNT_SUBMITTED]++;
+    meter_count(engine, state, invocation, COUNT_SUBMITTED);
+    if (engine->now >= engine->scenario->warmup_micros) {
         counts->largest_size = max_of(counts->largest_size, pool->workers.size);
     }
     note_pool_levels(engine, state);
