@@ -90,7 +90,7 @@ static ConfigPatch patch_from(const Value *values) {
         .values.queue_capacity = settings[SETTING_QUEUE_CAPACITY].integer,
         .values.policy = (Policy)settings[SETTING_POLICY].choice,
         .values.allow_core_timeout = settings[SETTING_CORE_TIMEOUT].boolean,
-        .values.terminated_hook_steps = settings[SETTING_TERMINATED_HOOK].integer,
+        .values.terminated_hook_steps = (int32_t)settings[SETTING_TERMINATED_HOOK].integer,
     };
     for (unsigned setting = 0; setting <= SETTING_TERMINATED_HOOK; setting++) {
         patch.given |= (unsigned)settings[setting].given << setting;

@@ -16,10 +16,10 @@ Summary summary_of(const Pool *pool, int64_t version) {
         .largest_pool_size = (uint32_t)pool->counters.largest_pool_size,
         .largest_queue_size = (uint32_t)pool->counters.largest_queue_size,
         .submitted = (uint32_t)pool->counters.submitted,
-        .failed = (uint32_t)pool->counters.events[EVENT_FAILED],
+        .failed = pool->counters.events[EVENT_FAILED],
     };
     for (int fate = 0; fate < END_EVENT_COUNT; fate++) {
-        summary.ends[fate] = (uint32_t)pool->counters.events[FIRST_END_EVENT + fate];
+        summary.ends[fate] = pool->counters.events[FIRST_END_EVENT + fate];
     }
     return summary;
 }

@@ -6,8 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { MODEL_MANUAL, MODEL_JDK, MODEL_TOMCAT } Model;
-typedef enum { POLICY_ABORT, POLICY_DISCARD, POLICY_CALLER_RUNS, POLICY_DISCARD_OLDEST } Policy;
+typedef enum __attribute__((packed)) { MODEL_MANUAL, MODEL_JDK, MODEL_TOMCAT } Model;
+typedef enum __attribute__((packed)) {
+    POLICY_ABORT,
+    POLICY_DISCARD,
+    POLICY_CALLER_RUNS,
+    POLICY_DISCARD_OLDEST
+} Policy;
 
 // Every *_NAMES table is indexed by its enum and ends with NULL.
 extern const char *const MODEL_NAMES[];
@@ -19,12 +24,12 @@ enum { MANUAL_MAX_THREADS = 1000, MANUAL_MAX_QUEUE = 100000, MAX_CORE_THREADS = 
 typedef struct {
     Model model;
     Policy policy;
+    bool allow_core_timeout;
+    int32_t terminated_hook_steps;
     int64_t core_size;
     int64_t max_size;
     int64_t keep_alive_steps;
     int64_t queue_capacity;
-    int64_t terminated_hook_steps;
-    bool allow_core_timeout;
 } Config;
 
 typedef enum {

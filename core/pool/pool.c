@@ -41,7 +41,8 @@ void pool_reset(Pool *pool, const Config *config) {
     pool->config = *config;
     pool->ops = config->model == MODEL_MANUAL ? &MANUAL_OPS : &JDK_OPS;
     pool->run_state = RUN_RUNNING;
-    pool->now = pool->stopping = pool->in_flight = 0;
+    pool->now = pool->in_flight = 0;
+    pool->stopping = 0;
     pool->terminates_at = NEVER;
     pool->counters = (Counters){0};
     if (config->model == MODEL_TOMCAT) {

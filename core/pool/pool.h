@@ -13,7 +13,8 @@
 typedef struct ModelOps ModelOps;
 
 typedef struct {
-    int64_t events[EVENT_TYPE_COUNT]; // how many there have been of each type
+    // How many there have been of each type. No history and no run has room for 2^32.
+    uint32_t events[EVENT_TYPE_COUNT];
     int64_t event_count;
     int64_t submitted;
     int64_t wake_ups;
@@ -25,11 +26,11 @@ typedef struct {
     Config config;
     RunState run_state;
     bool holds_events; // during a step
+    int16_t stopping;  // MANUAL: threads on their last task
     int64_t now;
     Counters counters;
     Workers workers;
     TaskQueue queue;
-    int64_t stopping;      // MANUAL: threads on their last task
     int64_t in_flight;     // TOMCAT: its count of submitted tasks, leaks included
     int64_t terminates_at; // NEVER unless TIDYING
 
@@ -38,6 +39,8 @@ typedef struct {
     EventSink sink;
     ARRAY(Event) held; // a step's events, until they can be put in thread order
 } Pool;
+
+_Static_assert(MANUAL_MAX_THREADS <= INT16_MAX, "every thread may be stopping");
 
 // `config` must have passed config_check, and `allocator` must outlive the pool. Returns false,
 // with nothing to destroy, when memory runs out.

@@ -15,7 +15,7 @@ void workers_init(Workers *workers) {
     TAILQ_INIT(&workers->open);
     TAILQ_INIT(&workers->parked);
     TAILQ_INIT(&workers->timed);
-    TAILQ_INIT(&workers->spare);
+    SLIST_INIT(&workers->spare);
 }
 
 void workers_clear(Workers *workers) {
@@ -32,10 +32,9 @@ void workers_clear(Workers *workers) {
 }
 
 static void free_spares(Workers *workers, Allocator *allocator, int64_t most) {
-    for (Worker *worker = TAILQ_FIRST(&workers->spare), *next; worker && workers->allocated > most;
-         worker = next) {
-        next = TAILQ_NEXT(worker, parked_link);
-        TAILQ_REMOVE(&workers->spare, worker, parked_link);
+    while (!SLIST_EMPTY(&workers->spare) && workers->allocated > most) {
+        Worker *worker = SLIST_FIRST(&workers->spare);
+        SLIST_REMOVE_HEAD(&workers->spare, spare_link);
         allocator_free(allocator, worker, sizeof *worker);
         workers->allocated--;
     }
@@ -61,15 +60,15 @@ bool workers_reserve(Workers *workers, Allocator *allocator, int64_t extra) {
         if (!worker) {
             return false;
         }
-        TAILQ_INSERT_HEAD(&workers->spare, worker, parked_link);
+        SLIST_INSERT_HEAD(&workers->spare, worker, spare_link);
     }
     return true;
 }
 
 Worker *workers_add(Workers *workers, ThreadId id, int64_t now) {
-    Worker *worker = TAILQ_FIRST(&workers->spare);
+    Worker *worker = SLIST_FIRST(&workers->spare);
     assert(worker);
-    TAILQ_REMOVE(&workers->spare, worker, parked_link);
+    SLIST_REMOVE_HEAD(&workers->spare, spare_link);
     *worker = (Worker){.id = id, .idle_since = now, .times_out_at = NEVER};
     workers_join(workers, SET_ALL, worker);
     workers->size++;
@@ -79,7 +78,7 @@ Worker *workers_add(Workers *workers, ThreadId id, int64_t now) {
 void workers_remove(Workers *workers, Worker *worker) {
     workers_leave(workers, SET_ALL, worker);
     workers->size--;
-    TAILQ_INSERT_HEAD(&workers->spare, worker, parked_link);
+    SLIST_INSERT_HEAD(&workers->spare, worker, spare_link);
 }
 
 void workers_park(Workers *workers, Worker *worker, int64_t times_out_at) {

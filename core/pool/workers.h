@@ -35,8 +35,11 @@ struct Worker {
     Task task;
     int64_t ends_at; // NEVER while its task is open
     int64_t idle_since;
-    int64_t times_out_at;            // NEVER unless it is in the `timed` list
-    TAILQ_ENTRY(Worker) parked_link; // in `parked`, `open` or `spare`
+    int64_t times_out_at; // NEVER unless it is in the `timed` list
+    union {
+        TAILQ_ENTRY(Worker) parked_link; // in `parked` or `open`
+        SLIST_ENTRY(Worker) spare_link;
+    };
     TAILQ_ENTRY(Worker) timed_link;
     WorkerNode nodes[WORKER_SET_COUNT];
 };
@@ -51,9 +54,9 @@ typedef struct {
     TaskTimers busy;        // those whose task has a set end
     struct WorkerList open; // those whose task has none, in the order of their starts
     int64_t open_count;
-    struct WorkerList parked; // those that wait for a task, longest waiting first
-    struct WorkerList timed;  // the parked ones that have a deadline, soonest first
-    struct WorkerList spare;  // kept for reuse, so that a replay needs no memory
+    struct WorkerList parked;   // those that wait for a task, longest waiting first
+    struct WorkerList timed;    // the parked ones that have a deadline, soonest first
+    SLIST_HEAD(, Worker) spare; // kept for reuse, so that a replay needs no memory
     struct WorkerTree sets[WORKER_SET_COUNT];
 } Workers;
 

@@ -5,7 +5,7 @@
 #include "core/base/minmax.h"
 
 int64_t run_lost(const RunResult *result) {
-    const int64_t *events = result->counters.events;
+    const uint32_t *events = result->counters.events;
     return events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED];
 }
 

@@ -71,7 +71,7 @@ static int64_t queue_room(const Pool *pool) {
 // The names are Micrometer's, from ExecutorServiceMetrics; it has none for rejections.
 static bool serve_pool(Request *request) {
     const Pool *pool = &context_executor(request)->pool;
-    const int64_t *events = pool->counters.events;
+    const uint32_t *events = pool->counters.events;
     int64_t rejected = events[EVENT_REJECTED] + events[EVENT_DISCARDED] + events[EVENT_DROPPED] +
                        events[EVENT_CALLER_RAN];
     const Sample samples[] = {

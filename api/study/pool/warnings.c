@@ -42,7 +42,7 @@ static void add_overload_effect(Warnings *warnings, const RunResult *result) {
                         counters->events[EVENT_REJECTED] > 0 ? "refused" : "thrown away");
     } else if (counters->events[EVENT_CALLER_RAN] > 0) {
         warnings_append(warnings,
-                        "For lack of room, %" PRId64 " of %" PRId64 " tasks ran on their callers.",
+                        "For lack of room, %" PRIu32 " of %" PRId64 " tasks ran on their callers.",
                         counters->events[EVENT_CALLER_RAN], counters->submitted);
     } else {
         warnings_append(warnings,
@@ -89,7 +89,7 @@ void study_add_run_warnings(Warnings *warnings, const RunResult *result) {
     }
     if (result->counters.events[EVENT_CALLER_RAN] > 0) {
         warnings_add(warnings, "CALLER_RAN",
-                     "%" PRId64 " of %" PRId64
+                     "%" PRIu32 " of %" PRId64
                      " tasks ran on their callers. The waits and responses leave them out, and so "
                      "does lostFraction; what they cost those callers is not modelled.",
                      result->counters.events[EVENT_CALLER_RAN], result->counters.submitted);

@@ -10,6 +10,9 @@
 
 enum { EMPTY_LIMIT_BYTES = 4096, TASK_LIMIT_BYTES = 256, MILLION = 1000000 };
 
+// Every executor pays for these, whichever features it uses.
+_Static_assert(sizeof(Executor) <= 712 && sizeof(Worker) <= 224, "no larger than in release 1.0.0");
+
 static Allocator source;
 static Budget budget;
 static Account account; // counts as the server does, with malloc's overhead

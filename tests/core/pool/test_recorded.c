@@ -156,7 +156,7 @@ static json_t *observe_idle(const Pool *pool) {
 // Takes over `outcome`.
 static void compare(const Executor *executor, json_t *outcome, const json_t *recorded) {
     const Pool *pool = &executor->pool;
-    const int64_t *events = pool->counters.events;
+    const uint32_t *events = pool->counters.events;
     json_t *seen = json_pack(
         "{so ss sI sI sI so so so so*}", "outcome", outcome, "state",
         RUN_STATE_NAMES[pool->run_state], "poolSize", (json_int_t)pool->workers.size,

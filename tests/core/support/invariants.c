@@ -82,7 +82,7 @@ static void check_counts(const Pool *pool, const History *history) {
     for (int fate = 0; fate < END_EVENT_COUNT; fate++) {
         accounted_for += summary.ends[fate];
     }
-    const int64_t *events = pool->counters.events;
+    const uint32_t *events = pool->counters.events;
     REQUIRE(summary.submitted == accounted_for);
     REQUIRE(summary.submitted == history->tasks.count);
     REQUIRE(summary.submitted == history->task_ids.by_number.count);

@@ -49,7 +49,7 @@ ConfigPatch notation_patch(const char *settings) {
             .given = 1U << setting,
             .values = {setting == SETTING_MODEL ? index_in(MODEL_NAMES, value) : MODEL_MANUAL,
                        setting == SETTING_POLICY ? index_in(POLICY_NAMES, value) : POLICY_ABORT,
-                       number, number, number, number, number, number != 0},
+                       number != 0, (int32_t)number, number, number, number, number},
         };
         patch = (ConfigPatch){config_patched(&patch.values, &one), patch.given | one.given};
         settings += used;
@@ -179,7 +179,10 @@ Words describe_pool(const Pool *pool, const History *history) {
     describe_state(pool, history, &out);
     DESCRIBE_NUMBERS(&out, "config", config->policy, config->core_size, config->max_size,
                      config->keep_alive_steps, config->queue_capacity, config->allow_core_timeout);
-    describe_numbers("events", counters->events, EVENT_TYPE_COUNT, &out);
+    words_add(&out, "events:");
+    for (int type = 0; type < EVENT_TYPE_COUNT; type++) {
+        words_add(&out, "%" PRIu32, counters->events[type]);
+    }
     DESCRIBE_NUMBERS(&out, "counts", counters->submitted, counters->wake_ups,
                      counters->largest_pool_size, counters->largest_queue_size, pool->in_flight,
                      pool->terminates_at);

@@ -36,7 +36,7 @@ static Config any_config(Author *author, Model model) {
     config.max_size = between(author, 1, 7);
     config.keep_alive_steps = between(author, 0, chance(author, 50) ? 2 : SCRIPT_LONGEST_WAIT);
     config.queue_capacity = between(author, QUEUE_UNBOUNDED, 5);
-    config.terminated_hook_steps = chance(author, 50) ? 0 : between(author, 1, 4);
+    config.terminated_hook_steps = chance(author, 50) ? 0 : (int32_t)between(author, 1, 4);
     config.allow_core_timeout = chance(author, 25);
     return config;
 }
