@@ -245,6 +245,11 @@ double scenario_run_per_second(const ScenarioRun *run, int64_t count) {
     return (double)count * SECOND_MICROS / measured_micros(run->scenario);
 }
 
+double scenario_run_failed_fraction(const ScenarioRun *run) {
+    SourceCounts counts = scenario_run_counts(run);
+    return source_counts_failed_fraction(&counts);
+}
+
 double scenario_run_wasted_fraction(const ScenarioRun *run) {
     const Measurements *totals = &run->totals;
     return totals->work_micros > 0 ? (double)totals->wasted_micros / (double)totals->work_micros

@@ -74,6 +74,7 @@ SourceCounts scenario_run_counts(const ScenarioRun *run);
 
 // A count over all replications, as a rate.
 double scenario_run_per_second(const ScenarioRun *run, int64_t count);
+double scenario_run_failed_fraction(const ScenarioRun *run);
 double scenario_run_wasted_fraction(const ScenarioRun *run);
 
 // Of the tasks that a submit step handed over, the share that never succeeded.

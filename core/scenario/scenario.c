@@ -1,5 +1,7 @@
 #include "core/scenario/scenario.h"
 
+#include <string.h>
+
 #include "core/base/minmax.h"
 
 bool scenario_has_objective(const Scenario *scenario) {
@@ -9,6 +11,15 @@ bool scenario_has_objective(const Scenario *scenario) {
         }
     }
     return false;
+}
+
+int scenario_find_station(const Scenario *scenario, StationKind kind, const char *name) {
+    for (int i = 0; i < scenario->station_count; i++) {
+        if (scenario->stations[i].kind == kind && strcmp(scenario->stations[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return NO_STATION;
 }
 
 int64_t scenario_users(const Scenario *scenario, const Source *source) {

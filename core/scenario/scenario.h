@@ -132,6 +132,9 @@ typedef struct {
 
 bool scenario_has_objective(const Scenario *scenario);
 
+// NO_STATION if there is none.
+int scenario_find_station(const Scenario *scenario, StationKind kind, const char *name);
+
 // The source's users under the load factor; at least 1.
 int64_t scenario_users(const Scenario *scenario, const Source *source);
 

@@ -111,6 +111,15 @@ Variant *scenario_study_add(ScenarioStudy *study, json_t *settings, VariantRole 
     return variant;
 }
 
+Variant *scenario_study_add_check(ScenarioStudy *study, json_t *settings) {
+    const Scenario *given = &study->variants.items[0]->scenario;
+    double seed = (double)((given->seed + 1000003) % (UINT64_C(1) << 53));
+    double replications = fmin(fmax(2 * given->replications, 10), MAX_REPLICATIONS);
+    json_t *all = json_pack("{sfsf}", "seed", seed, "replications", replications);
+    json_object_update(all, settings);
+    return scenario_study_add(study, all, VARIANT_TRIAL);
+}
+
 void scenario_study_show(ScenarioStudy *study, const Variant *variant) {
     if (variant_has_result(variant) && ARRAY_RESERVE(document_scratch(), study->shown, 1)) {
         ARRAY_PUSH(study->shown, variant);

@@ -98,6 +98,9 @@ bool scenario_study_read_variant(ScenarioStudy *study, json_t *settings, Variant
 // The same, and the variant will be run. Returns NULL with the problem set.
 Variant *scenario_study_add(ScenarioStudy *study, json_t *settings, VariantRole role);
 
+// A trial of these settings on other seeds than the first variant's, and on more of them.
+Variant *scenario_study_add_check(ScenarioStudy *study, json_t *settings);
+
 // Takes NULL, and a variant that has no result.
 void scenario_study_show(ScenarioStudy *study, const Variant *variant);
 

@@ -36,8 +36,10 @@ double score_cost(const ScenarioRun *run, const Scenario *before) {
         }
     }
     for (int i = 0; i < scenario->station_count; i++) {
-        double growth = scenario->stations[i].capacity / before->stations[i].capacity;
-        cost += DOUBLING_COSTS[scenario->stations[i].kind] * log2(fmax(growth, 1));
+        const Station *station = &scenario->stations[i];
+        int old = scenario_find_station(before, station->kind, station->name);
+        double growth = old == NO_STATION ? 2 : station->capacity / before->stations[old].capacity;
+        cost += DOUBLING_COSTS[station->kind] * log2(fmax(growth, 1));
     }
     return cost;
 }

@@ -8,7 +8,7 @@
 double score_shortfall(const ScenarioRun *run);
 
 // For a run that meets its objective: the share of its tightest limit that it uses, and more for
-// each size that is larger than in `before`, which has the same stations.
+// each size that is larger than in `before`.
 double score_cost(const ScenarioRun *run, const Scenario *before);
 
 #endif

@@ -14,11 +14,11 @@ void summary_add_state(Buffer *text, const ScenarioRun *run);   // the verdict, 
 void summary_add_figures(Buffer *text, const ScenarioRun *run); // failures and the p99
 void summary_add_miss(Buffer *text, const ScenarioRun *run);    // for one that misses its objective
 
-// One sentence each.
-void summary_add_cause(Buffer *text, const ScenarioRun *run);
-void summary_add_change(Buffer *text, const ScenarioRun *run);
-void summary_add_limit(Buffer *text,
-                       const ScenarioRun *run); // the bottleneck, and whether threads help
+// Adds " of NAME", but only if there are several sources.
+void summary_add_source_name(Buffer *text, const ScenarioRun *run, int source);
+
+// The source that the verdict is about.
+int summary_main_source(const ScenarioRun *run);
 
 // The source with the highest p99.
 int summary_slowest_source(const ScenarioRun *run);

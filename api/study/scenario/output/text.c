@@ -5,11 +5,10 @@
 #include "api/study/scenario/input/reader.h"
 #include "core/scenario/search/capacity.h"
 
-ShortText text_number(double value) {
+ShortText text_exact(double value) {
     ShortText digits;
     ShortText number = {0};
-    snprintf(digits.text, sizeof digits.text, "%.15g",
-             value < 100 ? capacity_round(value) : round(value));
+    snprintf(digits.text, sizeof digits.text, "%.15g", value);
     size_t whole_length = strspn(digits.text, "0123456789");
     char *at = number.text;
     for (size_t i = 0; digits.text[i]; i++) {
@@ -19,6 +18,10 @@ ShortText text_number(double value) {
         *at++ = digits.text[i];
     }
     return number;
+}
+
+ShortText text_number(double value) {
+    return text_exact(value < 100 ? capacity_round(value) : round(value));
 }
 
 static ShortText with_unit(double value, const char *unit) {

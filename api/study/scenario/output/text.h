@@ -19,6 +19,7 @@ typedef struct {
     char text[1024];
 } LongText;
 
+ShortText text_exact(double value);      // 12,345.678
 ShortText text_number(double value);     // 0.0123, 12.3, 12,345
 ShortText text_percent(double fraction); // never 0% or 100% unless it is exactly that
 ShortText text_micros(double micros);    // 850 ms, 2.6 s

@@ -120,8 +120,7 @@ static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
 
 // The floors keep a figure that nobody would notice from counting as a spike.
 static void warn_of_hidden_spike(Warnings *warnings, const ScenarioRun *run) {
-    SourceCounts counts = scenario_run_counts(run);
-    double failed = source_counts_failed_fraction(&counts);
+    double failed = scenario_run_failed_fraction(run);
     double p99_micros = (double)run->sources[summary_slowest_source(run)].response.p99_micros;
     const WorstPeriod *worst = &run->worst_minute;
     if (worst->mean_response_micros > 2 * p99_micros ||

@@ -2,6 +2,7 @@
 #include "core/scenario/search/capacity.h"
 
 #include "api/base/json_writer.h"
+#include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
 #include "api/study/scenario/questions/questions.h"
@@ -149,30 +150,34 @@ static void add_users(Buffer *text, const Scenario *scenario) {
 static void add_capacity(Buffer *text, const CapacityStudy *self) {
     const Variant *meeting = self->meeting;
     bool has_beyond = variant_has_result(self->missing);
-    buffer_printf(text, "The service can take %s %s requests a second",
+    buffer_printf(text, "%s service can take %s %s requests a second",
+ meeting->scenario.incident_count > 0 ? "With the incident in the scenario, the" : "The",
                   has_beyond ? "about" : "at least",
                   text_number(requests_per_second(meeting)).text);
     add_users(text, &meeting->scenario);
-    buffer_printf(text, ", which is %s%s times the traffic in the scenario. ",
+    buffer_printf(text, ", which is %s%s times the given traffic.",
                   factor_of(meeting) < 1 ? "only " : "", text_number(factor_of(meeting)).text);
+    cause_add_deadlock_risk(text, &meeting->run);
     if (!has_beyond) {
-        buffer_add(text, "No higher load was found to miss the objective.");
+        buffer_add(text, " No higher load was found to miss the objective.");
         return;
     }
-    buffer_add(text, "Just above that, ");
+    buffer_add(text, " Just above that load, ");
     summary_add_miss(text, &self->missing->run);
     buffer_add(text, ". ");
-    summary_add_limit(text, &self->missing->run);
+    cause_add_limit(text, &self->missing->run);
 }
 
 static void add_no_capacity(Buffer *text, const CapacityStudy *self) {
     const Variant *shown =
         self->study.main_variant ? self->study.main_variant : self->study.variants.items[0];
-    buffer_printf(text, "No load meets the objective. Even at %s requests a second, ",
+    buffer_printf(text, "No load meets the objective. Even at %s requests a second",
                   text_number(requests_per_second(shown)).text);
+    add_users(text, &shown->scenario);
+    buffer_add(text, ", ");
     summary_add_miss(text, &shown->run);
     buffer_add(text, ". ");
-    summary_add_change(text, &shown->run);
+    cause_add_change(text, &shown->run);
 }
 
 static void write_answer(const ScenarioStudy *study, Buffer *out) {

@@ -9,6 +9,8 @@
 // Only the most loaded stations are tried, so that a large scenario costs no more runs.
 enum { MOST_STATIONS = 5 };
 
+static const double NEARLY_FULL = 0.7;
+
 typedef struct {
     const Variant *given;
     const ScenarioRun *run;
@@ -137,6 +139,41 @@ static void propose_shorter_wait(Proposal *proposal, double millis) {
     }
 }
 
+// A bulkhead: enough permits for the usual traffic, and no waiting. Then a slow resource cannot
+// take all the threads of a pool that has other work too.
+static void propose_bulkhead(Proposal *proposal) {
+    double usual = proposal->result->load * proposal->station->capacity;
+    double size = fmin(ceil(usual + 4 * sqrt(usual) + 1), proposal->station->capacity);
+    json_t *settings =
+        size < proposal->station->capacity ? setting(proposal, "size", size) : json_object();
+    propose(proposal, with(settings, proposal->path.text, "timeoutMillis", json_real(0)),
+            document_printf("Let %s tasks use %s at once, and fail the others without a wait",
+                            text_number(size).text, proposal->path.text));
+}
+
+// Tasks that are called from their own pool move to a new one, where they cannot be locked out.
+static void propose_separate_pool(Proposal *proposal, int pool) {
+    const Scenario *scenario = proposal->run->scenario;
+    const Step *end = scenario_last_step(scenario, proposal->risk.task);
+    const char *name = document_printf("%.50s-inner", proposal->station->name);
+    json_t *settings = json_object();
+    for (const Step *step = scenario_first_step(scenario, proposal->risk.task); step < end;
+         step++) {
+        if (step->kind == STEP_CALL && scenario->tasks[step->caller.task].pool == pool) {
+            with(settings, document_printf("tasks.%s", scenario->tasks[step->caller.task].name),
+                 "pool", json_string(name));
+        }
+    }
+    if (json_object_size(settings) > 0 &&
+        scenario_find_station(scenario, STATION_POOL, name) == NO_STATION) {
+        double size = fmin(2 * proposal->station->capacity, MAX_CORE_THREADS);
+        propose(
+            proposal, with(settings, "pools", name, json_pack("{sf}", "corePoolSize", size)),
+            document_printf("Move the inner tasks of tasks.%s to a new pool of %s threads",
+                            scenario->tasks[proposal->risk.task].name, text_number(size).text));
+    }
+}
+
 static bool has_filled(const StationCounts *counts) {
     return counts->largest_queue > 0 || counts->shed > 0 || counts->queued_micros[QUARTERS - 1] > 0;
 }
@@ -147,7 +184,8 @@ static void propose_for_station(Proposal *proposal, int index) {
     proposal->counts = &run->totals.stations[index];
     proposal->result = &run->stations[index];
     proposal->path = text_station(run->scenario, index);
-    if (has_filled(proposal->counts)) {
+    // A station may look idle only because a smaller one in front holds the traffic back.
+    if (has_filled(proposal->counts) || proposal->result->peak_load > NEARLY_FULL) {
         propose_larger(proposal, index);
     }
     if (proposal->station->kind != STATION_CPU) {
@@ -158,6 +196,13 @@ static void propose_for_station(Proposal *proposal, int index) {
     } else if (proposal->station->kind == STATION_RESOURCE && has_filled(proposal->counts)) {
         propose_shorter_wait(proposal, proposal->patience_millis / 3);
         propose_shorter_wait(proposal, proposal->patience_millis / 20);
+    }
+    if (proposal->station->kind == STATION_POOL && proposal->risk.station == index) {
+        propose_separate_pool(proposal, index);
+    }
+    if (proposal->station->kind == STATION_RESOURCE && run->scenario->source_count > 1 &&
+        proposal->station->max_wait_micros > 0) {
+        propose_bulkhead(proposal);
     }
 }
 

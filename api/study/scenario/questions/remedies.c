@@ -4,6 +4,7 @@
 
 #include "api/base/json_writer.h"
 #include "api/base/tree/output.h"
+#include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
 #include "api/study/scenario/questions/changes.h"
@@ -76,11 +77,18 @@ static Effect effect_of(const RemedyStudy *self, const Remedy *remedy) {
     return variant_meets_objective(remedy->check) ? EFFECT_CURES : EFFECT_MEETS_BY_LUCK;
 }
 
+// A cure that can still deadlock comes after every cure that cannot.
+static int rank_of(const Remedy *remedy) {
+    bool is_risky =
+        remedy->effect <= EFFECT_MEETS && remedy->variant->run.deadlock_risk.station != NO_STATION;
+    return (int)remedy->effect + (is_risky || remedy->effect > EFFECT_MEETS ? EFFECT_MEETS + 1 : 0);
+}
+
 static int compare_remedies(const void *left, const void *right) {
     const Remedy *a = left;
     const Remedy *b = right;
-    if (a->effect != b->effect) {
-        return a->effect < b->effect ? -1 : 1;
+    if (rank_of(a) != rank_of(b)) {
+        return rank_of(a) < rank_of(b) ? -1 : 1;
     }
     if (a->score != b->score) {
         return a->score < b->score ? -1 : 1;
@@ -104,16 +112,11 @@ static void rank(RemedyStudy *self) {
 }
 
 static bool check_on_other_seeds(RemedyStudy *self) {
-    const Scenario *scenario = &self->given->scenario;
-    double seed = (double)((scenario->seed + 1000003) % (UINT64_C(1) << 53));
-    double replications = fmin(fmax(2 * scenario->replications, 10), MAX_REPLICATIONS);
     for (size_t i = 0, checked = 0; i < self->remedies.count && checked < MOST_CHECKED; i++) {
         Remedy *remedy = &self->remedies.items[i];
         checked += remedy->effect <= EFFECT_MEETS;
         if (remedy->effect == EFFECT_MEETS) {
-            json_t *settings = json_pack("{sfsf}", "seed", seed, "replications", replications);
-            json_object_update(settings, remedy->change.settings);
-            remedy->check = scenario_study_add(&self->study, settings, VARIANT_TRIAL);
+            remedy->check = scenario_study_add_check(&self->study, remedy->change.settings);
         }
         if (scenario_study_is_out_of_memory(&self->study)) {
             return false;
@@ -211,7 +214,8 @@ static void add_summary(Buffer *text, const RemedyStudy *self) {
     const Remedy *best = best_remedy(self);
     const ScenarioRun *given = &self->given->run;
     if (scenario_run_meets_objective(given)) {
-        buffer_add(text, "Nothing needs to change. ");
+        buffer_add(text,
+                   given->deadlock_risk.station == NO_STATION ? "Nothing needs to change. " : "");
         summary_add_run(text, given);
         return;
     }
@@ -219,10 +223,12 @@ static void add_summary(Buffer *text, const RemedyStudy *self) {
         buffer_printf(text, "%s: then the service meets its objective, and ",
                       best->change.description);
         summary_add_figures(text, &best->variant->run);
-        buffer_add(text, ". As it stands, ");
+        buffer_add(text, ".");
+        cause_add_deadlock_risk(text, &best->variant->run);
+        buffer_add(text, " As it stands, ");
         summary_add_state(text, given);
         buffer_add(text, ". ");
-        summary_add_cause(text, given);
+        cause_add(text, given);
         return;
     }
     buffer_printf(text, "None of the %zu changes that were tried meets the objective%s. ",
@@ -236,7 +242,7 @@ static void add_summary(Buffer *text, const RemedyStudy *self) {
     }
     (scenario_run_meets_objective(shown) ? summary_add_figures : summary_add_miss)(text, shown);
     buffer_add(text, ". ");
-    summary_add_change(text, shown);
+    cause_add_change(text, shown);
 }
 
 static void write_change(Buffer *out, const Remedy *remedy) {

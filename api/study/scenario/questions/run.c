@@ -116,10 +116,7 @@ static bool start(ScenarioStudy *study) {
 // Meeting the objective comes first, then fewer failures, then a lower p99.
 static bool is_better(const ScenarioRun *a, const ScenarioRun *b) {
     const double noticeable = 0.0005;
-    SourceCounts a_counts = scenario_run_counts(a);
-    SourceCounts b_counts = scenario_run_counts(b);
-    double more_failed =
-        source_counts_failed_fraction(&a_counts) - source_counts_failed_fraction(&b_counts);
+    double more_failed = scenario_run_failed_fraction(a) - scenario_run_failed_fraction(b);
     if (scenario_run_meets_objective(a) != scenario_run_meets_objective(b)) {
         return scenario_run_meets_objective(a);
     }
@@ -150,6 +147,9 @@ static void add_comparison(Buffer *text, const ScenarioStudy *study) {
     buffer_printf(text, ". The worst is %s, where ", text_settings(worst->settings).text);
     summary_add_state(text, &worst->run);
     buffer_add(text, ".");
+    if (best->run.deadlocked_replications == 0 && best->run.deadlock_risk.station != NO_STATION) {
+        buffer_add(text, " Even the best can deadlock.");
+    }
 }
 
 static void write_answer(const ScenarioStudy *study, Buffer *out) {

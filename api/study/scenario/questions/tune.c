@@ -1,6 +1,7 @@
 // How small can these be? One search at the scenario's own times, and one with every step slower.
 #include "api/base/json_writer.h"
 #include "api/base/tree/output.h"
+#include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
 #include "api/study/scenario/questions/questions.h"
@@ -16,6 +17,7 @@ typedef struct {
     TuneSearch searches[SEARCH_KINDS];
     const Variant *found[SEARCH_KINDS];
     json_t *settings[SEARCH_KINDS];
+    const Variant *check; // of the settings to deploy, on other seeds
     // Where a search finds nothing, the run at the highest values shows why.
     bool is_explaining;
     const Variant *highest;
@@ -42,6 +44,8 @@ static void record_answer(TuneStudy *self, size_t kind) {
     self->settings[kind] = tuned_settings_at(&self->tuned, self->study.root, &answer->point);
     if (kind == AS_GIVEN) {
         begin_search(self, IF_SLOWER, answer->point);
+    } else {
+        self->check = scenario_study_add_check(&self->study, self->settings[IF_SLOWER]);
     }
 }
 
@@ -63,6 +67,22 @@ static TuneStatus advance(TuneStudy *self, size_t kind) {
     return status;
 }
 
+static bool passed_by_luck(const TuneStudy *self) {
+    return self->check && !variant_meets_objective(self->check);
+}
+
+static void conclude(TuneStudy *self) {
+    ScenarioStudy *study = &self->study;
+    scenario_study_show(study, self->found[AS_GIVEN] ? self->found[AS_GIVEN] : self->highest);
+    scenario_study_show(study, self->found[IF_SLOWER]);
+    study->main_variant = study->shown.count > 0 ? study->shown.items[0] : NULL;
+    if (passed_by_luck(self)) {
+        warnings_add(&study->warnings, "UNSTABLE_ANSWER",
+                     "settingsIfSlower miss the objective on other seeds, even at today's times. "
+                     "Raise replications or seconds, and ask again.");
+    }
+}
+
 static bool next(ScenarioStudy *study) {
     TuneStudy *self = (TuneStudy *)study;
     while (study->planned_count == study->variants.count && self->searches_done < SEARCH_KINDS &&
@@ -80,9 +100,7 @@ static bool next(ScenarioStudy *study) {
         }
     }
     if (study->planned_count == study->variants.count) {
-        scenario_study_show(study, self->found[AS_GIVEN] ? self->found[AS_GIVEN] : self->highest);
-        scenario_study_show(study, self->found[IF_SLOWER]);
-        study->main_variant = study->shown.count > 0 ? study->shown.items[0] : NULL;
+        conclude(self);
     }
     return !scenario_study_is_out_of_memory(study);
 }
@@ -121,13 +139,27 @@ static void add_reason(Buffer *text, const TuneStudy *self) {
     buffer_add(text, ": at the highest values, ");
     summary_add_miss(text, &self->highest->run);
     buffer_add(text, ". ");
-    summary_add_change(text, &self->highest->run);
+    cause_add_change(text, &self->highest->run);
+}
+
+static void add_verdict(Buffer *text, const TuneStudy *self) {
+    const ScenarioRun *run = &self->found[IF_SLOWER]->run;
+    LongText settings = text_settings(self->settings[IF_SLOWER]);
+    if (run->deadlock_risk.station != NO_STATION || passed_by_luck(self)) {
+        buffer_printf(text, "Do not rely on %s: it meets the objective in these runs, but %s.",
+                      settings.text,
+                      passed_by_luck(self) ? "not on other seeds" : "partly by luck");
+        cause_add_deadlock_risk(text, run);
+        buffer_add(text, " ");
+    } else {
+        buffer_printf(text, "Deploy %s, which meets the objective even if steps take 25%% longer. ",
+                      settings.text);
+    }
 }
 
 static void add_summary(Buffer *text, const TuneStudy *self) {
     if (self->found[IF_SLOWER]) {
-        buffer_printf(text, "Deploy %s, which meets the objective even if steps take 25%% longer. ",
-                      text_settings(self->settings[IF_SLOWER]).text);
+        add_verdict(text, self);
     }
     if (self->found[AS_GIVEN]) {
         buffer_printf(text, "The least that meets %s, with no headroom, is %s, where ",
