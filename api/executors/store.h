@@ -98,6 +98,13 @@ struct Store {
     // thread. False means no memory, and that nothing was begun. NULL if the store cannot do this.
     bool (*begin_write)(Store *self, PendingWrite *pending);
 
+    // For a shared store; NULL otherwise. Makes other processes' changes to this executor wait
+    // until the calling thread writes or unlocks, or for a second or two. Meanwhile the thread may
+    // only read and append. It is only a help against losing races: writes still name their
+    // version, and a lock that cannot be had is no error.
+    void (*lock)(Store *self, const char *id);
+    void (*unlock)(Store *self);
+
     StoreStatus (*remove)(Store *self, Revision expected);
     // All or nothing. Visits each id that went, once that is durable.
     StoreStatus (*remove_prefix)(Store *self, const char *prefix, StoreVisitor *removed);

@@ -35,6 +35,18 @@ def test_racing_commands_get_one_order(nodes, clients):
         writers.check(client)
 
 
+def test_small_changes_on_another_node_do_not_starve_a_batch(clients):
+    busy, slow = everywhere(clients[:2], clients[0].create("a").id)
+    commands = [step()] * 50_000
+    with ThreadPoolExecutor(1) as thread:
+        batch = thread.submit(slow.post, "/commands", {"commands": commands})
+        steps = 0
+        while not batch.done():
+            steps += bool(busy.step())
+    assert len(batch.result().ok()["results"]) == 50_000
+    assert busy.summary()["step"] == steps + 50_000
+
+
 def test_one_of_several_racing_conditional_changes_wins(clients):
     pool = clients[0].create("a")
     for _ in range(10):

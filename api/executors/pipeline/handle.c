@@ -85,6 +85,7 @@ bool handle_enqueue(Handle *handle, Operation *operation) {
     pthread_mutex_lock(&handle->mutex);
     assert(!operation->is_parked);
     operation->is_interrupted = false;
+    operation->conflicts = 0;
     TAILQ_INSERT_TAIL(&handle->waiting, operation, link);
     bool claimed = claim(handle);
     pthread_mutex_unlock(&handle->mutex);

@@ -47,6 +47,46 @@ static void fail_all(struct OperationList *operations, const Problem *problem) {
     }
 }
 
+// A slow change would lose every race against a stream of quick ones from another node. A creation
+// has nothing to lock, and a deletion is quick.
+static bool should_lock(const Handle *handle, const Work *work) {
+    const Store *store = handle->registry->store;
+    const Operation *first = TAILQ_FIRST(&work->waiting);
+    return store && store->lock && handle->executor && first && first->conflicts > 0 &&
+           (first->effect == EFFECT_CHANGE || first->effect == EFFECT_READ);
+}
+
+static Next serve_work(Handle *handle, Work *work, bool reads_store, ThreadKind thread) {
+    // Catch up with the store.
+    bool head_only = reads_store && needs_only_head(handle, work);
+    Problem problem;
+    bool is_current = registry_check_running(handle->registry, &problem);
+    if (is_current && reads_store) {
+        is_current =
+            head_only ? journal_read_head(handle, &problem) : journal_catch_up(handle, &problem);
+    }
+    handle_publish(handle);
+    if (!is_current) {
+        fail_all(&work->waiting, &problem);
+        return (Next){.kind = NEXT_CONTINUE};
+    }
+
+    // Serve, and commit.
+    Transaction transaction;
+    transaction_begin(&transaction, handle);
+    Cost cost_of_rest = transaction_serve(&transaction, &work->waiting, thread);
+    handle_return_work(handle, &work->waiting, (Actions){0});
+    PendingCommit *commit = transaction_commit(&transaction);
+    if (commit) {
+        assert(!head_only);
+        return (Next){NEXT_WRITE, .commit = commit};
+    }
+    if (head_only) {
+        handle_drop(handle);
+    }
+    return next_for(cost_of_rest, thread);
+}
+
 static Next run_round(Handle *handle, ThreadKind thread) {
     // Take the work, unless it begins with something that this thread must not wait for.
     Work work;
@@ -66,34 +106,17 @@ static Next run_round(Handle *handle, ThreadKind thread) {
         cache_make_room(handle->registry);
     }
 
-    // Catch up with the store.
-    bool head_only = reads_store && needs_only_head(handle, &work);
-    Problem problem;
-    bool is_current = registry_check_running(handle->registry, &problem);
-    if (is_current && reads_store) {
-        is_current =
-            head_only ? journal_read_head(handle, &problem) : journal_catch_up(handle, &problem);
+    // Serve, with the store's lock after a lost race.
+    Store *store = handle->registry->store;
+    bool locks = should_lock(handle, &work);
+    if (locks) {
+        store->lock(store, handle->id);
     }
-    handle_publish(handle);
-    if (!is_current) {
-        fail_all(&work.waiting, &problem);
-        return (Next){.kind = NEXT_CONTINUE};
+    Next next = serve_work(handle, &work, reads_store, thread);
+    if (locks) {
+        store->unlock(store);
     }
-
-    // Serve, and commit.
-    Transaction transaction;
-    transaction_begin(&transaction, handle);
-    Cost cost_of_rest = transaction_serve(&transaction, &work.waiting, thread);
-    handle_return_work(handle, &work.waiting, (Actions){0});
-    PendingCommit *commit = transaction_commit(&transaction);
-    if (commit) {
-        assert(!head_only);
-        return (Next){NEXT_WRITE, .commit = commit};
-    }
-    if (head_only) {
-        handle_drop(handle);
-    }
-    return next_for(cost_of_rest, thread);
+    return next;
 }
 
 static void begin_write(PendingCommit *commit);

@@ -6,6 +6,16 @@
 
 enum { WAIT_SECONDS = 4, LARGE_QUERY_BYTES = 256 << 10 };
 
+// The database ends a transaction whose node hangs or is slow, before the statements that wait for
+// its locks reach their own time limit.
+static const char BEGIN[] = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '2s'";
+
+// The calling thread's open transaction.
+static _Thread_local struct {
+    PgConnection *connection; // NULL when there is none
+    bool has_grown;
+} transaction;
+
 void connection_pool_init(ConnectionPool *pool, const char *url, Health *health) {
     assert(url && health);
     *pool = (ConnectionPool){.url = url, .health = health, .limit = CONNECTION_POOL_SIZE};
@@ -97,12 +107,12 @@ static bool is_large(const Query *query) {
 }
 
 static void release(ConnectionPool *pool, PgConnection *connection, const QueryResult *result,
-                    bool has_grown) {
+                    bool must_close) {
     // After a fail-over, a new connection may reach a server that can write.
     bool is_suspect = result->status == QUERY_LOST || result->status == QUERY_TIMED_OUT ||
                       would_fail_every_write(result);
     pthread_mutex_lock(&pool->mutex);
-    if (is_suspect || has_grown) {
+    if (is_suspect || must_close) {
         pg_connection_close(connection);
         pool->size--;
     } else {
@@ -118,20 +128,79 @@ static void release(ConnectionPool *pool, PgConnection *connection, const QueryR
     pthread_cond_signal(&pool->changed);
 }
 
-QueryResult connection_pool_run(ConnectionPool *pool, const Query *query) {
+static PgConnection *borrow(ConnectionPool *pool) {
     pthread_mutex_lock(&pool->mutex);
     PgConnection *connection = acquire(pool);
     pthread_mutex_unlock(&pool->mutex);
+    return connection;
+}
+
+static void report(ConnectionPool *pool, const QueryResult *result) {
+    if (would_fail_every_write(result)) {
+        health_fail(pool->health, result->reason);
+    } else if (result->status != QUERY_OK && !pool->health->has_failed) {
+        health_log_error(pool->health, result->reason);
+    }
+}
+
+// After a failure the connection is closed, which rolls back whatever is still open.
+static void end_transaction(ConnectionPool *pool, const QueryResult *last) {
+    release(pool, transaction.connection, last, transaction.has_grown || last->status != QUERY_OK);
+    transaction.connection = NULL;
+    transaction.has_grown = false;
+    report(pool, last);
+}
+
+static QueryResult run_in_transaction(ConnectionPool *pool, const Query *query) {
+    transaction.has_grown |= is_large(query);
+    QueryResult result = pg_connection_run(transaction.connection, query);
+    if (result.status != QUERY_OK) {
+        result.may_have_run = false;
+        end_transaction(pool, &result);
+    }
+    return result;
+}
+
+void connection_pool_begin(ConnectionPool *pool, const Query *query) {
+    assert(!transaction.connection);
+    transaction.connection = borrow(pool);
+    if (!transaction.connection) {
+        return;
+    }
+    QueryResult result = pg_connection_run_script(transaction.connection, BEGIN);
+    if (!query_result_finish(&result)) {
+        end_transaction(pool, &result);
+        return;
+    }
+    result = run_in_transaction(pool, query);
+    query_result_finish(&result);
+}
+
+QueryResult connection_pool_commit(ConnectionPool *pool) {
+    if (!transaction.connection) {
+        return (QueryResult){.status = QUERY_OK};
+    }
+    QueryResult result = pg_connection_run_script(transaction.connection, "COMMIT");
+    query_result_finish(&result);
+    end_transaction(pool, &result);
+    return result;
+}
+
+QueryResult connection_pool_run(ConnectionPool *pool, const Query *query) {
+    if (transaction.connection) {
+        QueryResult result = run_in_transaction(pool, query);
+        if (result.status != QUERY_LOST) {
+            return result;
+        }
+        // Nothing was committed, so the statement can still run on its own.
+    }
+    PgConnection *connection = borrow(pool);
     if (!connection) {
         return (QueryResult){.status = QUERY_TIMED_OUT};
     }
     QueryResult result = pg_connection_run(connection, query);
     release(pool, connection, &result, is_large(query));
-    if (would_fail_every_write(&result)) {
-        health_fail(pool->health, result.reason);
-    } else if (result.status != QUERY_OK && !pool->health->has_failed) {
-        health_log_error(pool->health, result.reason);
-    }
+    report(pool, &result);
     return result;
 }
 

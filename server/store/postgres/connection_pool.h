@@ -1,6 +1,6 @@
-// A pool of connections. They are opened when needed, and each is used for one statement at a time.
-// When the database is unreachable, calls fail at once, and only connection_pool_reconnect waits
-// for it. Thread-safe.
+// A pool of connections. They are opened when needed, and each is used for one statement or one
+// transaction at a time. When the database is unreachable, calls fail at once, and only
+// connection_pool_reconnect waits for it. Thread-safe.
 #ifndef STEPPOOL_SERVER_STORE_POSTGRES_CONNECTION_POOL_H
 #define STEPPOOL_SERVER_STORE_POSTGRES_CONNECTION_POOL_H
 
@@ -32,6 +32,13 @@ void connection_pool_destroy(ConnectionPool *pool);
 QueryResult connection_pool_run(ConnectionPool *pool, const Query *query);
 // For a statement that may run twice: if its connection turns out to be dead, it gets another.
 QueryResult connection_pool_run_repeatable(ConnectionPool *pool, const Query *query);
+
+// Opens a transaction with this statement, if it can. The calling thread's
+// statements then run inside it. If one of them fails, the transaction is rolled back, and later
+// ones run on their own.
+void connection_pool_begin(ConnectionPool *pool, const Query *query);
+// Commits the calling thread's transaction. It succeeds, with no rows, if there is none.
+QueryResult connection_pool_commit(ConnectionPool *pool);
 
 // Tries to connect again if the database was unreachable. Returns whether it is reachable.
 bool connection_pool_reconnect(ConnectionPool *pool);

@@ -15,7 +15,7 @@ typedef struct {
     const char *prepared[PG_CONNECTION_MAX_STATEMENTS];
 } PgConnection;
 
-// One statement, which is its own transaction.
+// One statement.
 typedef struct {
     const char *sql;                      // a constant: its address is the cache key
     const char *values[QUERY_MAX_VALUES]; // up to the first NULL

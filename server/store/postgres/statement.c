@@ -10,6 +10,8 @@ const char STATEMENT_HEAD[] =
     "  (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint + tableoid::bigint "
     "FROM steppool_executors WHERE id = $1";
 
+const char STATEMENT_LOCK[] = "SELECT FROM steppool_executors WHERE id = $1 FOR NO KEY UPDATE";
+
 // A page ends after 256 rows, or with the row that takes it past 16 KiB.
 const char STATEMENT_PAGE[] =
     "SELECT page.version, hash, commands FROM steppool_executors head LEFT JOIN LATERAL ("

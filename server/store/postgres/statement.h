@@ -1,5 +1,6 @@
 // The SQL statements of the store, and functions that write their parameters as text. Each change
-// is one statement, and each statement is one round trip and one transaction.
+// is one statement, and each statement is one round trip and, unless it follows STATEMENT_LOCK, one
+// transaction.
 #ifndef STEPPOOL_SERVER_STORE_POSTGRES_STATEMENT_H
 #define STEPPOOL_SERVER_STORE_POSTGRES_STATEMENT_H
 
@@ -7,6 +8,9 @@
 
 // For an id, gives incarnation, version, rules_version, config and epoch, or nothing.
 extern const char STATEMENT_HEAD[];
+
+// Locks the row of an id, if it has one, until the transaction ends.
+extern const char STATEMENT_LOCK[];
 
 // The next four begin with a revision: id, incarnation, version.
 

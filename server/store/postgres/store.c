@@ -38,7 +38,8 @@ static StoreStatus find(Store *store, Query query, QueryResult *result) {
     return PQntuples(result->rows) == 0 ? STORE_ABSENT : STORE_OK;
 }
 
-// `reached` is how far the reader has come. No connection is held during a callback.
+// `reached` is how far the reader has come. Unless the thread has a lock, no connection is held
+// during a callback.
 static StoreStatus deliver_rows(Store *store, Revision reached, int64_t last_version,
                                 StoreReader *reader) {
     StoreStatus status = STORE_OK;
@@ -83,7 +84,13 @@ static StoreStatus read_executor(Store *store, Revision known, StoreReader *read
 // `id` is what the change concerns, or NULL if that could be anything.
 static StoreStatus run_change(Store *store, const Query *query, const char *id,
                               QueryResult *result) {
-    *result = connection_pool_run(&postgres_of(store)->pool, query);
+    ConnectionPool *pool = &postgres_of(store)->pool;
+    *result = connection_pool_run(pool, query);
+    QueryResult commit = connection_pool_commit(pool); // if this thread holds a lock
+    if (commit.status != QUERY_OK) {
+        PQclear(result->rows);
+        *result = commit;
+    }
     if (result->status == QUERY_OK) {
         return STORE_OK;
     }
@@ -145,6 +152,14 @@ static StoreStatus write_executor(Store *store, const StoreWrite *write) {
     buffer_free(&hashes);
     buffer_free(&commands);
     return status;
+}
+
+static void lock(Store *store, const char *id) {
+    connection_pool_begin(&postgres_of(store)->pool, &(Query){STATEMENT_LOCK, {id}});
+}
+
+static void unlock(Store *store) {
+    connection_pool_commit(&postgres_of(store)->pool);
 }
 
 // With no visitor it is one executor's removal, for which finding nothing is a conflict.
@@ -263,6 +278,8 @@ static Store *start(const char *url) {
     self->store = (Store){.is_shared = true,
                           .read = read_executor,
                           .write = write_executor,
+                          .lock = lock,
+                          .unlock = unlock,
                           .remove = remove_executor,
                           .remove_prefix = remove_prefix,
                           .list = list,
