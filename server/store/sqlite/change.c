@@ -6,6 +6,7 @@
 #include "server/store/sqlite/format.h"
 
 enum { CHECKPOINT_STEP_EXECUTORS = 128 }; // other changes wait a few ms for one step
+enum { SWEEP_STEP_SLOTS = 1024, SWEEP_STEP_CHUNKS = 16 }; // one step fits in a small log
 
 static int refuse(Change *change, StoreStatus status) {
     change->status = status;
@@ -154,10 +155,9 @@ static int move_to_record(Record *record, PendingEntry *entry) {
     return record_update(record, entry->summary, entry->touched_at_millis);
 }
 
-int change_checkpoint(Change *self, Transaction *transaction) {
-    (void)self;
+static int move_to_records(Transaction *transaction, size_t most_executors) {
     PendingAppends *pending = transaction->pending;
-    for (int i = 0; i < CHECKPOINT_STEP_EXECUTORS && pending_first(pending); i++) {
+    for (size_t i = 0; i < most_executors && pending_first(pending); i++) {
         PendingEntry *entry = pending_first(pending);
         int code = move_to_record(&transaction->record, entry);
         pending_remove(pending, entry);
@@ -171,10 +171,25 @@ int change_checkpoint(Change *self, Transaction *transaction) {
     return pending_truncate(pending, transaction->connection);
 }
 
+int change_checkpoint(Change *self, Transaction *transaction) {
+    (void)self;
+    return move_to_records(transaction, CHECKPOINT_STEP_EXECUTORS);
+}
+
+int change_compact(Change *self, Transaction *transaction) {
+    (void)self;
+    int code = pending_delete_rows(transaction->pending, transaction->connection);
+    return sql_failed(code) ? code : move_to_records(transaction, SIZE_MAX);
+}
+
 static int remove_executor(Transaction *transaction, int64_t slot, Revision any) {
     pending_remove(transaction->pending, pending_find(transaction->pending, any));
     transaction->executors--;
-    return record_remove(transaction->connection, slot);
+    int code = record_remove(transaction->connection, slot);
+    if (sql_failed(code) || transaction->is_rescue) {
+        return code;
+    }
+    return record_remove_chunks(transaction->connection, slot);
 }
 
 int change_remove(Change *self, Transaction *transaction) {
@@ -259,4 +274,35 @@ int change_touch(Change *self, Transaction *transaction) {
                        {.number = transaction->now_millis}, {.text = self->touched.ids[i]});
     }
     return code;
+}
+
+int change_sweep(Change *self, Transaction *transaction) {
+    SqlConnection *connection = transaction->connection;
+    for (int i = 0; i < SWEEP_STEP_SLOTS && self->next_slot <= FORMAT_MAX_SLOT; i++) {
+        int code = SQL_RUN(connection,
+                           "SELECT position >> 32, EXISTS (SELECT 1 FROM executors WHERE slot = "
+                           "position >> 32) FROM chunks WHERE position >= ? ORDER BY position",
+                           {.number = format_position(self->next_slot, 0)});
+        if (code != SQLITE_ROW) {
+            self->next_slot = FORMAT_MAX_SLOT + 1;
+            return code;
+        }
+        int64_t slot = sql_number(connection, 0);
+        bool has_record = sql_number(connection, 1);
+        self->next_slot = slot + has_record;
+        if (!has_record) {
+            return SQL_RUN(connection,
+                           "DELETE FROM chunks WHERE position IN (SELECT position FROM chunks "
+                           "WHERE position BETWEEN ? AND ? LIMIT ?)",
+                           {.number = format_position(slot, 0)},
+                           {.number = format_position(slot, FORMAT_MAX_VERSION)},
+                           {.number = SWEEP_STEP_CHUNKS});
+        }
+    }
+    return SQLITE_OK;
+}
+
+bool change_is_removal(const Change *change) {
+    return change->apply == change_remove || change->apply == change_remove_prefix ||
+           change->apply == change_remove_idle;
 }

@@ -14,6 +14,8 @@ typedef struct {
     PendingAppends *pending;
     int64_t now_millis;
     int64_t executors;
+    // The disk is full, so write as few pages as possible: removals leave their chunks behind.
+    bool is_rescue;
     Record record; // the one that is being worked on
 } Transaction;
 
@@ -27,6 +29,7 @@ struct Change {
         Revision expected;
         const char *prefix;
         int64_t idle_millis;
+        int64_t next_slot; // where a sweep goes on; past FORMAT_MAX_SLOT when it is over
         struct {
             const char *const *ids;
             size_t count;
@@ -44,9 +47,15 @@ struct Change {
 int change_write(Change *self, Transaction *transaction);
 // Moves some pending appends into their records. Empties `recent` when none is left.
 int change_checkpoint(Change *self, Transaction *transaction);
+// A whole checkpoint that empties the table first, so that the records can use its pages.
+int change_compact(Change *self, Transaction *transaction);
 int change_remove(Change *self, Transaction *transaction);
 int change_remove_prefix(Change *self, Transaction *transaction);
 int change_remove_idle(Change *self, Transaction *transaction);
 int change_touch(Change *self, Transaction *transaction);
+// Deletes a few of the chunks that have no record, and moves `next_slot` on.
+int change_sweep(Change *self, Transaction *transaction);
+
+bool change_is_removal(const Change *change);
 
 #endif

@@ -2,21 +2,25 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "server/store/sqlite/format.h"
+#include "server/store/sqlite/log_check.h"
 #include "server/store/sqlite/pending.h"
 
-enum { FULL_CHECK_BYTES = 4 << 20, SMALLEST_PAGE_BYTES = 512 };
+enum { FULL_CHECK_BYTES = 4 << 20, SMALLEST_PAGE_BYTES = 512, LOG_ROOM_BYTES = 512 << 10 };
 
 static const char FOREIGN[] = "it is not a steppool data file";
 static const char NEWER[] = "a newer release of steppool wrote it";
-static const char DAMAGED[] = "it is damaged; restore it from a backup";
+static const char DAMAGED[] =
+    "it is damaged, or was moved without its -wal file; put that back, or restore a backup";
 
 static const char *explain(int code) {
     switch (sql_primary_code(code)) {
@@ -32,15 +36,14 @@ static const char *explain(int code) {
 // Opens the file without changing its folder. Even a read-only connection creates or rewrites the
 // -wal and -shm files. An immutable one does not, but it ignores a log that a crash has left. So if
 // there is a log, the file is opened with no locks and with a private index of the log.
-static int open_for_inspection(SqlConnection *connection, const char *path) {
-    char log_path[PATH_MAX + sizeof "-wal"];
-    snprintf(log_path, sizeof log_path, "%s-wal", path);
+static int open_for_inspection(SqlConnection *connection, const DataFile *file) {
+    bool has_log = access(file->log_path, F_OK) == 0;
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "file:");
-    for (const char *c = path; *c; c++) {
+    for (const char *c = file->path; *c; c++) {
         sqlite3_str_appendf(builder, "%%%02X", (unsigned char)*c);
     }
-    sqlite3_str_appendall(builder, access(log_path, F_OK) == 0 ? "?vfs=unix-none" : "?immutable=1");
+    sqlite3_str_appendall(builder, has_log ? "?vfs=unix-none" : "?immutable=1");
     char *uri = sqlite3_str_finish(builder);
     int code =
         uri ? sql_open(connection, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI) : SQLITE_NOMEM;
@@ -144,6 +147,18 @@ static bool has_sqlite_header(int descriptor) {
            memcmp(start, MAGIC, sizeof start) == 0;
 }
 
+static const char *check_log(DataFile *file) {
+    int64_t intact_bytes;
+    if (!log_check_hides_commits(file->log_path, &intact_bytes)) {
+        return NULL;
+    }
+    snprintf(file->refusal, sizeof file->refusal,
+             "its -wal file is damaged, and the changes after the damage would be lost; restore a "
+             "backup, or give them up by running truncate -s %" PRId64 " on the -wal file",
+             intact_bytes);
+    return file->refusal;
+}
+
 static const char *inspect(DataFile *file, const char *path) {
     // SQLite does not use flock, so this lock stops other servers but allows backups.
     if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0) {
@@ -153,6 +168,8 @@ static const char *inspect(DataFile *file, const char *path) {
     if (fstat(file->descriptor, &status) != 0 || !realpath(path, file->path)) {
         return strerror(errno);
     }
+    file->identity = status;
+    snprintf(file->log_path, sizeof file->log_path, "%s-wal", file->path);
     if (!S_ISREG(status.st_mode)) {
         return "it is not a regular file";
     }
@@ -165,10 +182,13 @@ static const char *inspect(DataFile *file, const char *path) {
     if (status.st_size < SMALLEST_PAGE_BYTES) {
         return DAMAGED;
     }
+    const char *refusal = check_log(file);
+    if (refusal) {
+        return refusal;
+    }
     SqlConnection connection = {0};
-    int code = open_for_inspection(&connection, file->path);
-    const char *refusal =
-        sql_failed(code) ? explain(code) : check_contents(file, &connection, status.st_size);
+    int code = open_for_inspection(&connection, file);
+    refusal = sql_failed(code) ? explain(code) : check_contents(file, &connection, status.st_size);
     sql_close(&connection);
     return refusal;
 }
@@ -184,6 +204,55 @@ const char *data_file_claim(DataFile *file, const char *path) {
         data_file_release(file);
     }
     return refusal;
+}
+
+void data_file_note_log(DataFile *file) {
+    stat(file->log_path, &file->log_identity);
+}
+
+static bool leads_to(const char *path, const struct stat *identity) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == identity->st_dev &&
+           status.st_ino == identity->st_ino;
+}
+
+bool data_file_is_in_place(const DataFile *file) {
+    return leads_to(file->path, &file->identity);
+}
+
+bool data_file_log_is_in_place(const DataFile *file) {
+    return leads_to(file->log_path, &file->log_identity);
+}
+
+int64_t data_file_log_bytes(const DataFile *file) {
+    struct stat status;
+    return stat(file->log_path, &status) == 0 ? status.st_size : 0;
+}
+
+// The log's own space counts, because it is used again after each WAL checkpoint. Some file systems
+// report no size at all.
+static bool leaves_room_for_log(const DataFile *file, int64_t bytes) {
+    struct statvfs disk;
+    if (fstatvfs(file->descriptor, &disk) != 0 || disk.f_blocks == 0) {
+        return true;
+    }
+    int64_t left = (int64_t)(disk.f_bavail * disk.f_frsize) - bytes;
+    return left >= LOG_ROOM_BYTES ||
+           (left >= 0 && left + data_file_log_bytes(file) >= LOG_ROOM_BYTES);
+}
+
+// A file system that cannot reserve space is no reason to refuse a change.
+bool data_file_reserve(const DataFile *file, int64_t from_bytes, int64_t to_bytes) {
+    struct rlimit file_size;
+    if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && (rlim_t)to_bytes > file_size.rlim_cur) {
+        return false;
+    }
+    if (!leaves_room_for_log(file, to_bytes - from_bytes)) {
+        return false;
+    }
+    int result =
+        fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, from_bytes, to_bytes - from_bytes);
+    return result == 0 || (errno != ENOSPC && errno != EDQUOT && errno != EFBIG);
 }
 
 void data_file_release(DataFile *file) {

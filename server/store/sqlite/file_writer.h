@@ -5,6 +5,9 @@
 //
 // There are two kinds of checkpoint. A plain "checkpoint" moves pending appends into their records
 // (see pending.h). A "WAL checkpoint" is SQLite's, and moves its write-ahead log into the file.
+//
+// A commit first reserves the space that its pages will take in the file. So a WAL checkpoint works
+// even on a full disk, and the log's space can then be used again, for deletions.
 #ifndef STEPPOOL_SERVER_STORE_SQLITE_FILE_WRITER_H
 #define STEPPOOL_SERVER_STORE_SQLITE_FILE_WRITER_H
 
@@ -17,6 +20,7 @@
 STAILQ_HEAD(Changes, Change);
 
 typedef struct {
+    DataFile *file;
     Health *health;
     atomic_uint_fast64_t *commits;
     _Atomic int64_t executors;
@@ -27,11 +31,16 @@ typedef struct {
     PendingAppends pending;
     int64_t next_checkpoint_micros; // when to retry after a failed checkpoint
     bool log_is_suspect;            // a sync failed, so the log on disk may be incomplete
+    bool is_misplaced;              // the file or its log is not at its path
+    bool is_out_of_space;           // the last failure was for lack of disk space
+    int64_t page_bytes;
+    int64_t reserved_bytes; // the file can grow to this size
+    int64_t sweep_slot;     // where to look next for chunks that have no record
 } FileWriter;
 
 // Sets up a blank file, or upgrades an older one. Returns a SQLite code; close the writer even
 // after a failure.
-int file_writer_open(FileWriter *writer, const DataFile *file, Health *health,
+int file_writer_open(FileWriter *writer, DataFile *file, Health *health,
                      atomic_uint_fast64_t *commits);
 void file_writer_close(FileWriter *writer);
 

@@ -121,13 +121,14 @@ int pending_append(PendingAppends *pending, SqlConnection *connection, const App
     return add_to_memory(pending, append, true);
 }
 
+int pending_delete_rows(const PendingAppends *pending, SqlConnection *connection) {
+    return pending->first_seq == 0 ? SQLITE_OK : sql_run(connection, "DELETE FROM recent", NULL, 0);
+}
+
 int pending_truncate(PendingAppends *pending, SqlConnection *connection) {
-    bool has_rows = pending->first_seq != 0;
+    int code = pending_delete_rows(pending, connection);
     pending_reset(pending);
-    if (!has_rows) {
-        return SQLITE_OK;
-    }
-    return sql_run(connection, "DELETE FROM recent", NULL, 0);
+    return code;
 }
 
 // The checksum includes the expected seq, so it also detects a missing row.

@@ -59,6 +59,9 @@ void pending_reset(PendingAppends *pending);
 int pending_append(PendingAppends *pending, SqlConnection *connection, const Append *append);
 int pending_truncate(PendingAppends *pending, SqlConnection *connection);
 
+// Empties only the table. pending_truncate must follow in the same transaction.
+int pending_delete_rows(const PendingAppends *pending, SqlConnection *connection);
+
 // Each of these returns NULL if there is no such entry.
 PendingEntry *pending_first(PendingAppends *pending);
 PendingEntry *pending_find(PendingAppends *pending, Revision any);

@@ -14,8 +14,11 @@ int record_start(Record *record, Revision revision) {
     record->revision = revision;
     for (int64_t slot = format_first_slot(revision.incarnation);;
          slot = (slot + 1) & FORMAT_MAX_SLOT) {
-        int code =
-            SQL_RUN(record->connection, "SELECT 1 FROM executors WHERE slot = ?", {.number = slot});
+        int code = SQL_RUN(record->connection,
+                           "SELECT 1 FROM executors WHERE slot = ? UNION ALL "
+                           "SELECT 1 FROM chunks WHERE position BETWEEN ? AND ?",
+                           {.number = slot}, {.number = format_position(slot, 0)},
+                           {.number = format_position(slot, FORMAT_MAX_VERSION)});
         if (code != SQLITE_ROW) {
             record->slot = slot;
             start_tail(record);
@@ -101,9 +104,10 @@ int record_remove(SqlConnection *connection, int64_t slot) {
     if (sql_failed(code)) {
         return code;
     }
-    if (sqlite3_changes(connection->db) != 1) {
-        return SQLITE_CORRUPT_INDEX;
-    }
+    return sqlite3_changes(connection->db) == 1 ? code : SQLITE_CORRUPT_INDEX;
+}
+
+int record_remove_chunks(SqlConnection *connection, int64_t slot) {
     return SQL_RUN(connection, "DELETE FROM chunks WHERE position BETWEEN ? AND ?",
                    {.number = format_position(slot, 0)},
                    {.number = format_position(slot, FORMAT_MAX_VERSION)});

@@ -29,6 +29,8 @@ int record_add_row(Record *record, const StoredRow *row);
 int record_insert(Record *record, const StoreWrite *creation, int64_t touched_at_millis);
 int record_update(Record *record, const char *summary, int64_t touched_at_millis);
 
+// Leaves the record's chunks, which no read can reach without it.
 int record_remove(SqlConnection *connection, int64_t slot);
+int record_remove_chunks(SqlConnection *connection, int64_t slot);
 
 #endif

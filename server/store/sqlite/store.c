@@ -104,6 +104,12 @@ static void close_store(Store *store) {
     file_writer_checkpoint_all(&self->writer); // so that later damage affects one executor only
     file_reader_close(&self->reader);
     file_writer_close(&self->writer);
+    if (data_file_log_bytes(&self->file) > 0) {
+        log_error("KEEP %s: it holds acknowledged changes that could not be moved into the data "
+                  "file, because the disk is full or failing, or another program has the file "
+                  "open. Move or copy the two files only together",
+                  self->file.log_path);
+    }
     data_file_release(&self->file);
     free(self);
 }
