@@ -13,6 +13,8 @@ info:
     - The server takes a little more than these schemas say: `null` for an absent field, `3.0` for
       3, and enum values in any letter case.
     - `HEAD` works wherever `GET` does.
+    - Some routes can also answer in CSV or as server-sent events. Those forms, which `Accept` must
+      ask for, are under `x-content-by-accept`, so that a generated client's reply type is the JSON.
 servers:
   - url: http://localhost:8080
 security:
@@ -747,6 +749,7 @@ paths:
                   - {seq: 2, step: 0, type: STARTED, threadName: a, taskId: t1}
                   - {seq: 3, step: 0, type: QUEUED, taskId: t2}
                 next: 3
+          x-content-by-accept:
             text/event-stream:
               schema:
                 description: The `data` of one message, which is unnamed, `version` or `deleted`.
@@ -810,8 +813,8 @@ paths:
       summary: Put a workload through every combination of settings
       description: |
         Nothing is stored, and the same request gives the same bytes. A body that does not begin
-        with `{` is a trace. Its settings go in the query, with commas for lists; beside JSON, the
-        query takes only `series` and `pretty`.
+        with `{` is a trace. Its settings go in the query, and a list is `a=1,2` or `a=1&a=2`;
+        beside JSON, the query takes only `series` and `pretty`.
 
         One request may have 1,000 runs, 10,000,000 tasks in a run, and 10^9 tasks in all. With
         `Accept: text/event-stream`, `progress` messages come before one `result` or `error`.
@@ -932,6 +935,7 @@ paths:
                 assumptions:
                   - "Durations do not depend on load: no CPU, lock or database limit is modelled."
                 warnings: []
+          x-content-by-accept:
             text/csv:
               schema:
                 description: |
@@ -1100,6 +1104,7 @@ paths:
                 assumptions:
                   - "Durations do not depend on load: no CPU, lock or database limit is modelled."
                 warnings: []
+          x-content-by-accept:
             text/event-stream:
               schema:
                 description: The `data` of one message, which is `progress`, `result` or `error`.
@@ -1135,6 +1140,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/ScenarioReply"}
+          x-content-by-accept:
             text/csv:
               schema: {$ref: "#/components/schemas/ScenarioTable"}
             text/event-stream:
@@ -1168,6 +1174,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/CapacityReply"}
+          x-content-by-accept:
             text/csv:
               schema: {$ref: "#/components/schemas/ScenarioTable"}
             text/event-stream:
@@ -1202,6 +1209,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/TuneReply"}
+          x-content-by-accept:
             text/csv:
               schema: {$ref: "#/components/schemas/ScenarioTable"}
             text/event-stream:
@@ -1236,6 +1244,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/RemediesReply"}
+          x-content-by-accept:
             text/csv:
               schema: {$ref: "#/components/schemas/ScenarioTable"}
             text/event-stream:
@@ -1562,7 +1571,7 @@ components:
               web: {task: order, arrivals: {distribution: POISSON, ratePerSecond: 70}}
             objective: {p99ResponseMillis: 400}
         application/yaml:
-          schema: {type: string, description: The same document as text.}
+          schema: {type: string, description: "The same document as text, bare or as one JSON string."}
     Creation:
       required: true
       content:
@@ -2742,7 +2751,8 @@ components:
     Trace:
       description: |
         A result file of JMeter, k6 or hey, an Azure Functions trace, an access log, or any table
-        with times and durations. Up to 2 GiB.
+        with times and durations. Up to 2 GiB as it is, or 16 MiB as one JSON string, which is how
+        generated clients send it.
       type: string
     SimulationRequest:
       type: object

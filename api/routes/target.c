@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "api/routes/routes.h"
+#include "api/study/question.h"
 
 // The longest path is /executors/{id}/tasks/{taskId}/complete, and its item is the task.
 enum { MAX_SEGMENTS = 5, ITEM_SEGMENT = 3 };
@@ -108,6 +109,23 @@ static char *unescape_query(char *text) {
     return unescape(text);
 }
 
+static bool continues_list(const Request *request, const char *name) {
+    const QuestionType *type = request->route ? request->route->question : NULL;
+    if (!type || !type->takes_list || request->parameter_count == 0) {
+        return false;
+    }
+    // An empty value may be the end of its name's own text.
+    const Parameter *last = &request->parameters[request->parameter_count - 1];
+    return last->value[0] != '\0' && strcmp(name, last->name) == 0 && type->takes_list(name);
+}
+
+// Generated clients write the list a=1,2 as a=1&a=2. The repeated name leaves room to join them.
+static void extend_list(Parameter *list, const char *value) {
+    char *end = strchr(list->value, '\0');
+    *end = ',';
+    memmove(end + 1, value, strlen(value) + 1);
+}
+
 // The first two kinds of parameter belong to no endpoint.
 static void take_parameter(Request *request, const char *name, char *value, Problem *problem) {
     static const Field PRETTY = {.name = "pretty", .type = FIELD_BOOLEAN};
@@ -118,6 +136,8 @@ static void take_parameter(Request *request, const char *name, char *value, Prob
     } else if (strcmp(name, "access_token") == 0 && request->route &&
                request->route->access == ACCESS_TOKEN_IN_QUERY) {
         request->access_token = unescape(value); // a token has no spaces, and may well have a +
+    } else if (continues_list(request, name)) {
+        extend_list(&request->parameters[request->parameter_count - 1], unescape_query(value));
     } else if (request->parameter_count == MAX_QUERY_PARAMETERS) {
         problem_set(problem, PROBLEM_INVALID, NULL, "The query has more than %d parameters.",
                     MAX_QUERY_PARAMETERS);

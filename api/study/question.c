@@ -37,10 +37,37 @@ bool question_add_input(Question *question, const char *bytes, size_t length, Pr
     return true;
 }
 
+static bool begins_with_quote(const Question *question) {
+    const Buffer *input = &question->input;
+    return input->length == question->input_bytes && input->length > 0 && input->bytes[0] == '"';
+}
+
 bool question_has_piece(Question *question) {
-    const QuestionType *type = question->type;
-    return type->is_streamed && type->is_streamed(question) &&
-           question->input.length >= PIECE_BYTES;
+    const Buffer *input = &question->input;
+    if (!question->type->is_streamed || input->length < PIECE_BYTES) {
+        return false;
+    }
+    // A table's first cell may be quoted too, but a JSON string has no line break in it.
+    bool may_be_string = begins_with_quote(question) && !memchr(input->bytes, '\n', PIECE_BYTES) &&
+                         !memchr(input->bytes, '\r', PIECE_BYTES);
+    return !may_be_string && question->type->is_streamed(question);
+}
+
+// A generated client sends text as one JSON string. Other input is left as it is.
+static bool unwrap_json_string(Question *question, Problem *problem) {
+    Buffer *input = &question->input;
+    Document document = {.allocator = question->allocator};
+    Problem fault = {0};
+    if (document_parse(&document, input->bytes, input->length, &fault)) {
+        question->input_bytes = input->length = json_string_length(document.root); // never longer
+        memcpy(input->bytes, json_string_value(document.root), input->length);
+    }
+    document_free(&document);
+    if (fault.code && fault.code != PROBLEM_MALFORMED) {
+        *problem = fault;
+        return false;
+    }
+    return true;
 }
 
 bool question_read_piece(Question *question, Problem *problem) {
@@ -50,7 +77,8 @@ bool question_read_piece(Question *question, Problem *problem) {
 }
 
 bool question_read_end(Question *question, Problem *problem) {
-    bool is_read = question->type->read_end(question, problem);
+    bool is_read = (!begins_with_quote(question) || unwrap_json_string(question, problem)) &&
+                   question->type->read_end(question, problem);
     buffer_free(&question->input);
     return is_read;
 }

@@ -33,6 +33,7 @@ typedef struct {
 struct QuestionType {
     size_t size; // of the type's own struct, which begins zeroed
     bool has_csv;
+    bool (*takes_list)(const char *parameter); // optional; a list has commas between its values
     void (*init)(Question *question);
     // Optional, and quick: whether the input so far is of a kind that is read piece by piece.
     bool (*is_streamed)(Question *question);

@@ -163,5 +163,6 @@ static void destroy(Question *question) {
     .read_end = read_end, .work = &STUDY_WORK, .explain_failure = explain_failure,                 \
     .write_answer = write_answer, .destroy = destroy
 
-const QuestionType QUESTION_SIMULATE = {POOL_QUESTION, .init = init_sweep, .has_csv = true};
+const QuestionType QUESTION_SIMULATE = {POOL_QUESTION, .init = init_sweep, .has_csv = true,
+                                        .takes_list = settings_is_axis};
 const QuestionType QUESTION_SIZE = {POOL_QUESTION, .init = init_sizing};

@@ -45,6 +45,15 @@ const char *settings_axis_name(size_t axis) {
     return SETTINGS[axis].name;
 }
 
+bool settings_is_axis(const char *name) {
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        if (strcmp(name, settings_axis_name(axis)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *settings_limit_name(Violation violation) {
     static const size_t LIMITS[VIOLATION_COUNT] = {
         [VIOLATION_LOST_FRACTION] = LOST_FRACTION,

@@ -36,6 +36,7 @@ extern const Field SEED_FIELD;
 enum { DEFAULT_SEED = 1 };
 
 const char *settings_axis_name(size_t axis);
+bool settings_is_axis(const char *name);
 
 // The name of the limit that a violation breaks.
 const char *settings_limit_name(Violation violation);

@@ -146,7 +146,8 @@ def check_reply(method, target, status, headers, body):
 
     if "content" in response:
         media_type = headers.get("content-type", "").partition(";")[0]
-        contents = {key.partition(";")[0]: value for key, value in response["content"].items()}
+        offered = response["content"] | response.get("x-content-by-accept", {})
+        contents = {key.partition(";")[0]: value for key, value in offered.items()}
         assert media_type in contents, f"{where} has the undocumented type {media_type!r}"
         if method != "HEAD":
             check_body(contents[media_type], media_type, status, body, where)

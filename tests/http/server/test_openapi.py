@@ -31,6 +31,13 @@ def test_an_operation_has_examples_that_fit_their_schemas(operation):
         contract.check_value(node["schema"], node["example"], "an example")
 
 
+def test_a_json_reply_has_no_other_type_in_a_generated_client():
+    """A generator would make a union of them, in which no field can be read."""
+    for operation in contract.OPERATIONS:
+        types = list(success(operation)[1].get("content", {}))
+        assert "application/json" not in types or len(types) == 1, operation["operationId"]
+
+
 # Examples show the `demo` executor, but for these.
 OTHER_POOLS = {"putExecutor", "prestartCoreThreads", "getExecutorMetrics"}
 
