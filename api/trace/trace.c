@@ -245,7 +245,10 @@ bool trace_is_web_traffic(const TraceReader *reader) {
 
 Saturation trace_saturation(const TraceReader *reader) {
     assert(is_finished(reader));
-    return reader->saturation;
+    Saturation saturation = reader->saturation;
+    saturation.is_filtered =
+        reader->options.where_column.length > 0 && reader->parser.filtered_rows > 0;
+    return saturation;
 }
 
 void trace_close(TraceReader *reader) {

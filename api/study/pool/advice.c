@@ -99,14 +99,23 @@ static void add_other_limits(Buffer *text, const Study *study, const SizeChoice 
                      "scenario can check that.");
 }
 
+static void add_doubt_of_recording(Buffer *text, Saturation saturation) {
+    if (saturation.verdict == SATURATION_UNKNOWN) {
+        buffer_add(text, " Stamps this coarse cannot tell whether the recorded pool was full; if "
+                         "it was, this size is only a lower bound.");
+    } else if (saturation.is_filtered) {
+        buffer_add(text, " A part of the rows cannot tell whether the recorded pool was full, so "
+                         "ask once with all of that pool's rows.");
+    }
+}
+
 void advice_write(Buffer *out, const Plan *plan) {
     SizeChoice choice = choice_of_size(plan);
     json_write_real(out, "threadsToDeploy", choice.threads > 0 ? (double)choice.threads : NAN);
     Buffer text = {.allocator = out->allocator};
     add_size_to_deploy(&text, &plan->study, &choice);
-    if (choice.threads > 0 && plan_saturation(plan).verdict == SATURATION_UNKNOWN) {
-        buffer_add(&text, " Whole-second stamps cannot tell whether the recorded pool was full; if "
-                          "it was, this size is only a lower bound.");
+    if (choice.threads > 0) {
+        add_doubt_of_recording(&text, plan_saturation(plan));
     }
     add_other_limits(&text, &plan->study, &choice);
     json_write_and_free(out, "advice", &text);

@@ -18,6 +18,7 @@ typedef struct {
     // For SATURATION_FOUND: the limit, and the share of the tasks that start at it.
     int64_t concurrency;
     double share;
+    bool is_filtered; // by "where", which hides a limit that the other rows shared
 } Saturation;
 
 // `is_scattered` says that coarse stamps were replaced by random ones. Returns false when memory

@@ -2,6 +2,7 @@
 
 import gzip
 import pathlib
+import random
 
 import pytest
 from building import warning_codes
@@ -60,6 +61,35 @@ def test_a_full_pool_is_found_at_any_size(api, threads, is_rush):
     assert f"about {threads}," in saturation_of(size_trace(api, logged(tasks)))
 
 
+def rush(seconds, begin=20, end=25):
+    return arrivals(1, lambda second: 400 if begin < second < end else 40, seconds, lognormal)
+
+
+FAINT_SIGNS = {
+    "one second in ten minutes": lambda: logged(behind_pool(rush(600, 50, 51), 8)),
+    "threads pause between tasks": lambda: logged(behind_pool(rush(60), 8, 8)),
+    "stamps of 10 ms": lambda: logged(behind_pool(rush(60), 8), 10),
+    "tasks of 5 ms": lambda: logged(behind_pool([(at / 10, ms / 10) for at, ms in rush(60)], 8)),
+}
+
+
+@pytest.mark.parametrize("case", FAINT_SIGNS)
+def test_a_full_pool_is_found_where_its_signs_are_faint(api, case):
+    assert saturation_of(size_trace(api, FAINT_SIGNS[case]()))
+
+
+@pytest.mark.parametrize("rate", [0.2, 1, 5])
+@pytest.mark.parametrize("requests", [3, 20])
+def test_browsers_that_send_in_turn_raise_no_doubt(api, rate, requests):
+    rng = random.Random(1)
+    tasks = []
+    for at, _ in arrivals(1, lambda _: rate, int(6000 / requests / rate)):
+        for _ in range(requests):
+            tasks.append((at, lognormal(rng, 0)))
+            at += tasks[-1][1] + 1
+    assert not saturation_of(size_trace(api, logged(tasks)))
+
+
 @pytest.mark.parametrize("users", [1, 5, 100])
 def test_a_load_test_with_fixed_users_is_found(api, users):
     assert f"about {users}," in saturation_of(size_trace(api, logged(fixed_users(1, users, 3000))))
@@ -83,3 +113,15 @@ def test_whole_seconds_cannot_tell(api, spread):
     reply = size_trace(api, logged(tasks, 1000), spread=spread)
     assert "TRACE_SATURATED" not in warning_codes(reply)
     assert "cannot tell whether the recorded pool was full" in reply["advice"]
+
+
+def test_milliseconds_cannot_tell_for_tasks_that_are_as_short(api):
+    tasks = behind_pool([(at / 30, ms / 30) for at, ms in rush(60)], 8)
+    assert "cannot tell whether the recorded" in size_trace(api, logged(tasks))["advice"]
+
+
+def test_a_part_of_the_rows_cannot_tell(api):
+    rng = random.Random(1)
+    rows = [f"{at},{ms},{rng.choice('ab')}\n" for at, ms in behind_pool(rush(60), 8)]
+    reply = size_trace(api, "start_ms,duration_ms,kind\n" + "".join(rows), where="kind:a")
+    assert "all of that pool's rows" in reply["advice"]

@@ -26,13 +26,13 @@ def arrivals(seed, rate_at, seconds, duration=exponential, factor=1):
     return tasks
 
 
-def behind_pool(tasks, threads):
+def behind_pool(tasks, threads, pause_millis=0.05):
     """The tasks as a pool logs them, if its clock starts when a thread takes the task."""
     free_at = [0] * threads
     logged = []
     for arrival, duration in tasks:
         start = max(arrival, free_at[0])
-        heapq.heapreplace(free_at, start + duration + 0.05)
+        heapq.heapreplace(free_at, start + duration + pause_millis)
         logged.append((start, duration))
     return logged
 
