@@ -3203,7 +3203,7 @@ components:
             traffic ends.
             `LASTING_LOAD_ASSUMED`: one thread fewer meets the limits too, but is overloaded.
             `QUEUES_BEFORE_GROWING`: tasks wait in a `JDK` pool's queue while it could have grown.
-            `UNSTABLE_ANSWER`: other seeds need quite different sizes.
+            `UNSTABLE_ANSWER`: other seeds need quite different sizes, or miss what this run meets.
             `TRACE_SATURATED`: the trace is of a full pool or of fixed users, and hides queueing.
             `DURATIONS_INCLUDE_WAIT`: the trace holds latencies that a client saw.
             `FAILED_ROWS`: failed requests are included.

@@ -53,6 +53,9 @@ typedef struct {
     double mean_pool_size;
     double mean_queue_size;
     double utilization;
+    // Of the other seeds that a study tried, because this run meets its objective.
+    int other_seeds;
+    int missing_seeds;
 } RunResult;
 
 // Rejected, discarded or dropped.

@@ -117,6 +117,20 @@ static SimStatus begin_timeline(StudyPart *part, RunResult *result, size_t place
     return begin_run(part, &setup, result);
 }
 
+// A run that meets the objective is repeated with the next seeds, in case it was lucky.
+static SimStatus try_next_seed(StudyPart *part, const RunResult *result) {
+    const Study *study = part->study;
+    const RunConfig *run_config = &result->setup.run_config;
+    if (!study->has_objective || objective_misses(&study->objective, result).count > 0 ||
+        part->workload.seed - study->workload.seed ==
+            seeds_worth_trying(&study->workload, run_config->scale)) {
+        return SIM_FINISHED;
+    }
+    part->workload.seed++;
+    RunSetup setup = objective_run_setup(&study->objective, run_config);
+    return begin_run(part, &setup, NULL);
+}
+
 static SimStatus continue_sweep(StudyPart *part) {
     size_t place = place_of(part);
     RunResult *result = &part->study->runs[place];
@@ -127,7 +141,8 @@ static SimStatus continue_sweep(StudyPart *part) {
         }
         return begin_run(part, &setup, result);
     }
-    return lacks_timeline(part->study, result) ? begin_timeline(part, result, place) : SIM_FINISHED;
+    return lacks_timeline(part->study, result) ? begin_timeline(part, result, place)
+                                               : try_next_seed(part, result);
 }
 
 static SimStatus continue_search(StudyPart *part) {
@@ -174,7 +189,19 @@ static SimStatus advance_measuring(StudyPart *part) {
 static SimStatus advance_run(StudyPart *part) {
     RunResult tried;
     SimStatus status = run_advance(&part->run, part->result ? part->result : &tried);
-    if (status == SIM_FINISHED && !part->result) {
+    if (part->result || status == SIM_UNFINISHED || status == SIM_OUT_OF_MEMORY) {
+        return status;
+    }
+    if (part->study->kind == STUDY_SWEEP) {
+        // Another seed may draw no task, or one that is too long. It then counts for nothing.
+        RunResult *own = &part->study->runs[place_of(part)];
+        bool has_run = status == SIM_FINISHED;
+        own->other_seeds += has_run;
+        own->missing_seeds +=
+            has_run && objective_misses(&part->study->objective, &tried).count > 0;
+        return SIM_FINISHED;
+    }
+    if (status == SIM_FINISHED) {
         search_record(search_of(part), &tried);
     }
     return status;
@@ -217,6 +244,9 @@ double study_part_progress(const StudyPart *part) {
         const Search *search =
             seed_offset(part) > 0 ? &part->seed_search : &part->study->searches[place_of(part)];
         passes += part->passes_done + search_runs_left(search);
+    } else if (part->study->has_objective) {
+        passes += (double)seeds_worth_trying(&part->workload,
+                                             part->study->run_configs[place_of(part)].scale);
     }
     return (part->passes_done + run_progress(&part->run)) / passes;
 }

@@ -59,6 +59,18 @@ static size_t end_of_pool(const Study *study, size_t first) {
     return end;
 }
 
+// Meeting the objective by chance is worse than meeting it with any wait.
+static bool is_harder(const RunResult *a, const RunResult *b) {
+    return a->missing_seeds != b->missing_seeds ? a->missing_seeds > b->missing_seeds
+                                                : a->wait.p99_micros > b->wait.p99_micros;
+}
+
+static bool is_better_choice(const RunResult *a, const RunResult *b) {
+    return a->missing_seeds != b->missing_seeds
+               ? a->missing_seeds < b->missing_seeds
+               : a->setup.run_config.config.max_size < b->setup.run_config.config.max_size;
+}
+
 // NULL if any of the runs misses.
 static const RunResult *hardest_passing_run(const Study *study, size_t first, size_t end) {
     const RunResult *hardest = &study->runs[first];
@@ -66,7 +78,7 @@ static const RunResult *hardest_passing_run(const Study *study, size_t first, si
         if (objective_misses(&study->objective, run).count > 0) {
             return NULL;
         }
-        hardest = run->wait.p99_micros > hardest->wait.p99_micros ? run : hardest;
+        hardest = is_harder(run, hardest) ? run : hardest;
     }
     return hardest;
 }
@@ -76,8 +88,7 @@ const RunResult *choice_of_run(const Study *study) {
     for (size_t first = 0, end; study->has_objective && first < study->run_count; first = end) {
         end = end_of_pool(study, first);
         const RunResult *run = hardest_passing_run(study, first, end);
-        if (run && (!best || run->setup.run_config.config.max_size <
-                                 best->setup.run_config.config.max_size)) {
+        if (run && (!best || is_better_choice(run, best))) {
             best = run;
         }
     }
@@ -96,7 +107,7 @@ static bool choose_config(const Plan *plan, Config *config) {
         return end_of_pool(study, 0) == study->run_count;
     }
     const RunResult *run = choice_of_run(study);
-    if (!run || plan_saturation(plan).verdict == SATURATION_FOUND) {
+    if (!run || run->missing_seeds > 0 || plan_saturation(plan).verdict == SATURATION_FOUND) {
         return false;
     }
     *config = run->setup.run_config.config;

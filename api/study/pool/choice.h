@@ -25,8 +25,8 @@ typedef struct {
 
 SizeChoice choice_of_size(const Plan *plan);
 
-// For a sweep: the smallest pool that meets the objective in all its runs, as the run in which it
-// waits longest. NULL if there is none, or no objective.
+// For a sweep: the smallest pool that meets the objective in all its runs, as its hardest run.
+// Pools that miss it with other seeds come last. NULL if there is none, or no objective.
 const RunResult *choice_of_run(const Study *study);
 
 // Writes the member "deploy".

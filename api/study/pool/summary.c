@@ -220,6 +220,14 @@ static void add_remedy(Buffer *text, const RunResult *run, RunMiss miss) {
     }
 }
 
+static void add_luck(Buffer *text, const RunResult *run) {
+    buffer_add(text, ", but partly by chance. With ");
+    add_pool(text, run);
+    buffer_printf(
+        text, ", it misses on %d of the next %d seeds. Try more threads: sizing finds how many.",
+        run->missing_seeds, run->other_seeds);
+}
+
 static void summarize_sweep(Buffer *text, const Plan *plan) {
     const Study *study = &plan->study;
     const RunResult *chosen = choice_of_run(study);
@@ -234,12 +242,20 @@ static void summarize_sweep(Buffer *text, const Plan *plan) {
         add_saturation(text, plan);
         return;
     }
+    if (run->missing_seeds > 0) {
+        add_luck(text, run);
+        return;
+    }
     buffer_add(text, ". ");
     if (study->run_count == 1) {
         buffer_add(text, "With ");
     } else if (study->has_objective) {
-        buffer_add(text, chosen ? "The smallest pool that meets it in all its runs has "
-                                : "No pool meets it in all its runs, and the nearest miss has ");
+        buffer_add(
+            text,
+            !chosen ? "No pool meets it in all its runs, and the nearest miss has "
+            : chosen->other_seeds > 0
+                ? "The smallest pool that meets it in all its runs, and with other seeds, has "
+                : "The smallest pool that meets it in all its runs has ");
     } else {
         buffer_add(text, "The best run has ");
     }

@@ -87,6 +87,12 @@ void study_add_run_warnings(Warnings *warnings, const RunResult *result) {
     if (run_hides_spike(result)) {
         warn_of_spike(warnings, result);
     }
+    if (result->missing_seeds > 0) {
+        warnings_add(warnings, "UNSTABLE_ANSWER",
+                     "This run meets the objective partly by chance: it misses with %d of the next "
+                     "%d seeds. Choose a larger pool, or simulate a longer stretch of traffic.",
+                     result->missing_seeds, result->other_seeds);
+    }
     if (result->counters.events[EVENT_CALLER_RAN] > 0) {
         warnings_add(warnings, "CALLER_RAN",
                      "%" PRIu32 " of %" PRId64

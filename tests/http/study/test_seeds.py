@@ -47,3 +47,25 @@ def test_a_size_that_only_some_seeds_have_is_not_offered(api):
     assert lucky["acrossSeeds"]["threadsIfSlower"][1] is None
     assert lucky["summary"].startswith("No size is sure")
     assert (lucky["threadsToDeploy"], lucky["deploy"]) == (None, [])
+
+
+def judged(api, sizes, seed=3, **query):
+    body = {"pool": {"corePoolSize": sizes}, "objective": {"p99WaitMillis": 100}}
+    return api.post("/simulations", body | {"workload": HEAVY_TAIL | {"seed": seed}}, **query).ok()
+
+
+@pytest.mark.parametrize("query", [{}, {"series": 5}])
+def test_a_run_that_passes_by_luck_says_so(api, query):
+    misses = sum(not judged(api, 73, seed)["runs"][0]["meetsObjective"] for seed in range(4, 12))
+    reply = judged(api, 73, **query)
+    [run] = reply["runs"]
+    assert run["meetsObjective"] and warning_codes(run) == ["UNSTABLE_ANSWER"]
+    assert f"misses on {misses} of the next 8 seeds" in reply["summary"]
+    assert reply["deploy"] == []
+
+
+def test_a_sweep_passes_over_a_lucky_pool(api):
+    reply = judged(api, [40, 73, 120, 150])
+    assert [warning_codes(run) for run in reply["runs"][2:]] == [[], []]
+    assert "and with other seeds, has 120 threads" in reply["summary"]
+    assert "120, 120, 60000L" in reply["deploy"][0]["text"]
