@@ -76,6 +76,9 @@ static bool explain_syntax(const Reader *reader) {
     problem_append(problem, ".");
     if (memmem(reader->text, reader->length, "\n\t", 2)) {
         problem_append(problem, " YAML is indented with spaces, not tabs.");
+    } else if (memmem(reader->text, reader->length, "\u00a0", 2)) {
+        problem_append(problem,
+                       " It has no-break spaces, as text from a web page may: type plain spaces.");
     } else if (reader->text[0] == '@') {
         problem_append(problem, PHRASE_SEND_FILE "%s", "");
     } else if (!memchr(reader->text, '\n', reader->length) && reader->text[0] != '{') {
@@ -100,6 +103,10 @@ static bool is_one_of(const char *text, const char *lower, const char *title, co
     return strcmp(text, lower) == 0 || strcmp(text, title) == 0 || strcmp(text, upper) == 0;
 }
 
+static bool is_digits(const char *text) {
+    return text[0] && !text[strspn(text, "0123456789")];
+}
+
 static json_t *read_scalar(const Reader *reader) {
     const char *text = (const char *)reader->event.data.scalar.value;
     size_t length = reader->event.data.scalar.length;
@@ -111,6 +118,12 @@ static json_t *read_scalar(const Reader *reader) {
     }
     if (is_one_of(text, "true", "True", "TRUE") || is_one_of(text, "false", "False", "FALSE")) {
         return json_boolean(text[0] == 't' || text[0] == 'T');
+    }
+    // YAML's versions disagree on 010, and in [1,000] it is a second item.
+    if (length > 1 && text[0] == '0' && is_digits(text)) {
+        return refuse(
+            reader,
+            "a number starts with 0. Write numbers with no commas and no leading zeros; got", text);
     }
     char *end;
     double number = strtod(text, &end);
@@ -167,6 +180,10 @@ static bool read_member(Reader *reader, json_t *object, int depth) {
     json_t *value = advance(reader) ? read_value(reader, depth + 1) : NULL;
     if (!value) {
         return false;
+    }
+    if (json_is_null(value) && is_digits(json_string_value(key))) {
+        return refuse(reader, "a comma splits a number. Write 1500 or 0.5, with no comma before",
+                      json_string_value(key));
     }
     json_object_set_nocheck(object, json_string_value(key), value);
     return true;

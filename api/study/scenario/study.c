@@ -32,6 +32,7 @@ void scenario_study_destroy(Question *question) {
     ARRAY_FREE(question->allocator, study->parts);
     warnings_free(&study->warnings);
     document_free(&study->document);
+    buffer_free(&study->text);
 }
 
 static json_t *with_settings(json_t *root, json_t *settings, Problem *problem) {
@@ -219,7 +220,7 @@ static bool check_search(ScenarioStudy *study) {
 
 static bool begin(void *context) {
     ScenarioStudy *study = context;
-    const Buffer *text = &study->question.input;
+    const Buffer *text = &study->text;
     study->overrides = json_object();
     if (!read_options(study)) {
         return false;
@@ -250,9 +251,8 @@ static const char *setting_at(json_t *settings, const char *field) {
     return NULL;
 }
 
-// Says where the value at fault was written.
-static void locate_problem(const ScenarioStudy *study, Problem *problem) {
-    const Buffer *text = &study->question.input;
+void scenario_study_locate(const ScenarioStudy *study, Problem *problem) {
+    const Buffer *text = &study->text;
     if (problem->code != PROBLEM_INVALID || problem->line > 0 || !problem->field[0]) {
         return;
     }
@@ -272,10 +272,12 @@ static void locate_problem(const ScenarioStudy *study, Problem *problem) {
 
 bool scenario_study_read(Question *question, Problem *problem) {
     ScenarioStudy *study = (ScenarioStudy *)question;
+    study->text = question->input;
+    question->input = (Buffer){.allocator = study->text.allocator};
     if (document_build(&study->document, begin, study, &study->problem)) {
         return true;
     }
     *problem = study->problem;
-    locate_problem(study, problem);
+    scenario_study_locate(study, problem);
     return false;
 }

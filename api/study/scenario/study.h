@@ -56,6 +56,7 @@ typedef struct {
 struct ScenarioStudy {
     Question question;
     const ScenarioOps *ops;
+    Buffer text; // as it was given, to find the line of a value in
     Document document;
     json_t *root;      // with `overrides` put in
     json_t *overrides; // values by path, from the parameter `set`
@@ -89,6 +90,9 @@ bool scenario_study_read(Question *question, Problem *problem);
 bool scenario_study_explain_failure(const Question *question, SimStatus status, Problem *problem);
 void scenario_study_write(const Question *question, Buffer *out);
 void scenario_study_destroy(Question *question);
+
+// Adds to a problem where the value at fault was written.
+void scenario_study_locate(const ScenarioStudy *study, Problem *problem);
 
 // These are for `start` and `next`.
 

@@ -179,8 +179,9 @@ bool scenario_study_explain_failure(const Question *question, SimStatus status, 
     const ScenarioStudy *study = (const ScenarioStudy *)question;
     switch (status) {
     case SIM_TOO_MANY_EVENTS:
-        return explain_excess(study->parts.items[study->failed_part].variant, &study->excess,
-                              problem);
+        explain_excess(study->parts.items[study->failed_part].variant, &study->excess, problem);
+        scenario_study_locate(study, problem);
+        return false;
     case SIM_NO_TASKS:
         return problem_invalid(problem, "sources",
                                "send no request after the warm-up and before the end, so there is "

@@ -50,7 +50,7 @@ static bool refuse_unknown_kind(json_t *object, Problem *problem) {
     }
     return problem_set(problem, PROBLEM_INVALID, NULL,
                        "a step must have one of waitMillis, computeMillis, hold, call and submit, "
-                       "as in \"- waitMillis: 50\".");
+                       "as in \"- waitMillis: 50\", with a space after the colon.");
 }
 
 static bool find_kind(json_t *object, StepKind *found, Problem *problem) {
