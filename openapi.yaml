@@ -817,7 +817,11 @@ paths:
         beside JSON, the query takes only `series` and `pretty`.
 
         One request may have 1,000 runs, 10,000,000 tasks in a run, and 10^9 tasks in all. With
-        `Accept: text/event-stream`, `progress` messages come before one `result` or `error`.
+        `Accept: text/event-stream`, up to ten `progress` messages a second come before one `result`
+        or `error`; input that is refused before the work starts gets an ordinary HTTP error.
+
+        Runs are ordered as the parameters are, and later ones vary faster. In CSV, nested figures
+        have names such as `waitMillis.p99`, and the last column has the warnings' codes.
       parameters:
         - name: model
           in: query
@@ -2723,7 +2727,7 @@ components:
     LoadFactor:
       description: |
         2 is twice the traffic in the same time; by default 1. It multiplies a generated workload's
-        rates and count, and repeats recorded tasks or picks among them.
+        rates and count, and adds to recorded tasks as `scaling` says, or picks among them.
       type: number
       minimum: 0.001
       maximum: 1000000
@@ -2872,6 +2876,7 @@ components:
         ratePerSecond: {$ref: "#/components/schemas/RatePerSecond"}
         phases: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Phase"}}
     Phase:
+      description: Phases follow each other, and a rate of 0 is a pause.
       type: object
       additionalProperties: false
       required: [ratePerSecond, seconds]
@@ -2964,8 +2969,8 @@ components:
         summary: {$ref: "#/components/schemas/StudySummary"}
         deploy:
           description: |
-            For the smallest pool that meets the objective in all its runs. With no objective, for
-            the only pool. Otherwise empty.
+            For the smallest pool that meets the objective in all its runs, with other seeds too
+            and with no `TRACE_SATURATED`. With no objective, for the only pool. Otherwise empty.
           $ref: "#/components/schemas/Deploy"
         runs: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Run"}}
         workload: {$ref: "#/components/schemas/WorkloadSummary"}
