@@ -37,6 +37,7 @@ SUBMAKE := --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 SOURCES   := $(sort $(shell find core api server -name '*.c'))
 WEB_FILES := $(sort $(filter %.html %.css %.js %.svg,$(wildcard server/web/* server/web/*/*)))
+EXAMPLES  := $(sort $(wildcard docs/scenarios/*.yaml))
 OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCES))) \
              $(BUILD)/obj/assets.o
 LIBRARY   := $(BUILD)/libsteppool.a
@@ -89,9 +90,11 @@ $(BUILD)/obj/%.o: %.c Makefile | libraries
 	@mkdir -p $(@D)
 	@$(COMPILE) $(if $(filter tests/%,$<),,$(TUNING)) $< -o $@
 
-$(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(wildcard $(CHART_JS)) | libraries
+$(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(EXAMPLES) \
+                       $(wildcard $(CHART_JS)) | libraries
 	@mkdir -p $(@D)
 	@.make/embed openapi.yaml=openapi.yaml chart.js='$(CHART_JS)' \
+	  $(foreach file,$(EXAMPLES),examples/$(notdir $(file))=$(file)) \
 	  $(foreach file,$(WEB_FILES),$(file:server/web/%=%)=$(file)) >$(@:.o=.c)
 	@$(COMPILE) $(@:.o=.c) -o $@
 

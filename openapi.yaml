@@ -1262,6 +1262,29 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /scenarios/edit:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: editScenario
+      tags: [Scenarios]
+      summary: Check a scenario, and write settings into its text
+      description: |
+        Runs nothing. The text keeps its comments and its layout. It may have up to 1 MiB. A value
+        that an alias shares cannot be set alone, and gets a 422.
+      parameters:
+        - $ref: "#/components/parameters/Set"
+      requestBody: {$ref: "#/components/requestBodies/Scenario"}
+      responses:
+        "200":
+          description: The scenario with the settings in it, as text and as data.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EditReply"}
+              example: {yaml: "seconds: 60 # …", scenario: {seconds: 60}, warnings: []}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /access:
     get:
       operationId: getAccess
@@ -3553,6 +3576,15 @@ components:
           description: About the answer as a whole, and about its main run.
           type: array
           items: {$ref: "#/components/schemas/ScenarioWarning"}
+    EditReply:
+      type: object
+      additionalProperties: false
+      required: [yaml, scenario, warnings]
+      properties:
+        yaml: {type: string}
+        scenario: {type: object, additionalProperties: true}
+        warnings: {type: array, items: {$ref: "#/components/schemas/ScenarioWarning"}}
+
     RemediesReply:
       type: object
       additionalProperties: false

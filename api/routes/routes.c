@@ -43,6 +43,7 @@ const Route ROUTES[] = {
     {"POST", "/simulations", "simulate", .endpoint = &QUESTION, .question = &QUESTION_SIMULATE},
     {"POST", "/sizing", "sizePool", .endpoint = &QUESTION, .question = &QUESTION_SIZE},
     {"POST", "/scenarios/run", "runScenario", .endpoint = &QUESTION, .question = &QUESTION_RUN},
+    {"POST", "/scenarios/edit", "editScenario", .endpoint = &QUESTION, .question = &QUESTION_EDIT},
     {"POST", "/scenarios/capacity", "findCapacity", .endpoint = &QUESTION,
      .question = &QUESTION_CAPACITY},
     {"POST", "/scenarios/tune", "tuneScenario", .endpoint = &QUESTION, .question = &QUESTION_TUNE},

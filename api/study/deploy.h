@@ -8,6 +8,8 @@
 #include "core/pool/queue.h"
 #include "core/pool/timers.h"
 
+enum { HIKARI_LEAST_TIMEOUT_MILLIS = 250 };
+
 typedef struct {
     const char *name; // NULL for a study's only pool
     Config config;    // legal, and JDK or TOMCAT

@@ -32,6 +32,7 @@ static const char *const STUDIES[] = {
     "POST /sizing?p99WaitMillis=10 " TRACE,
     "POST /scenarios/run?series=2&set=seed=2 " SCENARIO,
     "POST /scenarios/run Accept: text/csv\t" SCENARIO,
+    "POST /scenarios/edit?set=seed=2 " SCENARIO,
     "POST /scenarios/capacity " SCENARIO,
     "POST /scenarios/tune " SCENARIO,
     "POST /scenarios/remedies?set=resources.r.size=2 " SCENARIO,

@@ -7,7 +7,9 @@
 enum { MAX_JOBS = 6 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const TARGETS[] = {"run", "run?series=3", "capacity", "tune", "remedies"};
+    static const char *const TARGETS[] = {
+        "run",  "run?series=3", "capacity",
+        "tune", "remedies",     "edit?set=resources.db.size=3&set=objective.failedFraction=0"};
     Node node;
     node_start(&node, NULL);
     Allocator system = allocator_system();

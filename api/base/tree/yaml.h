@@ -1,5 +1,5 @@
 // Reads YAML, and so JSON too, into the same tree that document_parse makes. Scalars follow the
-// core schema of YAML 1.2, so `no` is text and `010` is ten. Aliases and `<<` work.
+// core schema of YAML 1.2, so `no` is text, but `010` is refused. Aliases and `<<` work.
 #ifndef STEPPOOL_API_BASE_TREE_YAML_H
 #define STEPPOOL_API_BASE_TREE_YAML_H
 
@@ -10,9 +10,5 @@ enum { MAX_YAML_DEPTH = 64, MAX_YAML_ALIASED_VALUES = 1000000 };
 // The value lives in the document, which keeps its own root. Text with no value gives a JSON null.
 // Returns NULL with the problem set.
 json_t *yaml_read(Document *document, const char *text, size_t length, Problem *problem);
-
-// The line, from 1, of the value at a path such as "tasks.a.steps[2]", or else of the nearest value
-// that holds it; 0 if there is none. yaml_read must have accepted the text.
-int yaml_find_line(const char *text, size_t length, const char *path);
 
 #endif

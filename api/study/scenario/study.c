@@ -6,6 +6,7 @@
 #include "api/base/phrases.h"
 #include "api/base/tree/path.h"
 #include "api/base/tree/yaml.h"
+#include "api/base/tree/yaml_edit.h"
 #include "api/study/scenario/output/warnings.h"
 
 enum { MAX_BUCKETS = 2000, SEARCH_RUNS = 10 };

@@ -150,10 +150,10 @@ static void add_users(Buffer *text, const Scenario *scenario) {
 static void add_capacity(Buffer *text, const CapacityStudy *self) {
     const Variant *meeting = self->meeting;
     bool has_beyond = variant_has_result(self->missing);
-    buffer_printf(text, "%s service can take %s %s requests a second",
- meeting->scenario.incident_count > 0 ? "With the incident in the scenario, the" : "The",
-                  has_beyond ? "about" : "at least",
-                  text_number(requests_per_second(meeting)).text);
+    buffer_printf(
+        text, "%s service can take %s %s requests a second",
+        meeting->scenario.incident_count > 0 ? "With the incident in the scenario, the" : "The",
+        has_beyond ? "about" : "at least", text_number(requests_per_second(meeting)).text);
     add_users(text, &meeting->scenario);
     buffer_printf(text, ", which is %s%s times the given traffic.",
                   factor_of(meeting) < 1 ? "only " : "", text_number(factor_of(meeting)).text);

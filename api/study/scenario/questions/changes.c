@@ -167,10 +167,9 @@ static void propose_separate_pool(Proposal *proposal, int pool) {
     if (json_object_size(settings) > 0 &&
         scenario_find_station(scenario, STATION_POOL, name) == NO_STATION) {
         double size = fmin(2 * proposal->station->capacity, MAX_CORE_THREADS);
-        propose(
-            proposal, with(settings, "pools", name, json_pack("{sf}", "corePoolSize", size)),
-            document_printf("Move the inner tasks of tasks.%s to a new pool of %s threads",
-                            scenario->tasks[proposal->risk.task].name, text_number(size).text));
+        propose(proposal, with(settings, "pools", name, json_pack("{sf}", "corePoolSize", size)),
+                document_printf("Move the inner tasks of tasks.%s to a new pool of %s threads",
+                                scenario->tasks[proposal->risk.task].name, text_number(size).text));
     }
 }
 

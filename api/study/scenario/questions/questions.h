@@ -9,5 +9,6 @@ extern const QuestionType QUESTION_RUN;
 extern const QuestionType QUESTION_CAPACITY;
 extern const QuestionType QUESTION_TUNE;
 extern const QuestionType QUESTION_REMEDIES;
+extern const QuestionType QUESTION_EDIT; // runs nothing
 
 #endif

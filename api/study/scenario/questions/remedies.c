@@ -4,6 +4,7 @@
 
 #include "api/base/json_writer.h"
 #include "api/base/tree/output.h"
+#include "api/study/deploy.h"
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
@@ -96,14 +97,29 @@ static int compare_remedies(const void *left, const void *right) {
     return a->number < b->number ? -1 : 1;
 }
 
+// A wait that is shorter than HikariCP allows takes code, and not only a setting.
+static double deployment_cost(const Scenario *after, const Scenario *before) {
+    for (int i = 0; i < after->station_count; i++) {
+        const Station *station = &after->stations[i];
+        int old = scenario_find_station(before, station->kind, station->name);
+        if (station->kind == STATION_RESOURCE &&
+            station->max_wait_micros / 1000 < HIKARI_LEAST_TIMEOUT_MILLIS &&
+            station->max_wait_micros != before->stations[old].max_wait_micros) {
+            return 0.5;
+        }
+    }
+    return 0;
+}
+
 static void rank(RemedyStudy *self) {
+    const Scenario *before = &self->given->scenario;
     for (size_t i = 0; i < self->remedies.count; i++) {
         Remedy *remedy = &self->remedies.items[i];
         remedy->effect = effect_of(self, remedy);
         const ScenarioRun *run = &remedy->variant->run;
         remedy->score = !variant_has_result(remedy->variant) ? INFINITY
                         : remedy->effect <= EFFECT_MEETS_BY_LUCK
-                            ? score_cost(run, &self->given->scenario)
+                            ? score_cost(run, before) + deployment_cost(run->scenario, before)
                             : score_shortfall(run);
     }
     if (self->remedies.count > 0) {
