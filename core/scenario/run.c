@@ -86,8 +86,8 @@ static void add_deadlock(ScenarioRun *run, const Engine *engine) {
     }
 }
 
-// The figure over all requests is not the mean of the replications' figures, so the interval is
-// widened to hold it.
+// By sectioning: the interval and the deviations are around the figure over all requests. One
+// replication's p99 is low on average, so an interval around the mean of those would often miss.
 static Interval interval_of(const ScenarioRun *run, int source, Limit limit, double overall) {
     Statistics statistics = {0};
     for (int i = 0; i < run->scenario->replications; i++) {
@@ -96,13 +96,15 @@ static Interval interval_of(const ScenarioRun *run, int source, Limit limit, dou
             statistics_add(&statistics, value);
         }
     }
+    double bias = statistics.mean - overall;
+    statistics.squared_deviations += (double)statistics.count * bias * bias;
+    statistics.mean = overall;
     Interval interval = statistics_interval(&statistics);
     if (isnan(interval.low)) {
         return interval;
     }
     double most = limit == LIMIT_FAILED_FRACTION ? 1 : INFINITY;
-    return (Interval){fmax(fmin(interval.low, overall), 0),
-                      fmin(fmax(interval.high, overall), most)};
+    return (Interval){fmax(interval.low, 0), fmin(interval.high, most)};
 }
 
 static void conclude_source(ScenarioRun *run, int source) {

@@ -36,6 +36,21 @@ def test_a_queue_that_only_grows_never_passes(api):
     assert not run["meetsObjective"] and "OVERLOADED" in codes(run)
 
 
+def test_a_run_too_short_for_a_nearly_full_pool_says_so(api):
+    nearly_full = service(9, [{"waitMillis": exponential(100)}], {"corePoolSize": 1})
+    [warning] = ask(api, "run", nearly_full, {"seconds": 200})["warnings"]
+    assert warning["code"] == "SHORT_TRACE" and "long to settle" in warning["detail"]
+    assert ask(api, "run", nearly_full, {"seconds": 10000})["warnings"] == []
+
+
+def test_replications_that_differ_widely_are_pointed_out(api):
+    wild = {"distribution": "LOGNORMAL", "p50Millis": 0.01, "p99Millis": 1000}
+    [warning] = ask(api, "run", service(10, [{"waitMillis": wild}], {"corePoolSize": 99}))[
+        "warnings"
+    ]
+    assert warning["code"] == "SHORT_TRACE" and "could be anywhere" in warning["detail"]
+
+
 def test_callers_that_stall_are_not_said_to_be_well(api):
     summary = ask(api, "run", EXAMPLES["caller-runs"], {"objective": None})["summary"]
     assert summary.startswith("The service keeps up only by stalling its callers")

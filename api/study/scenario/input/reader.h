@@ -69,7 +69,7 @@ bool reader_read_sources(ScenarioReader *reader, json_t *section, json_t *object
 #define READER_ALLOC(items, count)                                                                 \
     ((items) = allocator_alloc(document_scratch(), ((size_t)(count) + 1) * sizeof *(items)))
 
-#define FIELD_MILLIS .type = FIELD_NUMBER, .min = 0, .max = MAX_TASK_MICROS / 1000
+#define FIELD_MILLIS .type = FIELD_NUMBER, .min = 0, .max = (double)MAX_TASK_MICROS / 1000
 
 static inline int64_t value_micros_or(Value millis, int64_t fallback) {
     return millis.given ? llround(millis.number * 1000) : fallback;

@@ -8,6 +8,9 @@
 // A share that rests on fewer than ten requests is mostly chance.
 enum { ENOUGH_FOR_P99 = 1000, RESPONSES_TO_SETTLE = 10 };
 
+// The ratio of an interval's ends, where it reaches a quarter of its figure to each side.
+static const double WIDE_INTERVAL = 1.25 / 0.75;
+
 static void warn_of_deadlock(Warnings *warnings, const ScenarioRun *run) {
     const Scenario *scenario = run->scenario;
     if (run->deadlocked_replications > 0) {
@@ -134,7 +137,69 @@ static void warn_of_hidden_spike(Warnings *warnings, const ScenarioRun *run) {
     }
 }
 
+// A wide interval does no harm if all of it is on one side of the limit.
+static bool is_uncertain(const ScenarioRun *run, int source, Limit limit) {
+    const SourceObjective *objective = &run->scenario->sources[source].objective;
+    Interval interval = run->sources[source].intervals[limit];
+    double allowed = objective->limits[limit];
+    bool matters = objective->is_given ? interval.low <= allowed && allowed <= interval.high
+                                       : limit == LIMIT_P99_RESPONSE;
+    return matters && interval.high > WIDE_INTERVAL * interval.low;
+}
+
+static bool warn_of_wide_interval(Warnings *warnings, const ScenarioRun *run, int source) {
+    for (Limit limit = LIMIT_P99_RESPONSE; limit <= LIMIT_MEAN_RESPONSE; limit++) {
+        Interval interval = run->sources[source].intervals[limit];
+        if (is_uncertain(run, source, limit)) {
+            warnings_add(warnings, "SHORT_TRACE",
+                         "The %s response of sources.%s could be anywhere from %s to %s, or more: "
+                         "the replications differ that much. Raise seconds.",
+                         limit == LIMIT_P99_RESPONSE ? "p99" : "mean",
+                         run->scenario->sources[source].name, text_micros(interval.low * 1000).text,
+                         text_micros(interval.high * 1000).text);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_rate_source(const Scenario *scenario) {
+    for (int i = 0; i < scenario->source_count; i++) {
+        if (scenario->sources[i].kind == SOURCE_RATE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// At a load of r, a queue forgets its empty start after about 1 / (1 - r)^2 tasks. A run that is
+// not much longer shows waits that are too short, and intervals that are too narrow.
+static bool warn_of_unsettled_queue(Warnings *warnings, const ScenarioRun *run) {
+    const double spans_to_settle = 50;
+    if (run->bottleneck == NO_STATION || !scenario_run_meets_objective(run)) {
+        return false;
+    }
+    const StationResult *result = &run->stations[run->bottleneck];
+    const StationCounts *counts = &run->totals.stations[run->bottleneck];
+    double tasks = (double)counts->counts[COUNT_STARTED] / run->scenario->replications;
+    double p99_micros = (double)run->sources[summary_slowest_source(run)].response.p99_micros;
+    if (result->load >= 1 || tasks * pow(1 - result->load, 2) >= spans_to_settle ||
+        (double)result->wait.p99_micros < 0.25 * p99_micros || counts->shed > 0 ||
+        !has_rate_source(run->scenario)) {
+        return false;
+    }
+    warnings_add(warnings, "SHORT_TRACE",
+                 "%s is %s full, and then its queue takes long to settle. A longer run would "
+                 "probably show longer waits, so raise seconds.",
+                 text_station(run->scenario, run->bottleneck).text,
+                 text_percent(result->load).text);
+    return true;
+}
+
 static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
+    if (warn_of_unsettled_queue(warnings, run)) {
+        return;
+    }
     const Scenario *scenario = run->scenario;
     for (int i = 0; i < scenario->source_count; i++) {
         const Source *source = &scenario->sources[i];
@@ -156,6 +221,10 @@ static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
                          "short for the queues to settle. Raise seconds.",
                          source->name, text_micros(mean_micros).text,
                          text_micros((double)scenario->end_micros).text);
+            return;
+        }
+        if (scenario_run_unstable_station(run) == NO_STATION &&
+            run->unrecovered_replications == 0 && warn_of_wide_interval(warnings, run, i)) {
             return;
         }
     }
