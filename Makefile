@@ -4,6 +4,7 @@ PREFIX   ?= /usr/local
 CFLAGS   ?= -O3 -g
 CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
 DATA     ?= steppool.db
+JUNIT    ?= /usr/share/java/junit-jupiter-api.jar
 JOBS     ?= $(shell nproc)
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libmicrohttpd-dev libjansson-dev libbsd-dev \
@@ -42,8 +43,9 @@ OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCE
              $(BUILD)/obj/assets.o
 LIBRARY   := $(BUILD)/libsteppool.a
 BINARY    := $(BUILD)/steppool
+JAVA_CLIENT := build/steppool-client.jar
 
-.PHONY: all run install uninstall dist clean help build-packages libraries
+.PHONY: all java-client run install uninstall dist clean help build-packages libraries
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -53,6 +55,8 @@ run: build-packages ## Install missing packages, build, and serve (ARGS='--port 
 	@$(NEED) curl jq # for the README's examples
 	@$(MAKE) $(SUBMAKE) all
 	exec $(BINARY) $(DATA:%=--data '%') $(ARGS)
+
+java-client: $(JAVA_CLIENT) ## Build build/steppool-client.jar, an ExecutorService for tests
 
 install: $(BINARY) ## Install the binary under PREFIX, inside DESTDIR
 	install -D -m 755 $(BINARY) '$(DESTDIR)$(PREFIX)/bin/steppool'
@@ -97,6 +101,13 @@ $(BUILD)/obj/assets.o: .make/embed openapi.yaml $(WEB_FILES) $(EXAMPLES) \
 	  $(foreach file,$(EXAMPLES),examples/$(notdir $(file))=$(file)) \
 	  $(foreach file,$(WEB_FILES),$(file:server/web/%=%)=$(file)) >$(@:.o=.c)
 	@$(COMPILE) $(@:.o=.c) -o $@
+
+$(JAVA_CLIENT): $(shell find api/clients/java -name '*.java')
+	@$(NEED) default-jdk-headless junit5
+	@rm -rf build/java-client
+	javac --release 17 -Xlint:all,-serial,-path $(if $(WERROR),-Werror) -cp $(JUNIT) \
+	  -d build/java-client $^
+	jar --create --file $@ -C build/java-client .
 
 -include tests/tests.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

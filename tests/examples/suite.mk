@@ -4,10 +4,10 @@ SLOW_SUITES += test-examples test-promtool
 
 # The compiled TypeScript is fed to Node inside tests/, where it finds its packages.
 test-examples: export SERVER_BINARY = $(abspath $(BINARY))
-test-examples: $(BINARY) node-tools ## Run the example tests in Python, Java and TypeScript
-	@$(NEED) python3 default-jdk-headless
+test-examples: $(BINARY) $(JAVA_CLIENT) node-tools ## Run the example tests in Python, Java and TypeScript
+	@$(NEED) python3
 	$(PYTHON) -B tests/examples/pool_test.py
-	java tests/examples/PoolTest.java
+	$(call junit,tests/examples)
 	$(NPX)/openapi-typescript openapi.yaml --output build/examples/steppool.d.ts
 	$(NPX)/tsc --project tests/examples
 	cd tests && node --input-type=module <../build/examples/pool.test.js
