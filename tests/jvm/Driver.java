@@ -3,6 +3,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.concurrent.ThreadPoolExecutor;
  * the result, the figures and the state.
  */
 final class Driver {
+    private static final int FINISH_STEPS = 10;
     private final VirtualTime time = new VirtualTime();
     private final Map<String, Task> tasks = new HashMap<>();
     private final RealExecutor real;
@@ -77,11 +79,15 @@ final class Driver {
             case "create":
                 return true;
             case "submitTask":
-                tasks.put(id,
-                    new Task(id, number(command, "durationSteps"), flag(command, "interruptible")));
-                return submit(tasks.get(id));
+                return submit(define(task(id), command));
             case "cancelTask":
-                return pool.remove(tasks.get(id));
+                return pool.remove(task(id)) && task(id).future.cancel(false);
+            case "completeTask":
+                return task(id).runner instanceof PoolThread thread
+                    && thread.endEarly(task(id), flag(command, "failed") ? "FAILED" : "COMPLETED");
+            case "finish":
+                finish();
+                return true;
             case "step":
                 return step(number(command, "steps"));
             case "prestartCoreThreads":
@@ -100,6 +106,30 @@ final class Driver {
         }
     }
 
+    private Task task(String id) {
+        return tasks.computeIfAbsent(id, Task::new);
+    }
+
+    private Task define(Task task, Map<String, String> command) {
+        task.durationSteps = flag(command, "open") ? Task.OPEN : number(command, "durationSteps");
+        task.interruptible = flag(command, "interruptible");
+        String[] ids = command.getOrDefault("waitsFor", "").split(",");
+        task.awaited = Arrays.stream(ids).filter(id -> !id.isEmpty()).map(this::task).toList();
+        return task;
+    }
+
+    /** Runs all that can run. A task that is left would hang in a real program. */
+    private void finish() {
+        while (!busyThreads().stream().allMatch(PoolThread::isWaiting)) {
+            busyThreads().forEach(PoolThread::completeIfOpen);
+            step(FINISH_STEPS);
+        }
+    }
+
+    private List<PoolThread> busyThreads() {
+        return time.threadsIn(PoolThread.Phase.BUSY);
+    }
+
     /** execute() returns nothing, so the result is read from what became of the task. */
     private String submit(Task task) {
         List<String> queuedBefore = real.queuedIds();
@@ -108,6 +138,7 @@ final class Driver {
         try {
             pool.execute(task);
         } catch (RejectedExecutionException rejection) {
+            task.future.cancel(false); // the caller has the exception, and waits for nothing
             return "REJECTED";
         }
         if (hadIdleThread && pool.getPoolSize() == sizeBefore) {
@@ -176,7 +207,8 @@ final class Driver {
 
     private void endThreads() {
         pool.shutdownNow();
+        tasks.values().forEach(task -> task.future.cancel(false));
         time.settle();
-        step(Integer.MAX_VALUE);
+        finish();
     }
 }

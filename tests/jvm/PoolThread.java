@@ -13,6 +13,7 @@ final class PoolThread extends Thread {
     }
 
     static final long NO_TIME_LIMIT = -1;
+    private static final long NEVER = Long.MAX_VALUE;
 
     private final VirtualTime time;
     private final Runnable worker;
@@ -25,7 +26,7 @@ final class PoolThread extends Thread {
     private long dueAt; // the end of its task, or of its wait
     private long idleSince;
     private Task task;
-    private boolean taskWasInterrupted;
+    private String earlyEnd; // null unless its task was interrupted or told to end
     private volatile boolean timedOut;
 
     PoolThread(VirtualTime time, Runnable worker, String name) {
@@ -47,13 +48,17 @@ final class PoolThread extends Thread {
         phase = Phase.GONE;
     }
 
-    void hold(Task started) {
+    /** Returns how the task ends. */
+    String hold(Task started) {
         task = started;
-        dueAt = time.now() + task.durationSteps;
+        earlyEnd = null;
+        dueAt = NEVER;
         events.add("STARTED:" + getName() + ":" + task);
         pauseIn(Phase.BUSY);
-        events.add((taskWasInterrupted ? "INTERRUPTED:" : "COMPLETED:") + getName() + ":" + task);
+        String end = earlyEnd == null ? "COMPLETED" : earlyEnd;
+        events.add(end + ":" + getName() + ":" + task);
         idleSince = time.now();
+        return end;
     }
 
     /**
@@ -66,7 +71,7 @@ final class PoolThread extends Thread {
     }
 
     private Runnable waitIn(Take take, long steps) throws InterruptedException {
-        dueAt = steps == NO_TIME_LIMIT ? Long.MAX_VALUE : time.now() + steps;
+        dueAt = steps == NO_TIME_LIMIT ? NEVER : time.now() + steps;
         ticket = time.nextTicket();
         timedOut = false;
         phase = Phase.IDLE;
@@ -96,10 +101,36 @@ final class PoolThread extends Thread {
         if (phase == Phase.IDLE) {
             phase = Phase.MOVING;
         } else if (phase == Phase.BUSY && task.interruptible) {
-            taskWasInterrupted = true;
-            dueAt = time.now() + 1;
+            endEarly(task, "INTERRUPTED");
         }
         super.interrupt();
+    }
+
+    /** Has the task end in the next step, unless it is over or its end is decided already. */
+    boolean endEarly(Task meant, String end) {
+        if (phase != Phase.BUSY || task != meant || earlyEnd != null) {
+            return false;
+        }
+        earlyEnd = end;
+        dueAt = time.now() + 1;
+        return true;
+    }
+
+    /** A task's steps begin once the Futures that it waits for are done. */
+    void beginStepsIfFree() {
+        if (dueAt == NEVER && task.durationSteps != Task.OPEN && !task.isHeldUp()) {
+            dueAt = time.now() + task.durationSteps;
+        }
+    }
+
+    boolean isWaiting() {
+        return dueAt == NEVER && task.isHeldUp();
+    }
+
+    void completeIfOpen() {
+        if (dueAt == NEVER && !task.isHeldUp()) {
+            endEarly(task, "COMPLETED");
+        }
     }
 
     void timeOut() {
@@ -138,8 +169,11 @@ final class PoolThread extends Thread {
 
     /** Its line in getState. */
     String describe() {
-        String doing = phase == Phase.BUSY ? "RUNNING:" + task + ":" + (dueAt - time.now())
-                                           : "IDLE:" + (time.now() - idleSince);
-        return "THREAD:" + getName() + ":" + doing;
+        if (phase != Phase.BUSY) {
+            return "THREAD:" + getName() + ":IDLE:" + (time.now() - idleSince);
+        }
+        String endless = isWaiting() ? "WAITING" : "OPEN";
+        return "THREAD:" + getName() + ":RUNNING:" + task + ":"
+            + (dueAt == NEVER ? endless : dueAt - time.now());
     }
 }

@@ -56,6 +56,7 @@ final class VirtualTime implements ThreadFactory {
             next = threadsIn(PoolThread.Phase.AT_GATE).stream().findFirst();
             next.ifPresent(PoolThread::proceed);
         } while (next.isPresent());
+        threadsIn(PoolThread.Phase.BUSY).forEach(PoolThread::beginStepsIfFree);
     }
 
     /** Ends the tasks that are due, then fires the deadlines. Returns what each thread did. */

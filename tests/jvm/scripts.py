@@ -41,6 +41,32 @@ def any_patch(rng, config):
             return patch
 
 
+def nested_script(model, seed):
+    """The same, with tasks that are open, fail, or wait for those just before and after them."""
+    rng = random.Random(f"nested {model} {seed}")
+    plain = script(model, seed)
+    total = sum(command["op"] == "submitTask" for command in plain)
+    wait_share, submitted, commands = rng.choice([0.1, 0.3, 0.6]), 0, []
+    for command in plain[: rng.choice([20, 50, LENGTH + 1])]:
+        if command["op"] == "submitTask":
+            submitted += 1
+            if rng.random() < 0.2:
+                del command["durationSteps"]
+                command["open"] = True
+            if rng.random() < wait_share:
+                near = range(max(1, submitted - 2), min(total, submitted + 3) + 1)
+                command["waitsFor"] = [f"t{n}" for n in rng.choices(near, k=rng.randint(1, 2))]
+        commands.append(command)
+        if rng.random() < 0.3:
+            task = f"t{rng.randint(0, submitted)}"
+            commands.append({"op": "completeTask", "taskId": task, "failed": rng.random() < 0.5})
+    last_awaited = range(submitted + 1, submitted + 4)
+    commands += [{"op": "submitTask", "taskId": f"t{n}", "durationSteps": 1} for n in last_awaited]
+    for command in commands[-3:]:
+        command["interruptible"] = True
+    return commands + [{"op": "finish"}]
+
+
 def script(model, seed):
     rng = random.Random(f"{model} {seed}")
     config = any_config(rng, model)
