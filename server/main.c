@@ -1,16 +1,19 @@
-// Starts the parts of the server in order, serves until a signal comes, and stops them again.
+// Runs a command, or else starts the parts of the server in order, serves until a signal comes, and
+// stops them again.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "server/assets.h"
+#include "server/cli/dispatch.h"
+#include "server/cli/help.h"
 #include "server/heap.h"
 #include "server/log.h"
 #include "server/store/open.h"
 #include "server/supervisor.h"
 #include "server/work_queues.h"
 
-enum { EXIT_USAGE = 2, MAX_DEFAULT_HTTP_THREADS = 8 };
+enum { MAX_DEFAULT_HTTP_THREADS = 8 };
 
 typedef struct {
     Options options;
@@ -87,13 +90,18 @@ static bool run(Server *server) {
 }
 
 int main(int argc, char **argv) {
+    int exit_status;
+    if (dispatch_run(argc, argv, &exit_status)) {
+        return exit_status;
+    }
     static Server server;
     if (!options_read(&server.options, argc, argv)) {
-        return EXIT_USAGE;
+        return EXIT_BAD_INPUT;
     }
     if (server.options.wants_help) {
-        options_print_help();
-    } else if (server.options.wants_version) {
+        return help_print_overview();
+    }
+    if (server.options.wants_version) {
         printf("steppool %s\n", STEPPOOL_VERSION);
     } else if (!run(&server)) {
         return EXIT_FAILURE;

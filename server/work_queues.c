@@ -62,12 +62,17 @@ static int count_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-bool work_queues_start(WorkQueues *queues, bool has_store) {
+bool work_queues_start_simulations(WorkQueues *queues) {
     int cores = count_cores();
     *queues = (WorkQueues){.scheduler = {schedule, cores}};
-    return start_threads(&queues->pools[WORK_STORE], has_store ? STORE_THREADS : FEW_THREADS, 0) &&
-           start_threads(&queues->pools[WORK_BULK], cores + FEW_THREADS, BULK_NICENESS) &&
-           start_threads(&queues->pools[WORK_SIMULATION], cores, 0);
+    return start_threads(&queues->pools[WORK_SIMULATION], cores, 0);
+}
+
+bool work_queues_start(WorkQueues *queues, bool has_store) {
+    return work_queues_start_simulations(queues) &&
+           start_threads(&queues->pools[WORK_STORE], has_store ? STORE_THREADS : FEW_THREADS, 0) &&
+           start_threads(&queues->pools[WORK_BULK], queues->scheduler.cores + FEW_THREADS,
+                         BULK_NICENESS);
 }
 
 static void stop_threads(WorkerPool *pool) {

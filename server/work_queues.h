@@ -27,6 +27,9 @@ typedef struct {
 // Call work_queues_stop even if this fails.
 bool work_queues_start(WorkQueues *queues, bool has_store);
 
+// The same, with threads for WORK_SIMULATION alone.
+bool work_queues_start_simulations(WorkQueues *queues);
+
 // Finishes the jobs that are queued. Any that are scheduled afterwards never run.
 void work_queues_stop(WorkQueues *queues);
 

@@ -177,8 +177,8 @@ static void unmark_options(Problem *problem) {
 bool problem_out_of_memory(Problem *problem) {
     return problem_set(
         problem, PROBLEM_OUT_OF_CAPACITY, NULL,
-        "There is not enough memory for this within --max-memory. Send less at once, "
-        "delete executors, or raise the limit.");
+        "There is not enough memory for this within --max-memory. " HTTP_OR(
+            "Send less at once, delete executors,", "Simulate less,") " or raise the limit.");
 }
 
 bool problem_within(Problem *problem, const char *parent_format, ...) {

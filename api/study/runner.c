@@ -117,7 +117,9 @@ static void run_time_slice(Job *job) {
             stop_worker(worker);
             return;
         }
-        scheduler_yield();
+        if (!worker->runner->never_yields) {
+            scheduler_yield();
+        }
     }
     worker->runner->on_progress(worker->runner);
     schedule(worker);

@@ -45,6 +45,7 @@ struct Runner {
     Allocator *allocator;
     void (*on_progress)(Runner *runner); // called from several threads at once
     void (*on_end)(Runner *runner);      // called once, and last
+    bool never_yields;                   // where there are no requests to give the core to
 
     // Constant during a round.
     Round round;

@@ -98,16 +98,23 @@ static bool set_count(const Flag *flag, const char *label, const char *text, int
     return true;
 }
 
-static bool set_size(const Flag *flag, const char *label, const char *text, int64_t *bytes) {
+static bool parse_size(const Flag *flag, const char *text, int64_t *bytes) {
     char *suffix;
     double value = leading_decimal(text, &suffix);
     value *= (double)unit_of(suffix);
     if (!is_within(flag, value)) {
+        return false;
+    }
+    *bytes = (int64_t)value;
+    return true;
+}
+
+static bool set_size(const Flag *flag, const char *label, const char *text, int64_t *bytes) {
+    if (!parse_size(flag, text, bytes)) {
         return complain("%s must be a size from %" PRId64 "M to %" PRId64
                         "T, such as 512M or 2G; got '%s'",
                         label, flag->min >> 20, flag->max >> 40, text);
     }
-    *bytes = (int64_t)value;
     return true;
 }
 
@@ -248,18 +255,19 @@ bool options_read(Options *options, int argc, char **argv) {
     return valid;
 }
 
-void options_print_help(void) {
-    puts("Usage: steppool [FLAG]...\n"
-         "Serves thread pools that you can step, rewind and load-test, over HTTP.\n");
-    for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++) {
-        char label[LABEL_SIZE];
-        snprintf(label, sizeof label, "--%s %s", flag->name, flag->value_name);
-        printf("  %-23s %s", label, flag->help);
-        if (flag->fallback) {
-            printf(" [%s]", flag->fallback);
-        }
-        putchar('\n');
+bool options_read_max_memory(const char *text, int64_t *bytes) {
+    const Flag *flag = find_flag("max-memory", strlen("max-memory"));
+    return parse_size(flag, text ? text : flag->fallback, bytes);
+}
+
+bool options_describe(size_t index, OptionHelp *option) {
+    if (index >= COUNT_OF(FLAGS)) {
+        return false;
     }
-    puts("\nEach setting can also come from the environment, as in STEPPOOL_MAX_MEMORY=512M.\n"
-         "The dashboard is at /, and the API is described at /openapi.yaml.");
+    const Flag *flag = &FLAGS[index];
+    option->value_name = flag->value_name;
+    snprintf(option->label, sizeof option->label, "--%s", flag->name);
+    snprintf(option->help, sizeof option->help, flag->fallback ? "%s [%s]" : "%s", flag->help,
+             flag->fallback);
+    return true;
 }

@@ -1,4 +1,4 @@
-// The command line, and the environment behind it.
+// The server's flags, and the environment behind them.
 #ifndef STEPPOOL_SERVER_CLI_OPTIONS_H
 #define STEPPOOL_SERVER_CLI_OPTIONS_H
 
@@ -32,6 +32,16 @@ typedef struct {
 // Returns false after saying why on standard error.
 bool options_read(Options *options, int argc, char **argv);
 
-void options_print_help(void);
+// Reads a value of --max-memory, where NULL is the default. It says nothing if that fails.
+bool options_read_max_memory(const char *text, int64_t *bytes);
+
+typedef struct {
+    char label[64];
+    const char *value_name;
+    char help[256];
+} OptionHelp;
+
+// Returns false past the last flag.
+bool options_describe(size_t index, OptionHelp *option);
 
 #endif

@@ -1,0 +1,192 @@
+#include "server/cli/inquiry.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "api/base/document.h"
+#include "server/cli/options.h"
+#include "server/cli/progress.h"
+#include "server/cli/terminal.h"
+#include "server/work_queues.h"
+
+enum { READ_BYTES = 64 << 10 };
+
+typedef struct {
+    Runner runner;
+    Progress *progress;
+    pthread_mutex_t mutex; // guards `progress` and `has_ended`
+    pthread_cond_t ended;
+    bool has_ended;
+} LocalRunner;
+
+bool inquiry_open(Inquiry *inquiry, const Invocation *invocation) {
+    *inquiry = (Inquiry){.invocation = invocation};
+    const char *limit = invocation_value(invocation, "maxMemory");
+    int64_t limit_bytes;
+    if (!options_read_max_memory(limit, &limit_bytes)) {
+        return terminal_complain("--max-memory must be a size of at least 1M, such as 512M or 2G; "
+                                 "got \"%s\".",
+                                 limit);
+    }
+    document_init_library();
+    heap_init(&inquiry->heap, &inquiry->budget);
+    inquiry->budget = (Budget){.limit = (size_t)limit_bytes, .source = &inquiry->heap.allocator};
+    inquiry->memory = account_open(&inquiry->budget, SPEND_ON_GROWTH, SIZE_MAX);
+    for (size_t i = 0; i < invocation->flag_count; i++) {
+        const GivenFlag *given = &invocation->flags[i];
+        if (!given->flag->is_local) {
+            inquiry->parameters[inquiry->parameter_count++] =
+                (Parameter){given->flag->name, given->value};
+        }
+    }
+    return true;
+}
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static const char *file_name(const char *path) {
+    return is_standard_input(path) ? "standard input" : path;
+}
+
+// With one file, inquiry_complain names it.
+static bool refuse_file(Inquiry *inquiry, const char *path) {
+    bool is_alone = inquiry->invocation->operand_count == 1;
+    return problem_set(&inquiry->problem, PROBLEM_NOT_FOUND, NULL, "Cannot read %s: %s.",
+                       is_alone ? "it" : file_name(path), strerror(errno));
+}
+
+static bool add_input(Inquiry *inquiry, const char *bytes, size_t length) {
+    Question *question = inquiry->question;
+    return question_add_input(question, bytes, length, &inquiry->problem) &&
+           (!question_has_piece(question) || question_read_piece(question, &inquiry->problem));
+}
+
+// A line end keeps the last line of a file apart from the first line of the next.
+static bool read_stream(Inquiry *inquiry, const char *path, int fd, bool is_last,
+                        Progress *progress) {
+    struct stat status;
+    double size = fstat(fd, &status) == 0 ? (double)status.st_size : 0;
+    char bytes[READ_BYTES];
+    char last = '\n';
+    double done = 0;
+    for (ssize_t length; (length = read(fd, bytes, sizeof bytes)) != 0;) {
+        if (length < 0) {
+            return refuse_file(inquiry, path);
+        }
+        if (!add_input(inquiry, bytes, (size_t)length)) {
+            return false;
+        }
+        last = bytes[length - 1];
+        done += (double)length;
+        if (size > 0) {
+            progress_show(progress, "Reading", done / size);
+        }
+    }
+    return is_last || last == '\n' || add_input(inquiry, "\n", 1);
+}
+
+static bool read_files(Inquiry *inquiry, Progress *progress) {
+    const Invocation *invocation = inquiry->invocation;
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < invocation->operand_count; i++) {
+        const char *path = invocation->operands[i];
+        int fd = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+        if (fd < 0) {
+            return refuse_file(inquiry, path);
+        }
+        is_read = read_stream(inquiry, path, fd, i + 1 == invocation->operand_count, progress);
+        close(fd);
+    }
+    return is_read && question_read_end(inquiry->question, &inquiry->problem);
+}
+
+static void on_progress(Runner *runner) {
+    LocalRunner *local = CONTAINER_OF(runner, LocalRunner, runner);
+    pthread_mutex_lock(&local->mutex);
+    progress_show(local->progress, "Simulating", runner_progress(runner));
+    pthread_mutex_unlock(&local->mutex);
+}
+
+static void on_end(Runner *runner) {
+    LocalRunner *local = CONTAINER_OF(runner, LocalRunner, runner);
+    pthread_mutex_lock(&local->mutex);
+    local->has_ended = true;
+    pthread_cond_signal(&local->ended);
+    pthread_mutex_unlock(&local->mutex);
+}
+
+static SimStatus run_to_end(LocalRunner *local) {
+    if (runner_start(&local->runner)) {
+        pthread_mutex_lock(&local->mutex);
+        while (!local->has_ended) {
+            pthread_cond_wait(&local->ended, &local->mutex);
+        }
+        pthread_mutex_unlock(&local->mutex);
+    }
+    return runner_status(&local->runner);
+}
+
+static bool do_work(Inquiry *inquiry, Progress *progress) {
+    WorkQueues queues;
+    LocalRunner local = {
+        .runner = {.scheduler = &queues.scheduler,
+                   .budget = &inquiry->budget,
+                   .ops = inquiry->question->type->work,
+                   .work = inquiry->question,
+                   .allocator = &inquiry->memory.allocator,
+                   .on_progress = on_progress,
+                   .on_end = on_end,
+                   .never_yields = true},
+        .progress = progress,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .ended = PTHREAD_COND_INITIALIZER,
+    };
+    bool has_threads = work_queues_start_simulations(&queues);
+    SimStatus status = has_threads ? run_to_end(&local) : SIM_UNFINISHED;
+    work_queues_stop(&queues);
+    if (!has_threads) {
+        return problem_set(&inquiry->problem, PROBLEM_BUSY, NULL,
+                           "The system has no threads to spare.");
+    }
+    return status == SIM_FINISHED ||
+           question_explain_failure(inquiry->question, status, &inquiry->problem);
+}
+
+bool inquiry_ask(Inquiry *inquiry, const QuestionType *type, AnswerFormat format) {
+    Parameters parameters = {inquiry->parameters, inquiry->parameter_count};
+    inquiry->question = question_open(type, parameters, format, &inquiry->memory.allocator);
+    if (!inquiry->question) {
+        return problem_out_of_memory(&inquiry->problem);
+    }
+    Progress progress = progress_begin();
+    bool is_answered = read_files(inquiry, &progress) && do_work(inquiry, &progress);
+    progress_end(&progress);
+    return is_answered;
+}
+
+void inquiry_complain(const Inquiry *inquiry) {
+    const Invocation *invocation = inquiry->invocation;
+    const Problem *problem = &inquiry->problem;
+    Allocator system = allocator_system();
+    Buffer line = {.allocator = &system};
+    if (invocation->operand_count == 1) {
+        buffer_add(&line, file_name(invocation->operands[0]));
+        if (problem->line > 0) {
+            buffer_printf(&line, ":%d", problem->line);
+        }
+        buffer_add(&line, ": ");
+    }
+    message_spell(problem_message(problem), SPELLING_FLAG, &line);
+    const char *text = buffer_string(&line);
+    terminal_complain("%s", text ? text : problem->detail);
+    buffer_free(&line);
+}
+
+void inquiry_close(Inquiry *inquiry) {
+    question_close(inquiry->question);
+    inquiry->question = NULL;
+}
