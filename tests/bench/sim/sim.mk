@@ -15,7 +15,7 @@ bench-sim: ## Measure simulations beside a bare C loop, and SimPy where micromam
 	  rm -rf $(SIMPY_PREFIX)
 	@$(SIM_BENCH)/speed.py $(BUILD)/bare_queue $(SIMPY_PREFIX)/bin/python
 
-bench-jvm: ## Print predicted waits and rejections beside those of a real JVM pool; takes a minute
+bench-jvm: bench-service ## Print predictions beside a real JVM pool and a real Tomcat; takes five minutes
 	@$(NEED) $(TEST_PACKAGES) default-jdk-headless
 	@$(MAKE) $(SUBMAKE) all
 	javac -Xlint:all -d build/bench-jvm tests/bench/sim/SleepingPool.java
