@@ -11,11 +11,11 @@
 enum { HIKARI_LEAST_TIMEOUT_MILLIS = 250 };
 
 typedef struct {
-    const char *name; // NULL for a study's only pool
-    Config config;    // legal, and JDK or TOMCAT
-    QueueOrder queue_order;
+    const char *name;         // NULL for a study's only pool
+    Config config;            // legal, and JDK or TOMCAT
     int64_t max_queue_micros; // or NEVER
-    bool serves_web;          // Tomcat's properties then come first, as they do for its model
+    QueueOrder queue_order;
+    bool serves_web; // Tomcat's properties then come first, as they do for its model
 } DeployedPool;
 
 typedef struct {

@@ -33,21 +33,21 @@ typedef struct {
     const Scenario *scenario;
     int64_t bucket_count;
 
-    int replications_done;
     Measurements totals;
     Figures *figures;        // by replication, then by source
     double recovery_seconds; // in the worst replication; INFINITY for never
-    int unrecovered_replications;
     WorstPeriod worst_minute;
     Deadlock deadlock; // the earliest
+    int replications_done;
+    int unrecovered_replications;
     int deadlock_replication;
     int deadlocked_replications;
 
     // Once all replications are in.
     SourceResult *sources;
     StationResult *stations;
-    int bottleneck; // or NO_STATION
     DeadlockRisk deadlock_risk;
+    int bottleneck;    // or NO_STATION
     int self_blocking; // where that risk came true, but time-outs ended the waits; or NO_STATION
 } ScenarioRun;
 

@@ -20,8 +20,15 @@
     "{seconds: 1, replications: 2, pools: {p: {corePoolSize: 1}}, resources: {r: {size: 1}}, "     \
     "cpus: {c: {cores: 1}}, tasks: {a: {pool: p, steps: [{computeMillis: &t 30}, {call: b}]}, "    \
     "b: {steps: [{hold: r, steps: [{waitMillis: *t}]}]}}, objective: {p99ResponseMillis: 70}, "    \
-    "sources: {s: {task: a, users: 2, timeoutMillis: 500}}, "                                      \
-    "tune: [{path: pools.p.corePoolSize, max: 2}]}"
+    "sources: {s: {task: a, users: 2, timeoutMillis: 500}}}"
+
+// A search makes many runs, so this one is as small as can be.
+#define SEARCHED                                                                                   \
+    "{seconds: 0.1, replications: 1, resources: {r: {size: 1}}, objective: {p99ResponseMillis: "   \
+    "30}, "                                                                                        \
+    "tasks: {a: {steps: [{hold: r, steps: [{waitMillis: 20}]}]}}, sources: {s: {task: a, users: "  \
+    "4}}, "                                                                                        \
+    "tune: [{path: resources.r.size, min: 3, max: 4}]}"
 
 // These change nothing, and are tried on a node that is still empty.
 static const char *const STUDIES[] = {
@@ -33,9 +40,9 @@ static const char *const STUDIES[] = {
     "POST /scenarios/run?series=2&set=seed=2 " SCENARIO,
     "POST /scenarios/run Accept: text/csv\t" SCENARIO,
     "POST /scenarios/edit?set=seed=2 " SCENARIO,
-    "POST /scenarios/capacity " SCENARIO,
-    "POST /scenarios/tune " SCENARIO,
-    "POST /scenarios/remedies?set=resources.r.size=2 " SCENARIO,
+    "POST /scenarios/capacity " SEARCHED,
+    "POST /scenarios/tune " SEARCHED,
+    "POST /scenarios/remedies " SEARCHED,
     "GET /healthz",
     "GET /access",
     "GET /",

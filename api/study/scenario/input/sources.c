@@ -75,7 +75,7 @@ static bool read_arrivals(ScenarioReader *reader, json_t *object, Source *source
     if (!fields_read_object(object, (Fields)FIELDS(MEMBERS), values, reader->problem)) {
         return false;
     }
-    KnownTable table;
+    KnownTable table = {0};
     const KnownTable *known = reader_find_table(reader, values[1].json);
     if (!known && !read_listed_times(reader, values[1].json, &table)) {
         return false;

@@ -116,7 +116,7 @@ void report_write_deploy(Buffer *out, const Variant *variant) {
         const Station *station = &variant->scenario.stations[i];
         if (station->kind == STATION_POOL && is_changed(variant, i)) {
             pools[deployment.pool_count++] =
-                (DeployedPool){station->name, station->config, station->queue_order,
+                (DeployedPool){station->name, station->config, .queue_order = station->queue_order,
                                .max_queue_micros = station->max_wait_micros};
         } else if (station->kind == STATION_RESOURCE && is_changed(variant, i)) {
             resources[deployment.connection_pool_count++] = (DeployedConnectionPool){
