@@ -96,6 +96,9 @@ class Postgres:
         script = f"SET synchronous_commit = on; {script}"
         return self._run("psql", *flags, self.url(database), stdin=script).strip()
 
+    def dump(self, database):
+        return self._run("pg_dump", "--no-owner", "--inserts", self.url(database))
+
     def end_connections(self, database):
         backends = f"pg_stat_activity WHERE datname = '{database}'"
         self.sql("postgres", f"SELECT pg_terminate_backend(pid, 50000) FROM {backends}")

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from building import step
 from harness import Executor, run_binary, wait_until
 from store_checks import KEPT_FORMATS, Writers, assert_holds_kept_data, etags, fill, look
+from store_checks import assert_holds_release
 from postgres import PASSWORD
 
 
@@ -143,6 +144,13 @@ def test_nodes_that_start_together_make_one_schema(start_node, postgres, databas
     for number, node in enumerate(nodes):
         node.client().create(f"e{number}")
     assert postgres.sql(database, "TABLE steppool_store") == "1|8"
+
+
+def test_a_database_of_release_1_0_0_opens_whole(start_node, postgres, database):
+    postgres.sql(database, (KEPT_FORMATS / "release-1.0.0.sql").read_text())
+    first, second = start_node().client(), start_node().client()
+    assert_holds_release(first, "sql")
+    assert look(second) == look(first)
 
 
 def test_a_database_of_format_1_opens_whole(start_node, postgres, database):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from building import op, step, submit
 from harness import Client, Executor, wait_until
+from harness.contract import SCHEMAS
 
 KEPT_FORMATS = Path(__file__).resolve().parents[1] / "server/store/formats"
 MODELS = ("MANUAL", "JDK", "TOMCAT")
@@ -14,6 +15,16 @@ MODELS = ("MANUAL", "JDK", "TOMCAT")
 
 def fill(client):
     """Makes executors of every model, which between them record every kind of command."""
+    fill_as_kept(client)
+    nested = client.create("nested", model="JDK", corePoolSize=2)
+    nested.batch(op("submitTask", taskId="a", open=True), submit("b", waitsFor=["a", "d"]))
+    nested.batch(submit("c", waitsFor=["d"]), submit("d"))
+    nested.batch(op("completeTask", taskId="a", failed=True))
+    assert nested.step(until="IDLE")["stopReason"] == "DEADLOCK"
+
+
+def fill_as_kept(client):
+    """What the file of each format holds."""
     for model in MODELS:
         config = {"model": model, "corePoolSize": 2, "maximumPoolSize": 3, "queueCapacity": 3}
         pool = client.create(model.lower(), **config, keepAliveSteps=2, terminatedHookSteps=1)
@@ -33,11 +44,6 @@ def fill(client):
         assert pool.post("/shutdown").ok()["result"]
         assert pool.post("/shutdown-now").ok()["result"]
         pool.step()
-    nested = client.create("nested", model="JDK", corePoolSize=2)
-    nested.batch(op("submitTask", taskId="a", open=True), submit("b", waitsFor=["a", "d"]))
-    nested.batch(submit("c", waitsFor=["d"]), submit("d"))
-    nested.batch(op("completeTask", taskId="a", failed=True))
-    assert nested.step(until="IDLE")["stopReason"] == "DEADLOCK"
     client.create("empty")
     client.create("long", model="JDK", commands=[submit("t", 5000), *[step()] * 1100]).step()
     client.create("deleted", threads=["a"]).delete().ok(204)
@@ -68,11 +74,30 @@ def restricted_to(kept, now):
 
 
 def assert_holds_kept_data(client, file_name):
-    """Each kept file is what fill() made in some release, and the JSON what that release said."""
+    """Each kept file is what fill_as_kept() made in some release, and the JSON what it said."""
     kept = json.loads((KEPT_FORMATS / "replies.json").read_text())
     assert restricted_to(kept["replies"], look(client)) == kept["replies"]
     assert etags(client) == kept["etags"][file_name]
     assert Executor(client, "long").step()["version"] == 1103
+
+
+def assert_holds_release(client, kind):
+    """The data of release 1.0.0 reads as it did there, gains its reasons, and can fail a task."""
+    kept = json.loads((KEPT_FORMATS / "release-1.0.0.json").read_text())
+    for path, said in kept["replies"].items():
+        reply = client.get(path)
+        assert restricted_to(said, reply.ok()) == said, path
+        assert reply.headers["ETag"] == kept["etags"][kind][path], path
+
+    manual = Executor(client, "manual")
+    met = [task["rejection"] for task in manual.get("/tasks").ok()["tasks"] if "rejection" in task]
+    assert {(each["reason"], each["rejectionPolicy"]) for each in met} == {
+        *(("QUEUE_FULL", policy) for policy in SCHEMAS["RejectionPolicy"]["enum"]),
+        ("SHUT_DOWN", "DISCARD_OLDEST"),
+    }
+    running = manual.state()["threads"][0]["taskId"]
+    assert manual.post(f"/tasks/{running}/complete", {"failed": True}).ok()["result"]
+    assert manual.step()["result"][0] == f"FAILED:a:{running}"
 
 
 class Writers:

@@ -11,6 +11,7 @@ from building import step, submit, unchanged
 from harness import Executor, run_binary, wait_until
 from harness.contract import SCHEMAS
 from store_checks import KEPT_FORMATS, MODELS, Writers, assert_holds_kept_data, etags, fill, look
+from store_checks import assert_holds_release
 
 
 @pytest.fixture
@@ -60,6 +61,15 @@ def test_a_file_of_each_format_opens_whole(start, data, name):
     recorded = {command["op"] for export in exports for command in export["commands"]}
     newer_than_the_files = {"completeTask"}
     assert recorded | newer_than_the_files == set(SCHEMAS["Command"]["discriminator"]["mapping"])
+
+
+def test_a_file_of_release_1_0_0_opens_whole(start, data):
+    shutil.copy(KEPT_FORMATS / "release-1.0.0.db", data)
+    server = start()
+    assert_holds_release(server.client(), "db")
+    before = look(server.client())
+    server.kill()
+    assert look(start().client()) == before
 
 
 def test_kills_under_load_lose_nothing_that_was_acknowledged(start):

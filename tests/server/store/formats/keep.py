@@ -9,10 +9,10 @@ import sqlite3
 import tempfile
 
 from harness import Server
-from store_checks import KEPT_FORMATS, etags, fill
+from store_checks import KEPT_FORMATS, etags, fill_as_kept
 
 with tempfile.TemporaryDirectory() as folder, Server("--data", f"{folder}/new.db") as server:
-    fill(server.client())
+    fill_as_kept(server.client())
     # Copied while the server runs, so that the table `recent` has rows too.
     with contextlib.closing(sqlite3.connect(f"{folder}/new.db")) as database:
         name = "sqlite-%d.db" % database.execute("PRAGMA user_version").fetchone()
