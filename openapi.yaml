@@ -1561,7 +1561,9 @@ components:
     IfMatch:
       name: If-Match
       in: header
-      description: An `ETag` of this executor. If it has changed since, the reply is a 412.
+      description: |
+        An `ETag` of this executor. If it has changed since, the reply is a 412. This header and
+        `If-None-Match` also take a list, `*`, and a tag that a proxy has marked as weak.
       schema: {type: string}
     IfNoneMatch:
       name: If-None-Match
@@ -1714,7 +1716,7 @@ components:
       format: int64
       minimum: 0
     Clock:
-      description: The executor's clock, in steps since its creation.
+      description: The executor's clock, in steps since its creation. It cannot pass 2^53 - 1.
       type: integer
       format: int64
       minimum: 0
