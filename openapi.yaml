@@ -812,9 +812,9 @@ paths:
       tags: [Simulation]
       summary: Put a workload through every combination of settings
       description: |
-        Nothing is stored, and the same request gives the same bytes. A body that does not begin
-        with `{` is a trace. Its settings go in the query, and a list is `a=1,2` or `a=1&a=2`;
-        beside JSON, the query takes only `series` and `pretty`.
+        Nothing is stored, and the same request gives the same bytes. The body is a question in JSON,
+        or else a trace. A trace's settings go in the query, and a list is `a=1,2` or `a=1&a=2`;
+        beside a question, the query takes only `series` and `pretty`.
 
         One request may have 1,000 runs, 10,000,000 tasks in a run, and 10^9 tasks in all. With
         `Accept: text/event-stream`, up to ten `progress` messages a second come before one `result`
@@ -1509,7 +1509,7 @@ components:
     StartColumn:
       name: startColumn
       in: query
-      description: The trace's column of start times, by name or by position from 1.
+      description: The trace's column of start times, by name, by dotted path or by position from 1.
       schema: {type: string, minLength: 1}
     EndColumn:
       name: endColumn
@@ -1534,7 +1534,9 @@ components:
     TimeFormat:
       name: timeFormat
       in: query
-      description: How the trace's dates are written, as for `strptime`.
+      description: >-
+        How the trace's dates are written, as for `strptime`, with English names. A fraction may
+        follow the seconds. `%s`, `%Z`, `%I` without `%p` and a week that gives no day are refused.
       schema: {type: string, minLength: 1}
     Stamp:
       name: stamp
@@ -1544,12 +1546,16 @@ components:
     Where:
       name: where
       in: query
-      description: "`column:value` keeps only the rows of a trace that have this value."
+      description: >-
+        `column:value` keeps only the rows of a trace that have this value. `endpoint:/orders/{id}`
+        keeps one endpoint, and `service:NAME` one service's spans.
       schema: {type: string, minLength: 1}
     SkipBadRows:
       name: skipBadRows
       in: query
-      description: Skips and counts a trace's rows with a bad cell, instead of refusing it.
+      description: >-
+        Skips and counts a trace's rows with a bad cell, instead of refusing it. It never skips past
+        an unknown unit, an ambiguous date or number, or a stray quote that swallows lines.
       schema: {type: boolean, default: false}
     Spread:
       name: spread
@@ -2779,9 +2785,9 @@ components:
     Fraction: {type: number, minimum: 0, maximum: 1}
     Trace:
       description: |
-        A result file of JMeter, k6 or hey, an Azure Functions trace, an access log, or any table
-        with times and durations. Up to 2 GiB as it is, or 16 MiB as one JSON string, which is how
-        generated clients send it.
+        A load test's results, a server's or a proxy's log, spans, or any table or JSON lines with
+        times and durations. It may be packed with gzip. Up to 2 GiB unpacked, or 16 MiB as one JSON
+        string, which is how generated clients send it.
       type: string
     SimulationRequest:
       type: object
@@ -3112,13 +3118,20 @@ components:
               totalDurationMillis: {type: number}
         source: {$ref: "#/components/schemas/TraceSource"}
     TraceSource:
-      description: How a trace was read. A column or a unit that played no part is null.
+      description: |
+        How a trace was read. A column or a unit that played no part is null. `rows` is the sum of
+        the tasks, `filteredRows` (no requests, or left out by `where`) and `skippedRows`.
+        `failedRows` are among the tasks.
       type: object
       additionalProperties: false
       required: [format, startColumn, endColumn, durationColumn, timeUnit, durationUnit, rows,
                  filteredRows, skippedRows, failedRows]
       properties:
-        format: {type: string, enum: [TABLE, JMETER, K6, HEY, AZURE_FUNCTIONS, ACCESS_LOG]}
+        format:
+          type: string
+          enum: [TABLE, JMETER, K6, HEY, AZURE_FUNCTIONS, ACCESS_LOG, APACHE_BENCH, GATLING, VEGETA,
+                 HAPROXY, ENVOY, CADDY, TRAEFIK, AWS_ELB, AWS_ALB, IIS, W3C, KEY_VALUE, JSON, OTLP,
+                 JAEGER, ZIPKIN]
         startColumn: {type: [string, "null"]}
         endColumn: {type: [string, "null"]}
         durationColumn: {type: [string, "null"]}
@@ -3239,12 +3252,14 @@ components:
             `FAILED_ROWS`: failed requests are included.
             `COARSE_TIMESTAMPS`: stamps or durations are too coarse to be taken as written.
             `SKIPPED_ROWS`: rows of the trace were skipped.
+            `MAY_BE_SAMPLED`: the trace is of spans, which may be only a sample of the requests.
             `DOUBTFUL_TRACE`: something suggests that the trace was not read as meant.
           type: string
           enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,
                  ILLEGAL_COMBINATIONS, SHORT_TRACE, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
                  COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, QUEUE_HIDES_OVERLOAD,
-                 QUEUES_BEFORE_GROWING, UNSTABLE_ANSWER, TRACE_SATURATED, LASTING_LOAD_ASSUMED]
+                 QUEUES_BEFORE_GROWING, UNSTABLE_ANSWER, TRACE_SATURATED, LASTING_LOAD_ASSUMED,
+                 MAY_BE_SAMPLED]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
 

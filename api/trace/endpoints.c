@@ -2,10 +2,6 @@
 
 #include <assert.h>
 
-static bool is_hex_digit(char c) {
-    return ascii_is_digit(c) || (ascii_to_lower(c) >= 'a' && ascii_to_lower(c) <= 'f');
-}
-
 // Numbers, dates, UUIDs, hashes and codes like SKU-10442 are ids. v2, oauth2 and sha256 are not.
 static bool is_id(Slice segment) {
     enum { MIN_CODE_DIGITS = 4, MIN_HASH_BYTES = 8, MIN_TOKEN_BYTES = 16, MIN_TOKEN_DIGITS = 2 };
@@ -15,7 +11,7 @@ static bool is_id(Slice segment) {
     for (size_t i = 0; i < segment.length; i++) {
         digits += ascii_is_digit(segment.text[i]);
         letters += ascii_is_letter(segment.text[i]);
-        hex_digits += is_hex_digit(segment.text[i]);
+        hex_digits += ascii_is_hex_digit(segment.text[i]);
     }
     bool is_one_word = digits + letters == segment.length;
     return digits > 0 &&

@@ -25,6 +25,11 @@ typedef struct {
     bool spread;
 } TraceOptions;
 
+static inline bool options_name_columns(const TraceOptions *options) {
+    return options->columns[ROLE_START].length > 0 || options->columns[ROLE_END].length > 0 ||
+           options->columns[ROLE_DURATION].length > 0;
+}
+
 // `options` starts zeroed, and is to be freed even after a failure.
 bool trace_options_read(TraceOptions *options, const Parameter *parameters, size_t count,
                         Problem *problem);

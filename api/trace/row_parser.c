@@ -57,19 +57,12 @@ static bool has_failed(const Layout *layout, const Row *row) {
         return false;
     }
     Slice cell = row_cell(row, layout->outcome.index);
-    if (slice_is(cell, "0")) { // k6's status when no reply came
-        return layout->outcome_is_flag || layout->format == FORMAT_K6;
+    if (slice_is(cell, "0")) { // a tester's or a proxy's status when no reply came
+        return layout->outcome_is_flag || layout->format->observer != SEEN_BY_SERVER;
     }
     return (cell.length == 3 && (cell.text[0] == '4' || cell.text[0] == '5')) ||
-           slice_is(cell, "false") || slice_skip(&cell, "fail") || slice_is(cell, "error");
-}
-
-static bool is_transaction(const Layout *layout, const Row *row) {
-    if (!layout->message.present) {
-        return false;
-    }
-    Slice cell = row_cell(row, layout->message.index);
-    return slice_skip(&cell, "number of samples in transaction");
+           slice_is(cell, "false") || slice_skip(&cell, "fail") || slice_is(cell, "error") ||
+           slice_is(cell, "ko");
 }
 
 // End minus start beats a duration that has no unit.
@@ -136,7 +129,15 @@ static CellError read_task(RowParser *parser, const Row *row, TimedTask *task, C
 
 static bool reject(RowParser *parser, const Row *row, const Column *column, CellError error,
                    Problem *problem) {
-    if (error == CELL_NO_DURATION_UNIT && parser->layout.format == FORMAT_ACCESS_LOG) {
+    if (error == CELL_NEGATIVE && parser->layout.format->has_unanswered) {
+        parser->unanswered_rows++;
+        return true;
+    }
+    if ((error == CELL_NEGATIVE || error == CELL_TOO_LONG) && !parser->layout.duration.present &&
+        !day_order_check(&parser->day_order, problem)) {
+        return false;
+    }
+    if (error == CELL_NO_DURATION_UNIT && parser->layout.format->syntax == SYNTAX_ACCESS_LOG) {
         return access_log_explain_missing_option(&parser->layout, row, true, problem);
     }
     // If the first task is the stray one, skipping would drop all the others.
@@ -152,6 +153,19 @@ static bool reject(RowParser *parser, const Row *row, const Column *column, Cell
     return skip(parser);
 }
 
+static bool put_task(RowParser *parser, size_t index, const Row *row, TimedTask task,
+                     Problem *problem) {
+    uint16_t endpoint;
+    if (!endpoints_intern(&parser->endpoints, parser->allocator, parser->endpoint, &endpoint)) {
+        return problem_out_of_memory(problem);
+    }
+    parser->tasks.items[index] =
+        (TimedTask){task.at_micros, endpoint_pack(task.duration_micros, endpoint)};
+    parser->total_micros += (double)task.duration_micros;
+    parser->failed_rows += has_failed(&parser->layout, row);
+    return true;
+}
+
 static bool add_task(RowParser *parser, const Row *row, TimedTask task, Problem *problem) {
     if (parser->tasks.count == MAX_RUN_TASKS) {
         return problem_set(
@@ -165,17 +179,39 @@ static bool add_task(RowParser *parser, const Row *row, TimedTask task, Problem 
                                     problem)) {
         return false;
     }
-    uint16_t endpoint;
-    if (!ARRAY_RESERVE(parser->allocator, parser->tasks, 1) ||
-        !endpoints_intern(&parser->endpoints, parser->allocator, parser->endpoint, &endpoint)) {
+    if (!ARRAY_RESERVE(parser->allocator, parser->tasks, 1)) {
         return problem_out_of_memory(problem);
     }
-    ARRAY_PUSH(parser->tasks,
-               ((TimedTask){task.at_micros, endpoint_pack(task.duration_micros, endpoint)}));
-    parser->total_micros += (double)task.duration_micros;
-    parser->failed_rows += has_failed(&parser->layout, row);
-    parser->anomalies.transaction_rows += is_transaction(&parser->layout, row);
-    return true;
+    spacing_add(&parser->anomalies.spacing, task.at_micros);
+    return put_task(parser, parser->tasks.count++, row, task, problem);
+}
+
+// Counts each of JMeter's requests once, and no row that only adds them up.
+static bool add_jmeter_row(RowParser *parser, const Row *row, TimedTask task, Problem *problem) {
+    const Layout *layout = &parser->layout;
+    JmeterRow *last = jmeter_last_row(&parser->jmeter, parser->allocator, layout, row);
+    if (!last) {
+        return problem_out_of_memory(problem);
+    }
+    bool was_doubtful = last->is_transaction && last == &parser->jmeter.other;
+    TimedTask from_start = task;
+    from_start.at_micros -= layout->start.present ? 0 : task.duration_micros;
+    JmeterRole role = jmeter_follow(&parser->jmeter, last, layout, row, from_start);
+    parser->filtered_rows += role != JMETER_REQUEST;
+    if (role == JMETER_PARENT) {
+        return true;
+    }
+    if (role == JMETER_FIRST_CHILD) {
+        parser->total_micros -= (double)packed_duration_micros(parser->tasks.items[last->task]);
+        parser->failed_rows -= last->has_failed;
+        parser->anomalies.transaction_rows -= was_doubtful;
+    } else {
+        last->task = parser->tasks.count;
+    }
+    last->has_failed = has_failed(layout, row);
+    parser->anomalies.transaction_rows += last->is_transaction && last == &parser->jmeter.other;
+    return role == JMETER_FIRST_CHILD ? put_task(parser, last->task, row, task, problem)
+                                      : add_task(parser, row, task, problem);
 }
 
 static bool parse_header(RowParser *parser, const Row *row, Problem *problem) {
@@ -186,30 +222,71 @@ static bool parse_header(RowParser *parser, const Row *row, Problem *problem) {
     return layout_follow_header(&parser->layout, row, problem);
 }
 
+static bool is_selected(const Layout *layout, const Row *row) {
+    Slice cell = column_cell(&layout->selector, row);
+    return !layout->selector.present || (slice_skip(&cell, layout->format->selector.value) &&
+                                         (cell.length == 0 || cell.text[0] == '.'));
+}
+
 static bool is_filtered_out(RowParser *parser, const Row *row) {
     const Layout *layout = &parser->layout;
-    bool is_wanted = (!layout->metric.present ||
-                      slice_is(row_cell(row, layout->metric.index), "http_req_duration")) &&
+    bool is_wanted = is_selected(layout, row) &&
                      (!layout->filter.present || slice_equals(row_cell(row, layout->filter.index),
                                                               parser->options->where_value));
     parser->filtered_rows += !is_wanted;
     return !is_wanted;
 }
 
+// In a table's own column "endpoint", the option also matches as it does in any other column.
+static bool is_wanted_endpoint(const RowParser *parser, const Row *row) {
+    const Layout *layout = &parser->layout;
+    const TraceOptions *options = parser->options;
+    if (layout->format->syntax == SYNTAX_CELLS &&
+        slice_is(slice_of(layout->endpoint.name), "endpoint")) {
+        return slice_equals(column_cell(&layout->endpoint, row), options->where_value) ||
+               slice_equals(slice_of(parser->endpoint), options->where_value);
+    }
+    return strcmp(parser->endpoint, options->where_endpoint) == 0;
+}
+
 static inline bool parse_task(RowParser *parser, const Row *row, Problem *problem) {
-    const Column *endpoint = &parser->layout.endpoint;
-    endpoint_name(endpoint->present ? row_cell(row, endpoint->index) : slice_of(""),
-                  parser->endpoint);
+    endpoint_name(column_cell(&parser->layout.endpoint, row), parser->endpoint);
     if (*parser->options->where_endpoint && !parser->layout.filter.present &&
-        strcmp(parser->endpoint, parser->options->where_endpoint) != 0) {
+        !is_wanted_endpoint(parser, row)) {
         parser->filtered_rows++;
         return true;
+    }
+    if (!parser->day_order.is_settled && !parser->options->has_time_format &&
+        !day_order_follow(&parser->day_order, &parser->layout, row, parser->tasks.items,
+                          parser->tasks.count, problem)) {
+        return false;
     }
     TimedTask task = {0};
     Column *column;
     CellError error = read_task(parser, row, &task, &column);
-    return error == CELL_OK ? add_task(parser, row, task, problem)
-                            : reject(parser, row, column, error, problem);
+    if (error != CELL_OK) {
+        return reject(parser, row, column, error, problem);
+    }
+    return parser->layout.format->has_sub_results ? add_jmeter_row(parser, row, task, problem)
+                                                  : add_task(parser, row, task, problem);
+}
+
+bool row_parser_add_row(RowParser *parser, const Row *row, Problem *problem) {
+    return is_filtered_out(parser, row) || parse_task(parser, row, problem);
+}
+
+// A log has other messages among its requests. One that has a status was a request, though.
+bool row_parser_add_record(RowParser *parser, const Record *record, Problem *problem) {
+    Layout *layout = &parser->layout;
+    const Row *row = &record->values;
+    if (layout_follow_record(layout, &record->names) ||
+        (column_cell(&layout->outcome, row).length > 0 &&
+         column_cell(&layout->endpoint, row).length > 0)) {
+        return row_parser_add_row(parser, row, problem);
+    }
+    parser->filtered_rows++;
+    parser->anomalies.other_records++;
+    return true;
 }
 
 bool row_parser_add_table_row(RowParser *parser, const Row *row, Problem *problem) {
@@ -222,10 +299,7 @@ bool row_parser_add_table_row(RowParser *parser, const Row *row, Problem *proble
     if (!has_right_width(&parser->layout, row)) {
         return reject_width(parser, row, problem);
     }
-    if (is_filtered_out(parser, row)) {
-        return true;
-    }
-    return parse_task(parser, row, problem);
+    return row_parser_add_row(parser, row, problem);
 }
 
 bool row_parser_add_log_row(RowParser *parser, Row *row, Problem *problem) {
@@ -256,6 +330,17 @@ static bool explain_no_tasks(const RowParser *parser, Problem *problem) {
                     "No row could be read. ");
         return problem_append_message(problem, problem_message(&parser->first_skipped));
     }
+    if (parser->unanswered_rows > 0) {
+        return problem_set(
+            problem, PROBLEM_INVALID, NULL,
+            "No request in this log reached a server and got its answer, so none has a duration.");
+    }
+    if (parser->filtered_rows > 0 && layout->filter.present &&
+        layout->format->syntax >= SYNTAX_PAIRS) {
+        return problem_invalid_option(problem, "where",
+                                      "matches no task's \"%s\". Letter case matters.",
+                                      layout->filter.name);
+    }
     if (parser->filtered_rows > 0 && layout->filter.present) {
         return problem_invalid_option(problem, "where",
                                       "matches no task in column %zu. Letter case matters.",
@@ -266,10 +351,17 @@ static bool explain_no_tasks(const RowParser *parser, Problem *problem) {
             problem, "where",
             "matches no task's endpoint. Without it, the answer lists the busiest.");
     }
+    if (layout->format->syntax == SYNTAX_SPANS) {
+        return problem_set(
+            problem, PROBLEM_INVALID, NULL,
+            "No span is of the kind SERVER, so none is a request that a pool served.");
+    }
+    if (parser->filtered_rows > 0 && layout->format->selector.value) {
+        return problem_set(problem, PROBLEM_INVALID, NULL, "These results have no %s rows.",
+                           layout->format->selector.value);
+    }
     return problem_set(problem, PROBLEM_INVALID, NULL,
-                       parser->filtered_rows > 0
-                           ? "These k6 results have no http_req_duration rows."
-                           : "The trace has a header, but no rows below it.");
+                       "The trace has a header, but no rows below it.");
 }
 
 // Gives back the array's slack, before sorting takes more.
@@ -285,23 +377,32 @@ static bool trim_tasks(RowParser *parser) {
     return trimmed;
 }
 
-bool row_parser_finish(RowParser *parser, char delimiter, Problem *problem) {
+bool row_parser_finish(RowParser *parser, Problem *problem) {
     const Layout *layout = &parser->layout;
+    char delimiter = layout->separator;
     TimedTask *tasks = parser->tasks.items;
     size_t count = parser->tasks.count;
     if (count == 0) {
         return explain_no_tasks(parser, problem);
     }
-    if (!column_check_numbers(&layout->start, delimiter, problem) ||
+    if (!day_order_check(&parser->day_order, problem) ||
+        !column_check_numbers(&layout->start, delimiter, problem) ||
         !column_check_numbers(&layout->end, delimiter, problem) ||
-        !column_check_numbers(&layout->duration, delimiter, problem)) {
+        !column_check_numbers(&layout->duration, delimiter, problem) ||
+        !anomalies_check_all_tasks(&parser->anomalies, layout, tasks, count, parser->options,
+                                   problem)) {
         return false;
     }
-    anomalies_check_all_tasks(&parser->anomalies, layout, tasks, count);
     parser->anomalies.rollover =
         rollover_unwrap(tasks, count, parser->options->time_format.cycle.micros);
     if (!trim_tasks(parser)) {
         return problem_out_of_memory(problem);
     }
     return true;
+}
+
+void row_parser_free(RowParser *parser) {
+    ARRAY_FREE(parser->allocator, parser->tasks);
+    endpoints_free(&parser->endpoints, parser->allocator);
+    jmeter_free(&parser->jmeter, parser->allocator);
 }

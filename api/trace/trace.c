@@ -1,23 +1,27 @@
 #include "api/trace/trace.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "api/base/json_writer.h"
-#include "api/base/phrases.h"
-#include "api/trace/formats/detector.h"
-#include "api/trace/tokenizers/lines.h"
-#include "api/trace/tokenizers/log_fields.h"
+#include "api/trace/gzip.h"
+#include "api/trace/text_reader.h"
 #include "api/trace/warnings.h"
+
+enum { HEAD_BYTES = 1024 };
+
+typedef enum { CONTENT_UNKNOWN, CONTENT_TEXT, CONTENT_JSON } Content;
 
 // Bytes pass through these members in order.
 struct TraceReader {
     TraceOptions options;
-    Lines lines;
-    FormatDetector detector;
-    CellTokenizer tokenizer;
-    Row row;
+    Gzip *gzip; // NULL if the input is not packed
+    Content content;
+    char head[HEAD_BYTES]; // the first bytes, until they show the content
+    size_t head_length;
+    TextReader text;
+    JsonReader json;
+    Record record;
     RowParser parser;
     Normalization normalization;
     Saturation saturation;
@@ -34,14 +38,10 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
         problem_out_of_memory(problem);
         return NULL;
     }
-    reader->lines.held.allocator = allocator;
-    reader->detector = (FormatDetector){.options = &reader->options,
-                                        .tokenizer = &reader->tokenizer,
-                                        .layout = &reader->parser.layout,
-                                        .previous = {.allocator = allocator}};
-    cells_init(&reader->tokenizer, &reader->row, allocator);
     reader->parser.allocator = allocator;
     reader->parser.options = &reader->options;
+    text_reader_init(&reader->text, &reader->parser, &reader->json, &reader->record);
+    json_reader_init(&reader->json, &reader->parser, &reader->record);
     reader->normalization.seed = seed;
     if (!trace_options_read(&reader->options, options, option_count, problem)) {
         trace_close(reader);
@@ -50,66 +50,71 @@ TraceReader *trace_open(const Parameter *options, size_t option_count, uint64_t 
     return reader;
 }
 
-static bool explain_open_quote(const TraceReader *reader, bool is_skippable, Problem *problem) {
-    problem_set(problem, PROBLEM_INVALID, is_skippable ? "skipBadRows" : NULL,
-                "Line %" PRIu64
-                " opens a quote that does not close at the end of a cell. Close it, or remove it",
-                reader->row.line);
-    return problem_append_template(problem, is_skippable ? ", or pass {{skipBadRows=true}}." : ".");
+// JSON is an object, perhaps in arrays. A log may begin with [ too.
+static Content content_of(Slice head) {
+    if (head.length == 1 && head.text[0] == '\x1f') { // it may be gzip
+        return CONTENT_UNKNOWN;
+    }
+    for (size_t i = 0; i < head.length; i++) {
+        if (head.text[i] == '\0' || !strchr(" \t\r\n[" BYTE_ORDER_MARK, head.text[i])) {
+            return head.text[i] == '{' ? CONTENT_JSON : CONTENT_TEXT;
+        }
+    }
+    return head.length < HEAD_BYTES ? CONTENT_UNKNOWN : CONTENT_TEXT;
 }
 
-static bool read_row(TraceReader *reader, Slice line, Problem *problem) {
-    if (reader->parser.layout.tokenizer == TOKENIZER_LOG_FIELDS) {
-        log_fields_split(line, reader->lines.number, &reader->row);
-        return row_parser_add_log_row(&reader->parser, &reader->row, problem);
-    }
-    switch (cells_split_line(&reader->tokenizer, line, reader->lines.number)) {
-    case SPLIT_DONE:
-        return row_parser_add_table_row(&reader->parser, &reader->row, problem);
-    case SPLIT_IN_QUOTES:
+static bool feed_content(TraceReader *reader, Slice piece, Problem *problem) {
+    if (piece.length == 0) {
         return true;
-    case SPLIT_STRAY_QUOTE:
-        return explain_open_quote(reader, false, problem);
-    default:
-        return problem_out_of_memory(problem);
+    }
+    return reader->content == CONTENT_JSON ? json_reader_feed(&reader->json, piece, problem)
+                                           : text_reader_feed(&reader->text, piece, problem);
+}
+
+static Slice head_of(const TraceReader *reader) {
+    return (Slice){reader->head, reader->head_length};
+}
+
+// Moves bytes from the piece to the head, until that shows the content.
+static void fill_head(TraceReader *reader, Slice *piece) {
+    while (reader->content == CONTENT_UNKNOWN && piece->length > 0) {
+        reader->head[reader->head_length++] = piece->text[0];
+        *piece = slice_after(*piece, 1);
+        reader->content = content_of(head_of(reader));
     }
 }
 
-// Any line may have a byte-order mark, where files were joined.
-static Slice without_mark(Slice line) {
-    return slice_after(line, byte_order_mark_length(line.text, line.length));
+static bool feed_unpacked(TraceReader *reader, Slice piece, Problem *problem) {
+    if (reader->content == CONTENT_UNKNOWN) {
+        fill_head(reader, &piece);
+        if (reader->content != CONTENT_UNKNOWN && !feed_content(reader, head_of(reader), problem)) {
+            return false;
+        }
+    }
+    return feed_content(reader, piece, problem);
 }
 
-static bool detect_format(TraceReader *reader, Slice line, Problem *problem) {
-    FormatDetector *detector = &reader->detector;
-    if (!detector_read_line(detector, line, reader->lines.number, problem)) {
-        return false;
-    }
-    if (detector->is_found && !detector->layout->has_header) {
-        return read_row(reader, line, problem);
-    }
-    return true;
-}
-
-static bool explain_long_line(const TraceReader *reader, Slice line, Problem *problem) {
-    if (!detector_check_signature(&reader->detector, line, problem)) {
-        return false;
-    }
-    problem_set(problem, PROBLEM_INVALID, NULL,
-                "Line %" PRIu64 " is longer than 1 MiB, which is the limit.", reader->lines.number);
-    if (reader->lines.number == 1) {
-        problem_append(problem, PHRASE_IF_LINE_ENDS_LOST);
+static bool feed_packed(TraceReader *reader, Slice packed, Problem *problem) {
+    for (Slice block; gzip_next(reader->gzip, &packed, &block, problem);) {
+        if (block.length == 0) {
+            return true;
+        }
+        if (!feed_unpacked(reader, block, problem)) {
+            return false;
+        }
     }
     return false;
 }
 
-static inline bool read_line(TraceReader *reader, Slice whole_line, Problem *problem) {
-    Slice line = without_mark(whole_line);
-    if (whole_line.length > MAX_ROW_BYTES) {
-        return explain_long_line(reader, line, problem);
+// The head is emptied, to take the first bytes that are unpacked.
+static bool begin_gzip(TraceReader *reader, Problem *problem) {
+    reader->gzip = gzip_open(MAX_TRACE_BYTES, reader->parser.allocator);
+    if (!reader->gzip) {
+        return problem_out_of_memory(problem);
     }
-    return reader->detector.is_found ? read_row(reader, line, problem)
-                                     : detect_format(reader, line, problem);
+    reader->content = CONTENT_UNKNOWN;
+    reader->head_length = 0;
+    return feed_packed(reader, slice_of(GZIP_MAGIC), problem);
 }
 
 bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *problem) {
@@ -117,47 +122,35 @@ bool trace_feed(TraceReader *reader, const char *bytes, size_t length, Problem *
     if (length == 0) {
         return true;
     }
-    lines_feed(&reader->lines, (Slice){bytes, length});
-    for (Slice line; lines_next(&reader->lines, &line);) {
-        if (!read_line(reader, line, problem)) {
+    Slice piece = {bytes, length};
+    if (!reader->gzip && reader->content == CONTENT_UNKNOWN) {
+        fill_head(reader, &piece);
+        if (reader->content == CONTENT_UNKNOWN) {
+            return true;
+        }
+        if (!(slice_is(head_of(reader), GZIP_MAGIC)
+                  ? begin_gzip(reader, problem)
+                  : feed_content(reader, head_of(reader), problem))) {
             return false;
         }
     }
-    if (reader->lines.held.failed) {
-        return problem_out_of_memory(problem);
-    }
-    return true;
+    return reader->gzip ? feed_packed(reader, piece, problem)
+                        : feed_content(reader, piece, problem);
 }
 
-static bool read_last_line(TraceReader *reader, Problem *problem) {
-    Slice line;
-    if (lines_last(&reader->lines, &line)) {
-        bool is_only = reader->lines.number == 1;
-        if ((is_only &&
-             !detector_check_only_line(&reader->detector, without_mark(line), problem)) ||
-            !read_line(reader, line, problem)) {
-            return false;
-        }
+static bool finish_content(TraceReader *reader, Problem *problem) {
+    if ((reader->gzip && !gzip_finish(reader->gzip, problem)) ||
+        (reader->content == CONTENT_UNKNOWN && !feed_content(reader, head_of(reader), problem))) {
+        return false;
     }
-    if (!reader->tokenizer.in_quotes) {
-        if (!reader->detector.is_found) {
-            return detector_explain(&reader->detector, problem);
-        }
-        return true;
-    }
-    if (reader->row.line < reader->lines.number) {
-        return explain_open_quote(reader, false, problem);
-    }
-    Problem cut_short;
-    explain_open_quote(reader, true, &cut_short);
-    return row_parser_add_bad_row(&reader->parser, &cut_short, problem);
+    return reader->content == CONTENT_JSON ? json_reader_finish(&reader->json, problem)
+                                           : text_reader_finish(&reader->text, problem);
 }
 
 bool trace_finish(TraceReader *reader, Recording *recording, Problem *problem) {
     assert(!is_finished(reader));
     RowParser *parser = &reader->parser;
-    if (!read_last_line(reader, problem) ||
-        !row_parser_finish(parser, reader->detector.delimiter, problem)) {
+    if (!finish_content(reader, problem) || !row_parser_finish(parser, problem)) {
         return false;
     }
     reader->normalization = (Normalization){.tasks = parser->tasks.items,
@@ -217,16 +210,17 @@ void trace_write_source(const TraceReader *reader, Buffer *out) {
     const RowParser *parser = &reader->parser;
     const Layout *layout = &parser->layout;
     json_begin_object(out, "source");
-    json_write_name(out, "format", format_get(layout->format)->name);
+    json_write_name(out, "format", layout->format->name);
     write_column(out, "startColumn", &layout->start);
     write_column(out, "endColumn", &layout->end);
     write_column(out, "durationColumn", &layout->duration);
     json_write_name(out, "timeUnit", number_unit_symbol(layout_stamp(layout)->unit_used));
     json_write_name(out, "durationUnit", number_unit_symbol(layout->duration.unit_used));
+    uint64_t skipped_rows = parser->skipped_rows + parser->unanswered_rows;
     json_write_int(out, "rows",
-                   (int64_t)(parser->tasks.count + parser->filtered_rows + parser->skipped_rows));
+                   (int64_t)(parser->tasks.count + parser->filtered_rows + skipped_rows));
     json_write_int(out, "filteredRows", (int64_t)parser->filtered_rows);
-    json_write_int(out, "skippedRows", (int64_t)parser->skipped_rows);
+    json_write_int(out, "skippedRows", (int64_t)skipped_rows);
     json_write_int(out, "failedRows", (int64_t)parser->failed_rows);
     json_end_object(out);
 }
@@ -239,8 +233,10 @@ void trace_add_warnings(const TraceReader *reader, Warnings *warnings) {
 
 bool trace_is_web_traffic(const TraceReader *reader) {
     assert(is_finished(reader));
-    FormatId format = reader->parser.layout.format;
-    return format != FORMAT_TABLE && format != FORMAT_AZURE_FUNCTIONS;
+    const TraceFormat *format = reader->parser.layout.format;
+    return format->syntax == SYNTAX_ACCESS_LOG ||
+           (format_is_known(format) &&
+            (format->syntax != SYNTAX_CELLS || format->observer != SEEN_BY_SERVER));
 }
 
 Saturation trace_saturation(const TraceReader *reader) {
@@ -256,11 +252,10 @@ void trace_close(TraceReader *reader) {
         return;
     }
     Allocator *allocator = reader->parser.allocator;
-    ARRAY_FREE(allocator, reader->parser.tasks);
-    endpoints_free(&reader->parser.endpoints, allocator);
-    cells_free(&reader->tokenizer);
-    buffer_free(&reader->detector.previous);
-    buffer_free(&reader->lines.held);
+    gzip_close(reader->gzip, allocator);
+    text_reader_free(&reader->text);
+    json_reader_free(&reader->json);
+    row_parser_free(&reader->parser);
     trace_options_free(&reader->options);
     allocator_free(allocator, reader, sizeof *reader);
 }

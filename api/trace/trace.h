@@ -1,8 +1,8 @@
-// Reads a load-test result, a table or an access log, piece by piece, into a Recording. The bytes
-// are cut into lines, and the first lines show the format (formats/). A tokenizer cuts each line
-// into cells (tokenizers/), and the cells become times and durations (values/). At the end the
-// tasks are checked (checks/) and sorted. The reader keeps the tasks but never the text, and
-// belongs to one thread at a time.
+// Reads a table, a log or JSON, piece by piece, into a Recording. It may be packed with gzip. The
+// first lines or records show the format (formats/). A tokenizer cuts each into cells
+// (tokenizers/), and the cells become times and durations (values/). At the end the tasks are
+// checked (checks/) and sorted. The reader keeps the tasks but never the text, and belongs to one
+// thread at a time.
 #ifndef STEPPOOL_API_TRACE_TRACE_H
 #define STEPPOOL_API_TRACE_TRACE_H
 
@@ -17,6 +17,14 @@ typedef struct TraceReader TraceReader;
 
 // Whether this parameter says how to read a trace: startColumn, skipBadRows and so on.
 bool trace_takes_parameter(const char *name);
+
+// How much of an input trace_recognize_json wants, unless the input is shorter.
+enum { TRACE_HEAD_BYTES = 64 << 10 };
+
+// Whether an input that begins with { is a trace, and no question. A question is one object that
+// has one of the keys, which end in NULL. `has_settings` says that options came with the input.
+bool trace_recognize_json(const char *bytes, size_t length, const char *const *question_keys,
+                          bool has_settings, Allocator *allocator);
 
 // `options` are parameters that a trace takes; their strings and `allocator` must outlive the
 // reader. `seed` scatters coarse timestamps. Returns NULL with the problem set.

@@ -53,6 +53,31 @@ static void warn_if_coarse(const Normalization *normalization, Warnings *warning
     }
 }
 
+static void warn_if_load_is_missing(const RowParser *parser, Warnings *warnings) {
+    const Layout *layout = &parser->layout;
+    if (parser->unanswered_rows > 0) {
+        warnings_add(warnings, "SKIPPED_ROWS",
+                     "%" PRIu64
+                     " requests got no answer from a server, so the log has no duration for "
+                     "them. Any that timed out did hold a thread, and their load is missing.",
+                     parser->unanswered_rows);
+    }
+    if (parser->anomalies.other_records > 0 && !format_is_known(layout->format)) {
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "%" PRIu64 " records have no \"%s\", and were left out as other messages; %zu have it. "
+            "If requests give their duration under another name, pass that as {{durationColumn}}.",
+            parser->anomalies.other_records, layout_length(layout)->name, parser->tasks.count);
+    }
+    if (layout->format->syntax == SYNTAX_SPANS) {
+        warnings_add(
+            warnings, "MAY_BE_SAMPLED",
+            "Tracing often keeps only some requests, and an export may have only some of those. "
+            "Then the pool needs more threads than this. Compare the rate with the server's "
+            "own; if one request in ten is here, pass {{loadFactor=10}}.");
+    }
+}
+
 static void warn_if_skipped(const RowParser *parser, Warnings *warnings) {
     if (parser->skipped_rows == 0) {
         return;
@@ -77,6 +102,22 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
             "at the end. If one is the duration, pass its position as {{durationColumn}}.",
             anomalies->sizes_line);
     }
+    if (anomalies->size_line > 0) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "Line %" PRIu64
+                     " ends in one whole number after the status, which was taken as the duration. "
+                     "Many logs have the reply's size there. If it is the duration, pass its "
+                     "position as {{durationColumn}}.",
+                     anomalies->size_line);
+    }
+    if (anomalies->sample_seconds > 0) {
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "The rows are evenly spaced, one every %" PRId64
+            " s, as samples of a metric are. Each was "
+            "taken as one task. If each stands for many requests, the answer is far too low.",
+            anomalies->sample_seconds);
+    }
     if (anomalies->seconds_line > 0) {
         warnings_add(
             warnings, "DOUBTFUL_TRACE",
@@ -88,8 +129,8 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
     if (anomalies->transaction_rows > 0 && anomalies->transaction_rows < parser->tasks.count) {
         warnings_add(warnings, "DOUBTFUL_TRACE",
                      "%zu of %zu tasks are rows of JMeter's transaction controllers. If their "
-                     "requests have rows too, that work counts twice. Leave one kind out of the "
-                     "file, or choose rows with {{where=column:value}}.",
+                     "requests have rows too, that work counts twice. Save threadName, which shows "
+                     "that, or choose rows with {{where=column:value}}.",
                      anomalies->transaction_rows, parser->tasks.count);
     }
     if (anomalies->runs_overlap) {
@@ -99,6 +140,55 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
                      "again, so the runs were laid over each other and their loads add up. Unless "
                      "they ran at once, send one at a time.",
                      anomalies->join_line, anomalies->tasks_before_join, parser->tasks.count);
+    }
+}
+
+static void warn_of_order(const RowParser *parser, Warnings *warnings) {
+    const LogOrder *order = &parser->anomalies.order;
+    warnings_add(
+        warnings, "DOUBTFUL_TRACE",
+        "A log's lines are written as requests end, but as read, %zu of %zu end before the "
+        "line above.",
+        order->early_ends, parser->tasks.count);
+    if (order->fits_shorter_unit && parser->layout.start.present) {
+        warnings_append(warnings, " They would be in order if the durations were 1,000 times "
+                                  "shorter: check {{durationUnit}}.");
+    }
+    if (order->fits_other_stamp && parser->layout.start.present) {
+        warnings_append(warnings, " They would be in order if the times were ends. Unless the file "
+                                  "was sorted, pass {{stamp=END}}.");
+    } else if (!parser->layout.start.present) {
+        warnings_append(
+            warnings,
+            " They would be in order if the times were starts, as in Apache, and in Tomcat "
+            "10.1.47 to 10.1.50 and 11.0.12 to 11.0.16: pass {{stamp=START}}.");
+    }
+}
+
+static void warn_if_options_are_suspect(const RowParser *parser, Warnings *warnings) {
+    const Anomalies *anomalies = &parser->anomalies;
+    double mean_millis = parser->total_micros / (double)parser->tasks.count / 1000;
+    if (anomalies->lengths == LENGTHS_TOO_LONG) {
+        TimeRange range = anomalies->stamps;
+        warnings_add(
+            warnings, "DOUBTFUL_TRACE",
+            "As read, the requests take %.1f s on average, in a log that covers %.1f s. If the "
+            "durations are microseconds, as %%D is in Apache and since Tomcat 10 and Spring Boot "
+            "3, "
+            "the answer is far too high: pass {{durationUnit=us}}. If they are milliseconds, "
+            "pass {{durationUnit=ms}}.",
+            mean_millis / 1000,
+            (double)(range.last_micros - range.first_micros) / MICROS_PER_SECOND);
+    } else if (anomalies->lengths == LENGTHS_TOO_SHORT) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "As read, the requests take only %.3g ms on average. If the durations are "
+                     "milliseconds, "
+                     "as %%D is up to Tomcat 9, or seconds, the answer is far too low: check "
+                     "{{durationUnit}}.",
+                     mean_millis);
+    }
+    if (anomalies->order.fits_other_stamp || anomalies->order.fits_shorter_unit) {
+        warn_of_order(parser, warnings);
     }
 }
 
@@ -134,7 +224,13 @@ static void warn_if_times_are_suspect(const RowParser *parser, Warnings *warning
 
 static void warn_if_waits_are_included(const RowParser *parser, Warnings *warnings) {
     const Layout *layout = &parser->layout;
-    if (layout->has_latencies) {
+    if (layout->has_latencies && layout->format->observer == SEEN_BY_PROXY) {
+        warnings_add(
+            warnings, "DURATIONS_INCLUDE_WAIT",
+            "These durations were measured in front of the pool. They include any wait in its "
+            "queue, and may include slow clients, so they overstate the threads needed. If the "
+            "requests went to several servers, the answer is for all of them together.");
+    } else if (layout->has_latencies) {
         warnings_add(warnings, "DURATIONS_INCLUDE_WAIT",
                      "These durations are latencies that a client saw. They include network time "
                      "and any wait in the server's queue, so they overstate the threads needed. "
@@ -166,6 +262,8 @@ void trace_warnings_add(Warnings *warnings, const RowParser *parser,
     warn_if_waits_are_included(parser, warnings);
     warn_if_failed(parser, warnings);
     warn_if_skipped(parser, warnings);
+    warn_if_load_is_missing(parser, warnings);
+    warn_if_options_are_suspect(parser, warnings);
     warn_if_rows_are_suspect(parser, warnings);
     warn_if_times_are_suspect(parser, warnings);
     warn_if_coarse(normalization, warnings);

@@ -7,8 +7,8 @@
 #include "api/trace/normalize.h"
 #include "api/trace/row_parser.h"
 
-// Adds each of DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, DOUBTFUL_TRACE and
-// COARSE_TIMESTAMPS that applies.
+// Adds each of DURATIONS_INCLUDE_WAIT, FAILED_ROWS, SKIPPED_ROWS, MAY_BE_SAMPLED, DOUBTFUL_TRACE
+// and COARSE_TIMESTAMPS that applies.
 void trace_warnings_add(Warnings *warnings, const RowParser *parser,
                         const Normalization *normalization);
 

@@ -148,6 +148,11 @@ void advice_write_assumptions(Buffer *out, const Plan *plan) {
     json_write_string(out, NULL,
                       "Arrivals do not depend on the pool: callers neither slow down nor retry.");
     json_write_string(out, NULL, "Starting a thread and handing it a task take no time.");
+    if (plan->trace && trace_is_web_traffic(plan->trace)) {
+        json_write_string(out, NULL,
+                          "A request holds a thread for all of its duration. Asynchronous "
+                          "requests, streams and WebSockets do not, so leave them out.");
+    }
     if (study->workload.recording.count == 0) {
         json_write_string(
             out, NULL,

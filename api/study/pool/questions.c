@@ -8,7 +8,7 @@
 
 typedef struct {
     Question question;
-    enum { INPUT_BLANK, INPUT_JSON, INPUT_TRACE } input_kind;
+    enum { INPUT_BLANK, INPUT_ANY_JSON, INPUT_JSON, INPUT_TRACE } input_kind;
     size_t blank_bytes;
     Plan plan;
     int rounds_begun;
@@ -35,27 +35,36 @@ static void classify_input(PoolQuestion *self) {
         self->blank_bytes++;
     }
     if (self->blank_bytes < input->length) {
-        self->input_kind = input->bytes[self->blank_bytes] == '{' ? INPUT_JSON : INPUT_TRACE;
+        self->input_kind = input->bytes[self->blank_bytes] == '{' ? INPUT_ANY_JSON : INPUT_TRACE;
     }
 }
 
-// k6's JSON output could be no question, and the trace reader knows what to advise.
-static bool is_k6_json(const PoolQuestion *self) {
-    static const char START[] = "{\"type\":\"Metric\"";
-    const Buffer *input = &self->question.input;
-    return input->length >= self->blank_bytes + strlen(START) &&
-           memcmp(input->bytes + self->blank_bytes, START, strlen(START)) == 0;
+static void classify_json(PoolQuestion *self) {
+    static const char *const KEYS[] = {"workload", "pool", "objective", NULL};
+    const Question *question = &self->question;
+    bool has_settings = false;
+    for (size_t i = 0; i < question->parameters.count; i++) {
+        has_settings |= strcmp(question->parameters.items[i].name, "series") != 0;
+    }
+    bool is_trace = trace_recognize_json(question->input.bytes + self->blank_bytes,
+                                         question->input.length - self->blank_bytes, KEYS,
+                                         has_settings, question->allocator);
+    self->input_kind = is_trace ? INPUT_TRACE : INPUT_JSON;
 }
 
-static bool is_trace(Question *question) {
-    PoolQuestion *self = (PoolQuestion *)question;
+static bool is_trace_so_far(PoolQuestion *self, bool is_whole) {
     if (self->input_kind == INPUT_BLANK) {
         classify_input(self);
     }
-    if (self->input_kind == INPUT_JSON && is_k6_json(self)) {
-        self->input_kind = INPUT_TRACE;
+    if (self->input_kind == INPUT_ANY_JSON &&
+        (is_whole || self->question.input.length >= self->blank_bytes + TRACE_HEAD_BYTES)) {
+        classify_json(self);
     }
     return self->input_kind == INPUT_TRACE;
+}
+
+static bool is_trace(Question *question) {
+    return is_trace_so_far((PoolQuestion *)question, false);
 }
 
 static bool read_trace_piece(Question *question, Problem *problem) {
@@ -88,7 +97,7 @@ static bool read_json(PoolQuestion *self, Problem *problem) {
 
 static bool read_end(Question *question, Problem *problem) {
     PoolQuestion *self = (PoolQuestion *)question;
-    if (!(is_trace(question) ? read_trace_end(self, problem) : read_json(self, problem))) {
+    if (!(is_trace_so_far(self, true) ? read_trace_end(self, problem) : read_json(self, problem))) {
         return false;
     }
     if (question->format == ANSWER_CSV && self->plan.study.bucket_count > 0) {

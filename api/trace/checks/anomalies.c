@@ -70,7 +70,7 @@ static bool looks_like_seconds(const Column *duration, const Row *row) {
 
 bool anomalies_check_first_task(Anomalies *anomalies, const Layout *layout, const Row *row,
                                 TimedTask task, const TraceOptions *options, Problem *problem) {
-    if (layout->format != FORMAT_ACCESS_LOG) {
+    if (layout->format->syntax != SYNTAX_ACCESS_LOG) {
         if (!options->has_time_format && !check_start(layout, row, task, problem)) {
             return false;
         }
@@ -79,7 +79,12 @@ bool anomalies_check_first_task(Anomalies *anomalies, const Layout *layout, cons
     if (looks_like_seconds(&layout->duration, row)) {
         anomalies->seconds_line = row->line;
     }
-    if (options->columns[ROLE_DURATION].length == 0 && access_log_may_end_in_sizes(row)) {
+    if (options->columns[ROLE_DURATION].length > 0) {
+        return true;
+    }
+    if (access_log_may_end_in_size(layout, row)) {
+        anomalies->size_line = row->line;
+    } else if (access_log_may_end_in_sizes(row)) {
         anomalies->sizes_line = row->line;
     }
     return true;
@@ -122,7 +127,7 @@ static void check_epoch(Anomalies *anomalies, const Layout *layout, const TimedT
     enum { FIRST_LIKELY_YEAR = 2000, LAST_LIKELY_YEAR = 2039 };
     const Column *stamp = layout_stamp(layout);
     Unit unit = stamp->unit_used;
-    if (layout->format != FORMAT_TABLE || stamp->unit != UNIT_NONE || unit == UNIT_NONE ||
+    if (format_is_known(layout->format) || stamp->unit != UNIT_NONE || unit == UNIT_NONE ||
         unit == UNIT_NS) {
         return;
     }
@@ -133,9 +138,82 @@ static void check_epoch(Anomalies *anomalies, const Layout *layout, const TimedT
     }
 }
 
-void anomalies_check_all_tasks(Anomalies *anomalies, const Layout *layout, const TimedTask *tasks,
-                               size_t count) {
+static bool has_plain_time(const Layout *layout) {
+    const char *name = layout_stamp(layout)->name;
+    return !*name || column_name_parse(slice_of(name)).is_plain_time;
+}
+
+static int64_t sample_seconds(const Anomalies *anomalies, const Layout *layout) {
+    bool is_general =
+        !format_is_known(layout->format) && layout->format->syntax != SYNTAX_ACCESS_LOG;
+    if (!is_general || !layout->duration.present) {
+        return 0;
+    }
+    bool is_dated = layout_stamp(layout)->has_absolute_times && has_plain_time(layout);
+    return is_dated || layout->has_statistic
+               ? spacing_step_seconds(&anomalies->spacing, layout->has_statistic)
+               : 0;
+}
+
+// Tasks can be evenly spaced too, so it takes a second sign: a statistic, or Grafana's "Time".
+static bool check_summary(const Anomalies *anomalies, const Layout *layout,
+                          const TraceOptions *options, Problem *problem) {
+    int64_t seconds = sample_seconds(anomalies, layout);
+    bool is_named =
+        options->columns[ROLE_START].length > 0 || options->columns[ROLE_END].length > 0;
+    if (seconds == 0 || is_named ||
+        (!layout->has_statistic && strcmp(layout_stamp(layout)->name, "Time") != 0)) {
+        return true;
+    }
+    return summary_explain(seconds, problem);
+}
+
+// Other files may be sorted by their starts, so their order only counts against a guess.
+static void check_order(Anomalies *anomalies, const Layout *layout, const TimedTask *tasks,
+                        size_t count, const TraceOptions *options) {
+    Syntax syntax = layout->format->syntax;
+    bool is_guess = (syntax == SYNTAX_JSON || syntax == SYNTAX_PAIRS) &&
+                    !format_is_known(layout->format) && options->stamp == STAMP_NOT_GIVEN &&
+                    options->columns[ROLE_START].length == 0 && has_plain_time(layout);
+    if (layout->duration.present && (syntax == SYNTAX_ACCESS_LOG || is_guess)) {
+        anomalies->order = log_order_check(tasks, count, !layout->start.present);
+    }
+}
+
+// A wrong unit is wrong by 1,000 times, which few requests survive unnoticed.
+static void check_lengths(Anomalies *anomalies, const Layout *layout, const TimedTask *tasks,
+                          size_t count, const TraceOptions *options) {
+    enum { LEAST_TASKS = 10, SHORT_MICROS = 500, LONG_SECONDS = 10, MANY_THREADS = 500 };
+    bool has_requests = layout->format->syntax == SYNTAX_ACCESS_LOG ||
+                        (options->duration_unit != UNIT_NONE && layout->outcome.present &&
+                         layout->endpoint.present);
+    if (count < LEAST_TASKS || !has_requests || !layout->duration.present) {
+        return;
+    }
+    double total_micros = 0;
+    for (size_t i = 0; i < count; i++) {
+        total_micros += (double)packed_duration_micros(tasks[i]);
+    }
+    TimeRange range = sort_time_range(tasks, count);
+    double span_micros = (double)(range.last_micros - range.first_micros + MICROS_PER_SECOND);
+    double mean_micros = total_micros / (double)count;
+    anomalies->stamps = range;
+    if (mean_micros > LONG_SECONDS * MICROS_PER_SECOND ||
+        (mean_micros > MICROS_PER_SECOND &&
+         (mean_micros > span_micros || total_micros > MANY_THREADS * span_micros))) {
+        anomalies->lengths = LENGTHS_TOO_LONG;
+    } else if (mean_micros < SHORT_MICROS && layout->duration.unit_used != UNIT_S) {
+        anomalies->lengths = LENGTHS_TOO_SHORT;
+    }
+}
+
+bool anomalies_check_all_tasks(Anomalies *anomalies, const Layout *layout, const TimedTask *tasks,
+                               size_t count, const TraceOptions *options, Problem *problem) {
     assert(count > 0);
     check_join(anomalies, tasks, count);
     check_epoch(anomalies, layout, tasks, count);
+    check_order(anomalies, layout, tasks, count, options);
+    check_lengths(anomalies, layout, tasks, count, options);
+    anomalies->sample_seconds = sample_seconds(anomalies, layout);
+    return check_summary(anomalies, layout, options, problem);
 }

@@ -4,11 +4,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// The search for the columns of one row. Ready when zeroed but for the first two members.
+#include "api/trace/checks/summary.h"
+#include "api/trace/formats/signature.h"
+#include "api/trace/tokenizers/log_fields.h"
+
+// The search for the columns of one row. Ready when zeroed but for the first four members.
 typedef struct {
     const Row *row;
     const TraceOptions *options;
     const TraceFormat *format; // NULL for a table of no known format
+    bool is_record;
     HeaderMatch match;
     Column columns[ROLE_COUNT];
     Column alternatives[ROLE_COUNT]; // a second column that is as likely
@@ -125,21 +130,28 @@ static bool check_found(const ColumnSearch *search, size_t found, Problem *probl
         problem, has_time    ? "{{durationColumn}} (or {{startColumn}} and {{endColumn}})"
                  : found > 0 ? "{{startColumn}} or {{endColumn}}"
                              : "{{startColumn}} (or {{endColumn}}) and {{durationColumn}}");
-    return problem_append(
-        problem,
-        ", with a name or a position from 1. Cells are parted by commas, semicolons, tabs or |.");
+    return problem_append(problem, search->is_record
+                                       ? ", with one of those names."
+                                       : ", with a name or a position from 1. Cells are parted by "
+                                         "commas, semicolons, spaces, tabs or |.");
 }
 
-static bool is_value(Slice cell, const TraceOptions *options) {
+bool layout_is_value(Slice cell, const TraceOptions *options) {
     int64_t micros;
-    return number_is_quantity(cell) || date_parse(cell, &micros) || date_is_year_last(cell) ||
+    Slice plain = cell;
+    char copy[MAX_GROUPED_BYTES];
+    Mark separator;
+    return number_is_quantity(cell) ||
+           (number_ungroup(&plain, copy, &separator) && number_is_quantity(plain)) ||
+           date_parse(cell, &micros) || date_is_year_last(cell) ||
            (options->has_time_format && date_parse_formatted(cell, &options->time_format, &micros));
 }
 
 static bool holds_values(const ColumnSearch *search) {
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const Column *column = &search->columns[role];
-        if (column->present && is_value(row_cell(search->row, column->index), search->options)) {
+        if (column->present &&
+            layout_is_value(row_cell(search->row, column->index), search->options)) {
             return true;
         }
     }
@@ -231,7 +243,6 @@ static Column find_other_time(const ColumnSearch *search) {
 
 // Sets `match` even when it fails.
 static bool choose_columns(ColumnSearch *search, Problem *problem) {
-    search->format = format_from_header(search->row);
     size_t found = find_columns(search);
     if (!check_found(search, found, problem)) {
         search->match = found > 0 ? MATCH_PARTIAL : MATCH_NONE;
@@ -249,27 +260,48 @@ static bool choose_columns(ColumnSearch *search, Problem *problem) {
     return check_distinct(search, problem) && check_ambiguity(search, problem);
 }
 
-static void find_outcome(Layout *layout, const Row *row) {
-    enum { FLAG_COUNT = 2 };
-    static const char *const NAMES[] = {"success", "expected_response", "status_code",
-                                        "responseCode", "status"};
-    layout->outcome = (Column){0};
-    for (size_t i = 0; i < COUNT_OF(NAMES) && !layout->outcome.present; i++) {
-        layout->outcome = column_find_by_name(row, slice_of(NAMES[i]));
-        layout->outcome_is_flag = i < FLAG_COUNT;
+static Column find_first(const Row *row, const char *own, const char *const *names) {
+    Column column = own ? column_find_by_name(row, slice_of(own)) : (Column){0};
+    for (; *names && !column.present; names++) {
+        column = column_find_by_name(row, slice_of(*names));
     }
-    static const char *const ENDPOINTS[] = {"endpoint", "route", "label", "name",
-                                            "path",     "uri",   "url",   "func"};
-    layout->endpoint = (Column){0};
-    for (size_t i = 0; i < COUNT_OF(ENDPOINTS) && !layout->endpoint.present; i++) {
-        layout->endpoint = column_find_by_name(row, slice_of(ENDPOINTS[i]));
+    return column;
+}
+
+// The columns that a task can do without.
+static void find_details(Layout *layout, const Row *row) {
+    static const char *const FLAGS[] = {"success", "expected_response", NULL};
+    static const char *const STATUSES[] = {"status_code",
+                                           "responseCode",
+                                           "status",
+                                           "sc-status",
+                                           "response.status",
+                                           "res.statusCode",
+                                           "http.status_code",
+                                           "http.response.status_code",
+                                           "httpRequest.status",
+                                           NULL};
+    static const char *const ENDPOINTS[] = {
+        "endpoint",      "route",        "http.route", "label",
+        "path",          "request.path", "url.path",   "uri",
+        "request.uri",   "cs-uri-stem",  "cs-uri",     "url",
+        "request.url",   "req.url",      "http.url",   "httpRequest.requestUrl",
+        "data.tags.url", "request",      "name",       NULL};
+    const TraceFormat *format = layout->format;
+    layout->outcome = find_first(row, NULL, FLAGS);
+    layout->outcome_is_flag = layout->outcome.present;
+    if (!layout->outcome.present) {
+        layout->outcome = find_first(row, format->outcome, STATUSES);
     }
-    if (layout->format == FORMAT_JMETER) {
+    layout->endpoint = find_first(row, format->endpoint, ENDPOINTS);
+    if (format->has_sub_results) {
         layout->message = column_find_by_name(row, slice_of("responseMessage"));
+        layout->thread = column_find_by_name(row, slice_of("threadName"));
+        layout->pause = column_find_by_name(row, slice_of("IdleTime"));
     }
 }
 
-static bool apply_stamp(Layout *layout, Stamp stamp, Problem *problem) {
+bool layout_apply_stamp(Layout *layout, Stamp stamp, Problem *problem) {
     if (stamp == STAMP_NOT_GIVEN) {
         return true;
     }
@@ -283,47 +315,75 @@ static bool apply_stamp(Layout *layout, Stamp stamp, Problem *problem) {
     return true;
 }
 
-bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options,
-                     HeaderMatch *match, Problem *problem) {
-    ColumnSearch search = {.row = row, .options = options};
+// Of records, only some may have the field.
+static bool find_filter(Layout *layout, const ColumnSearch *search, Problem *problem) {
+    Slice given = search->options->where_column;
+    if (given.length == 0) {
+        return true;
+    }
+    if (*search->options->where_endpoint && layout->endpoint.present) {
+        return true;
+    }
+    layout->filter = column_find(search->row, given);
+    if (!layout->filter.present && search->is_record) {
+        layout->filter = column_at(0, given);
+    }
+    return layout->filter.present || explain_absent_column(search->row, "where", given, problem);
+}
+
+static Layout layout_of(const ColumnSearch *search, const TraceFormat *format) {
+    const Row *row = search->row;
+    Layout layout = {.format = format,
+                     .separator = ' ',
+                     .start = search->columns[ROLE_START],
+                     .end = search->columns[ROLE_END],
+                     .duration = search->columns[ROLE_DURATION],
+                     .redundant_end = search->redundant_end,
+                     .other_time = search->other_time,
+                     .has_header = search->match == MATCH_HEADER,
+                     .width = row->width,
+                     .named_width = row->count};
+    layout.start.is_field = layout.end.is_field = layout.duration.is_field = search->is_record;
+    layout.has_latencies = format->observer != SEEN_BY_SERVER ||
+                           column_name_parse(slice_of(layout.duration.name)).is_latency;
+    const char *selector = format->selector.column;
+    if (selector && !column_name_equals(search->options->where_column, slice_of(selector))) {
+        layout.selector = column_find_by_name(row, slice_of(selector));
+    }
+    if (layout.has_header) {
+        layout.has_statistic = summary_has_statistic(row);
+        find_details(&layout, row);
+    }
+    return layout;
+}
+
+bool layout_from_row(Layout *layout, const TraceFormat *format, const Row *row,
+                     const TraceOptions *options, HeaderMatch *match, Problem *problem) {
+    if (format->refusal) {
+        *match = MATCH_HEADER;
+        return signature_explain(format->refusal, problem);
+    }
+    ColumnSearch search = {.row = row,
+                           .options = options,
+                           .format = format_is_known(format) ? format : NULL,
+                           .is_record = format->syntax >= SYNTAX_PAIRS};
     bool is_chosen = choose_columns(&search, problem);
     *match = search.match;
     if (!is_chosen) {
         return false;
     }
-    const TraceFormat *format = search.format ? search.format : format_get(FORMAT_TABLE);
-    *layout = (Layout){.format = format->id,
-                       .tokenizer = format->tokenizer,
-                       .start = search.columns[ROLE_START],
-                       .end = search.columns[ROLE_END],
-                       .duration = search.columns[ROLE_DURATION],
-                       .redundant_end = search.redundant_end,
-                       .other_time = search.other_time,
-                       .has_header = *match == MATCH_HEADER,
-                       .width = row->width,
-                       .named_width = row->count};
-    layout->has_latencies =
-        format->has_latencies || column_name_parse(slice_of(layout->duration.name)).is_latency;
-    if (layout->format == FORMAT_K6 &&
-        !column_name_equals(options->where_column, slice_of("metric_name"))) {
-        layout->metric = column_find_by_name(row, slice_of("metric_name"));
+    Layout chosen = layout_of(&search, format);
+    if (!find_filter(&chosen, &search, problem) ||
+        !layout_apply_stamp(&chosen, options->stamp, problem)) {
+        return false;
     }
-    if (layout->has_header) {
-        find_outcome(layout, row);
-    }
-    if (options->where_column.length > 0 &&
-        !(*options->where_endpoint && layout->endpoint.present)) {
-        layout->filter = column_find(row, options->where_column);
-        if (!layout->filter.present) {
-            return explain_absent_column(row, "where", options->where_column, problem);
-        }
-    }
-    return apply_stamp(layout, options->stamp, problem);
+    *layout = chosen;
+    return true;
 }
 
 bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {
     assert(layout->has_header);
-    Column *columns[] = {&layout->start, &layout->end, &layout->duration, &layout->metric,
+    Column *columns[] = {&layout->start, &layout->end, &layout->duration, &layout->selector,
                          &layout->filter};
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         Column *column = columns[i];
@@ -340,8 +400,52 @@ bool layout_follow_header(Layout *layout, const Row *row, Problem *problem) {
         }
         column->index = moved.index;
     }
-    find_outcome(layout, row);
+    find_details(layout, row);
     layout->width = row->width;
     layout->named_width = row->count;
     return true;
+}
+
+bool layout_follow_record(Layout *layout, const Row *names) {
+    Column *columns[] = {&layout->start,        &layout->end,     &layout->selector,
+                         &layout->filter,       &layout->outcome, &layout->endpoint,
+                         &layout->redundant_end};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        if (columns[i]->present) {
+            column_follow(columns[i], names);
+        }
+    }
+    return column_follow(layout_length(layout), names);
+}
+
+void layout_join_fields(const Layout *layout, Row *row, const TraceOptions *options) {
+    const char *format = options->has_time_format ? options->time_format.whole : NULL;
+    if (layout->start.present) {
+        log_fields_join_time(row, layout->start.index, format);
+    }
+    if (layout->end.present) {
+        log_fields_join_time(row, layout->end.index, format);
+    }
+    if (layout->duration.present) {
+        log_fields_unwrap_duration(row, layout->duration.index,
+                                   options->duration_unit == UNIT_NONE);
+    }
+}
+
+bool layout_column_by_position(Column *column, Slice given, const char *option, Problem *problem) {
+    *column = column_at(0, slice_of(""));
+    if (!column_parse_position(given, &column->index)) {
+        return problem_invalid_option(
+            problem, option,
+            "must give a position from 1, since an access log's fields have no names. A field in "
+            "quotes or brackets counts as one.");
+    }
+    return true;
+}
+
+bool layout_filter_by_position(Layout *layout, const TraceOptions *options, Problem *problem) {
+    if (options->where_column.length == 0 || *options->where_endpoint) {
+        return true;
+    }
+    return layout_column_by_position(&layout->filter, options->where_column, "where", problem);
 }

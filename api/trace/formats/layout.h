@@ -18,21 +18,25 @@ typedef enum {
 // Two of start, end and duration are present. All three are while the duration's unit is unknown:
 // the first task then shows whether its cells carry their own.
 typedef struct {
-    FormatId format;
-    Tokenizer tokenizer;
+    const TraceFormat *format; // NULL until it is known
+    char separator;            // of cells or fields
     Column start;
     Column end;
     Column duration;
-    Column metric;        // k6's name for what a row measures
-    Column filter;        // for the option `where`
-    Column outcome;       // a success flag or a status
-    Column endpoint;      // a path, a URL, a request line or a label
-    Column message;       // JMeter's responseMessage
+    Column selector; // says whether a row is a request
+    Column filter;   // for the option `where`
+    Column outcome;  // a success flag or a status
+    Column endpoint; // a path, a URL, a request line or a label
+    Column message;  // these three are JMeter's
+    Column thread;
+    Column pause;
     Column redundant_end; // an end that only serves to check the duration
     Column other_time; // present if the start was chosen by a name that would suit a duration too
     bool outcome_is_flag;
     bool has_latencies;
     bool has_header;
+    bool has_statistic; // a name is that of a rate, a mean or a percentile
+    bool has_bare_time; // an access log's time is not in brackets
     size_t width;       // cells in the first row
     size_t named_width; // up to its last that is not empty
 } Layout;
@@ -42,9 +46,15 @@ static inline Column *layout_stamp(const Layout *layout) {
     return (Column *)(layout->start.present ? &layout->start : &layout->end); // as strchr does
 }
 
-// Lays out a table that begins with this row. On failure, `match` says whether to look further.
-bool layout_from_row(Layout *layout, const Row *row, const TraceOptions *options,
-                     HeaderMatch *match, Problem *problem);
+// The column that gives a task's length, by itself or with the stamp.
+static inline Column *layout_length(const Layout *layout) {
+    return (Column *)(layout->duration.present ? &layout->duration : &layout->end);
+}
+
+// Lays out a table that begins with this row, or records with these names. On failure, the layout
+// stays as it was, and `match` says whether to look further.
+bool layout_from_row(Layout *layout, const TraceFormat *format, const Row *row,
+                     const TraceOptions *options, HeaderMatch *match, Problem *problem);
 
 // Whether a later row is a header, as where files were joined.
 static inline bool layout_is_header(const Layout *layout, const Row *row) {
@@ -55,5 +65,19 @@ static inline bool layout_is_header(const Layout *layout, const Row *row) {
 
 // Finds the same columns in such a header.
 bool layout_follow_header(Layout *layout, const Row *row, Problem *problem);
+
+// Finds the same columns among a record's names. False if the record has no length.
+bool layout_follow_record(Layout *layout, const Row *names);
+
+// Makes one cell each of a log's time and its duration, which may have spaces in them.
+void layout_join_fields(const Layout *layout, Row *row, const TraceOptions *options);
+
+// These apply an option to a layout that was made without a header.
+bool layout_apply_stamp(Layout *layout, Stamp stamp, Problem *problem);
+bool layout_filter_by_position(Layout *layout, const TraceOptions *options, Problem *problem);
+bool layout_column_by_position(Column *column, Slice given, const char *option, Problem *problem);
+
+// Whether a cell holds a time or a duration, and so is no column's name.
+bool layout_is_value(Slice cell, const TraceOptions *options);
 
 #endif

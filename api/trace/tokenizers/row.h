@@ -19,6 +19,21 @@ typedef struct {
     } cells[MAX_ROW_CELLS];
 } Row;
 
+enum { RECORD_KEY_BYTES = 4096 };
+
+// A row whose cells carry their own names, as a JSON object's do.
+typedef struct {
+    Row names;
+    Row values;
+    char keys[RECORD_KEY_BYTES]; // the text of the names of a log's line
+} Record;
+
+static inline void row_begin(Row *row, const char *text, uint64_t line) {
+    row->text = text;
+    row->line = line;
+    row->width = row->count = 0;
+}
+
 // Empty past the row's end.
 static inline Slice row_cell(const Row *row, size_t index) {
     if (index >= row->count || index >= MAX_ROW_CELLS) {
@@ -37,6 +52,12 @@ static inline void row_add_cell(Row *row, size_t offset, size_t length) {
     if (length > 0) {
         row->count = index + 1;
     }
+}
+
+// The cell must exist, and the slice must lie in the row's text.
+static inline void row_set_cell(Row *row, size_t index, Slice cell) {
+    row->cells[index].offset = (uint32_t)(cell.text - row->text);
+    row->cells[index].length = (uint32_t)cell.length;
 }
 
 #endif

@@ -20,4 +20,8 @@ static inline bool ascii_is_letter(char c) {
     return ascii_to_lower(c) >= 'a' && ascii_to_lower(c) <= 'z';
 }
 
+static inline bool ascii_is_hex_digit(char c) {
+    return ascii_is_digit(c) || (ascii_to_lower(c) >= 'a' && ascii_to_lower(c) <= 'f');
+}
+
 #endif

@@ -62,8 +62,8 @@ static const struct {
     [CELL_NO_DURATION_UNIT] = {.option = "durationUnit",
                                .text = "has no unit, and the column's name gives none. Pass "
                                        "{{durationUnit}}: ns, us, ms or s."},
-    [CELL_THOUSANDS] =
-        {.text = "has thousands separators. Save the file with plain numbers, like 1234.5."},
+    [CELL_THOUSANDS] = {.text = "has thousands separators that cannot be read. Save the file with "
+                                "plain numbers, like 1234.5."},
     [CELL_NEGATIVE] = {.option = "skipBadRows",
                        .is_skippable = true,
                        .text = "makes the task end before it starts.",
@@ -120,6 +120,33 @@ Column column_find(const Row *row, Slice given) {
     return column_find_by_name(row, given);
 }
 
+static size_t find_name(const Row *names, Slice name) {
+    size_t index = 0;
+    while (index < names->count && !column_name_equals(row_cell(names, index), name)) {
+        index++;
+    }
+    return index < names->count ? index : MAX_ROW_CELLS;
+}
+
+bool column_follow(Column *column, const Row *names) {
+    Slice name = slice_of(column->name);
+    if (!column->present || slice_equals(row_cell(names, column->index), name)) {
+        return column->present;
+    }
+    for (size_t i = 0; i < names->count; i++) {
+        if (slice_equals(row_cell(names, i), name)) {
+            column->index = i;
+            return true;
+        }
+    }
+    column->index = find_name(names, name);
+    return column->index < MAX_ROW_CELLS;
+}
+
+Slice record_value(const Record *record, const char *name) {
+    return row_cell(&record->values, find_name(&record->names, slice_of(name)));
+}
+
 static void note_mark(Column *column, const Decimal *number, uint64_t line) {
     MarkUse *use = &column->marks[number->mark];
     if (!number->may_be_group) {
@@ -145,6 +172,30 @@ static bool has_thousands(Slice cell) {
     return false;
 }
 
+// Takes the separators out of a cell that can be read in no other way. One like 1,234 qualifies
+// once an earlier cell has shown what its mark means.
+static Slice ungrouped(Column *column, Slice cell, uint64_t line, char copy[MAX_GROUPED_BYTES]) {
+    Slice plain = cell;
+    Mark separator;
+    if (!number_ungroup(&plain, copy, &separator)) {
+        return cell;
+    }
+    MarkUse *use = &column->marks[separator];
+    if (separator != MARK_NONE && use->group_line == 0) {
+        if (number_is_quantity(cell) || !number_is_quantity(plain)) {
+            return cell;
+        }
+        use->group_line = line;
+    }
+    return plain;
+}
+
+// Most cells are such numbers, and need no copy.
+static inline bool parse_plain(const Column *column, Slice cell, Decimal *number) {
+    return number_parse(cell, number) &&
+           (!number->may_be_group || column->marks[number->mark].group_line == 0);
+}
+
 static CellError read_numeric_time(Column *column, const Decimal *number, int64_t *micros) {
     Unit unit = column->unit != UNIT_NONE ? column->unit : number_epoch_unit(number);
     if (column->unit == UNIT_NONE && unit != UNIT_NONE) {
@@ -168,11 +219,14 @@ static CellError read_numeric_time(Column *column, const Decimal *number, int64_
 
 static CellError read_any_time(Column *column, Slice cell, uint64_t line, int64_t *micros) {
     Decimal number;
-    if (date_may_match(cell) && date_parse(cell, micros)) {
+    if (date_may_match(cell) &&
+        (date_parse(cell, micros) || date_parse_year_last(cell, column->day_order, micros))) {
         column->has_absolute_times = true;
         return CELL_OK;
     }
-    if (number_parse(cell, &number)) {
+    char copy[MAX_GROUPED_BYTES];
+    if (parse_plain(column, cell, &number) ||
+        number_parse(cell = ungrouped(column, cell, line, copy), &number)) {
         note_mark(column, &number, line);
         return read_numeric_time(column, &number, micros);
     }
@@ -208,7 +262,9 @@ CellError column_read_time(Column *column, const Row *row, const TraceOptions *o
 CellError column_read_duration(Column *column, const Row *row, int64_t *micros) {
     Slice cell = row_cell(row, column->index);
     Decimal number;
-    if (number_parse(cell, &number)) {
+    char copy[MAX_GROUPED_BYTES];
+    if (parse_plain(column, cell, &number) ||
+        number_parse(cell = ungrouped(column, cell, row->line, copy), &number)) {
         if (column->unit == UNIT_NONE && number.digits != 0) {
             return CELL_NO_DURATION_UNIT;
         }
@@ -229,6 +285,10 @@ bool column_error_is_skippable(CellError error) {
 }
 
 static const char *label_of(const Column *column, char label[LABEL_SIZE]) {
+    if (column->is_field) {
+        snprintf(label, LABEL_SIZE, "field %s", column->name);
+        return label;
+    }
     snprintf(label, LABEL_SIZE, *column->name ? "column %zu (%s)" : "column %zu%s",
              column->index + 1, column->name);
     return label;
@@ -254,8 +314,8 @@ static Mark ambiguous_mark(const MarkUse *marks, char delimiter) {
     if (marks[MARK_COMMA].ambiguous_line > 0 && !marks[MARK_COMMA].is_certain) {
         return MARK_COMMA;
     }
-    bool may_group =
-        marks[MARK_COMMA].is_certain || (delimiter == ';' && marks[MARK_NONE].is_certain);
+    bool may_group = marks[MARK_COMMA].is_certain || marks[MARK_POINT].group_line > 0 ||
+                     (delimiter == ';' && marks[MARK_NONE].is_certain);
     return may_group && marks[MARK_POINT].ambiguous_line > 0 && !marks[MARK_POINT].is_certain
                ? MARK_POINT
                : MARK_NONE;
@@ -270,6 +330,16 @@ bool column_check_numbers(const Column *column, char delimiter, Problem *problem
             "them. Send the original file, or format the column as a whole number.",
             label_of(column, label));
     }
+    for (Mark mark = MARK_POINT; mark < MARK_COUNT; mark++) {
+        const MarkUse *use = &column->marks[mark];
+        if (use->group_line > 0 && use->is_certain) {
+            return problem_set(
+                problem, PROBLEM_INVALID, NULL,
+                "Line %" PRIu64 ", %s: the %s separates thousands, but in other rows it "
+                "marks decimals. Save the file with plain numbers, like 1234.5.",
+                use->group_line, label_of(column, label), mark == MARK_COMMA ? "comma" : "point");
+        }
+    }
     Mark mark = ambiguous_mark(column->marks, delimiter);
     if (mark == MARK_NONE) {
         return true;
@@ -277,9 +347,10 @@ bool column_check_numbers(const Column *column, char delimiter, Problem *problem
     uint64_t digits = column->marks[mark].ambiguous.digits;
     return problem_set(problem, PROBLEM_INVALID, NULL,
                        "Line %" PRIu64 ", %s: the %s in \"%" PRIu64 "%s%03" PRIu64
-                       "\" may mark decimals or thousands, and no other row shows which. Save the "
+                       "\" may mark decimals or thousands, and %s row shows which. Save the "
                        "file with commas between cells and plain numbers, like 1234.5.",
                        column->marks[mark].ambiguous_line, label_of(column, label),
                        mark == MARK_COMMA ? "comma" : "point", digits / 1000,
-                       mark == MARK_COMMA ? "," : ".", digits % 1000);
+                       mark == MARK_COMMA ? "," : ".", digits % 1000,
+                       column->marks[mark].group_line > 0 ? "only a later" : "no other");
 }

@@ -34,6 +34,7 @@ typedef enum {
 // How a column has used one decimal mark.
 typedef struct {
     bool is_certain;         // as in 12,5
+    uint64_t group_line;     // of the first cell like 1,234.5 or 1,234,567, or 0
     uint64_t ambiguous_line; // of the first cell like 1,234, or 0
     Decimal ambiguous;
 } MarkUse;
@@ -45,6 +46,8 @@ typedef struct {
     char name[COLUMN_NAME_SIZE]; // empty without a header
     Unit unit;                   // of bare numbers, if it is known beforehand
     Unit usual_unit;             // of bare numbers that are no Unix time
+    DayOrder day_order;
+    bool is_field; // of records, so it has no fixed position
 
     // What its cells have shown so far.
     Unit unit_used;
@@ -55,6 +58,18 @@ typedef struct {
 } Column;
 
 Column column_at(size_t index, Slice name);
+
+// Empty if the column is absent.
+static inline Slice column_cell(const Column *column, const Row *row) {
+    return column->present ? row_cell(row, column->index) : slice_of("");
+}
+
+// Points the column at its field among a record's names. False if the record lacks it: the column
+// then reads as empty.
+bool column_follow(Column *column, const Row *names);
+
+// The value of a record's field. Empty if it has none.
+Slice record_value(const Record *record, const char *name);
 
 // The index that a position from 1 stands for, if the text is one.
 bool column_parse_position(Slice text, size_t *index);

@@ -15,12 +15,12 @@ static const char *const DURATIONS[] = {
     "taken",    "walltime", "processingtime", "requesttime", "totaltime",     "dur",      NULL};
 static const char *const ENDS[] = {"end",       "ended",      "finish", "finished", "complete",
                                    "completed", "completion", "stop",   "stopped",  NULL};
-static const char *const STARTS[] = {"start", "started",  "begin", "timestamp",
-                                     "time",  "datetime", "ts",    NULL};
+static const char *const STARTS[] = {"start", "started", "begin", NULL};
+static const char *const PLAIN_TIMES[] = {"timestamp", "time", "datetime", "ts", NULL};
 static const char *const SUBMISSIONS[] = {
     "arrival", "arrive",   "arrived",  "submit",   "submitted", "submission", "create",
     "created", "creation", "received", "enqueued", "queued",    NULL};
-static const char *const FALLBACK_STARTS[] = {"date", "at", "t", NULL};
+static const char *const FALLBACK_STARTS[] = {"date", "at", "t", "timelocal", "timeiso8601", NULL};
 static const char *const STARTS_OR_DURATIONS[] = {"time", "queued", "enqueued", NULL};
 static const char *const DURATION_SUFFIXES[] = {"time", "in", NULL};
 
@@ -104,14 +104,16 @@ static ColumnName classify(Slice name, const char *ending, Unit unit) {
     }
     bool is_latency = has_stem(letters, LATENCIES);
     bool is_submission = has_stem(letters, SUBMISSIONS);
+    bool is_start = is_submission || has_stem(letters, STARTS);
     Role role = is_latency || has_stem(letters, DURATIONS)   ? ROLE_DURATION
                 : has_stem(letters, ENDS)                    ? ROLE_END
-                : is_submission || has_stem(letters, STARTS) ? ROLE_START
+                : is_start || has_stem(letters, PLAIN_TIMES) ? ROLE_START
                                                              : ROLE_NONE;
     bool is_fallback = role == ROLE_NONE && has_stem(letters, FALLBACK_STARTS);
     return (ColumnName){.role = is_fallback ? ROLE_START : role,
                         .unit = unit,
                         .is_fallback = is_fallback,
+                        .is_plain_time = is_fallback || (role == ROLE_START && !is_start),
                         .is_latency = is_latency,
                         .is_submission = is_submission,
                         .may_be_duration =

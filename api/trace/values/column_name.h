@@ -11,6 +11,7 @@ typedef struct {
     Role role;
     Unit unit;
     bool is_fallback;     // a start only if nothing else places the task
+    bool is_plain_time;   // taken as a start, though its name does not say so
     bool is_latency;      // a duration as someone waiting for the answer saw it
     bool is_submission;   // a start that comes before any wait in a queue
     bool may_be_duration; // a start whose name, like time_ms or queued_ms, would suit one too

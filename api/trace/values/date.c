@@ -66,27 +66,100 @@ static inline int64_t scan_fraction(Slice *text) {
     return (tenths + 5) / 10;
 }
 
+// What stands between a date and its time: T, a space, a colon, ", ", " at " or Kibana's " @ ".
+static inline bool skip_to_time(Slice *text) {
+    if (skip_one_of(text, "Tt_:")) {
+        return true;
+    }
+    slice_skip_byte(text, ',');
+    if (!skip_one_of(text, " \t")) {
+        return false;
+    }
+    if (!ascii_is_digit(slice_first(*text)) && !slice_skip(text, "@ ") && !slice_skip(text, "- ")) {
+        slice_skip(text, "at ");
+    }
+    return true;
+}
+
 static bool scan_year_first(Slice *text, Date *date) {
     return scan_int(text, 4, 4, &date->year) && skip_one_of(text, "-/.") &&
            scan_int(text, 1, 2, &date->month) && skip_one_of(text, "-/.") &&
-           scan_int(text, 1, 2, &date->day) && skip_one_of(text, "T t_");
+           scan_int(text, 1, 2, &date->day);
+}
+
+// Steps over one of the names, or its first three letters. Returns its place from 1, or 0.
+static int scan_name(Slice *text, const char *const *names) {
+    enum { SHORT_BYTES = 3 };
+    for (int i = 0; names[i] && text->length > SHORT_BYTES; i++) {
+        if (ascii_to_lower(text->text[0]) == names[i][0] &&
+            ascii_to_lower(text->text[1]) == names[i][1] &&
+            ascii_to_lower(text->text[2]) == names[i][2]) {
+            *text = slice_after(*text, SHORT_BYTES);
+            slice_skip(text, names[i] + SHORT_BYTES);
+            return i + 1;
+        }
+    }
+    return 0;
 }
 
 static bool scan_month_name(Slice *text, int *month) {
-    static const char *const NAMES[] = {"jan", "feb", "mar", "apr", "may", "jun",
-                                        "jul", "aug", "sep", "oct", "nov", "dec"};
-    for (*month = 1; *month <= 12; ++*month) {
-        if (slice_skip(text, NAMES[*month - 1])) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const NAMES[] = {"january",  "february", "march",  "april",     "may",
+                                        "june",     "july",     "august", "september", "october",
+                                        "november", "december", NULL};
+    *month = scan_name(text, NAMES);
+    return *month > 0;
 }
 
-static bool scan_log_day(Slice *text, Date *date) {
-    return scan_int(text, 2, 2, &date->day) && slice_skip_byte(text, '/') &&
-           scan_month_name(text, &date->month) && slice_skip_byte(text, '/') &&
-           scan_int(text, 4, 4, &date->year) && skip_one_of(text, ": ");
+static void skip_weekday(Slice *text) {
+    static const char *const NAMES[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                        "friday", "saturday", "sunday",    NULL};
+    if (scan_name(text, NAMES) > 0) {
+        slice_skip_byte(text, ',');
+        slice_skip_byte(text, ' ');
+    }
+}
+
+// As in 01/Mar/2024, 1 March 2024 or 01-Mar-2024.
+static bool scan_day_and_name(Slice *text, Date *date) {
+    return scan_int(text, 1, 2, &date->day) && skip_one_of(text, "/- ") &&
+           scan_month_name(text, &date->month) && skip_one_of(text, "/- ") &&
+           scan_int(text, 4, 4, &date->year);
+}
+
+// As in Mar 1, 2024. C's asctime and Java's Date put the year after the time.
+static bool scan_name_and_day(Slice *text, Date *date) {
+    enum { YEAR_BYTES = sizeof " 2024" - 1 };
+    if (!scan_month_name(text, &date->month) || !slice_skip_byte(text, ' ')) {
+        return false;
+    }
+    slice_skip_byte(text, ' ');
+    if (!scan_int(text, 1, 2, &date->day)) {
+        return false;
+    }
+    slice_skip_byte(text, ',');
+    Slice year = *text;
+    if (slice_skip_byte(&year, ' ') && scan_int(&year, 4, 4, &date->year)) {
+        *text = year;
+        return true;
+    }
+    if (text->length < YEAR_BYTES) {
+        return false;
+    }
+    text->length -= YEAR_BYTES;
+    year = (Slice){text->text + text->length, YEAR_BYTES};
+    return slice_skip_byte(&year, ' ') && scan_int(&year, 4, 4, &date->year);
+}
+
+static bool scan_day(Slice *text, Date *date) {
+    if (text->length > 4 && ascii_is_digit(text->text[0]) && ascii_is_digit(text->text[2]) &&
+        ascii_is_digit(text->text[3])) {
+        return scan_year_first(text, date);
+    }
+    if (!ascii_is_digit(slice_first(*text))) {
+        skip_weekday(text);
+    }
+    return ascii_is_digit(slice_first(*text)) ? scan_day_and_name(text, date)
+                                              : scan_name_and_day(text, date);
 }
 
 static bool scan_time_of_day(Slice *text, Date *date) {
@@ -146,11 +219,57 @@ static bool parse_zone(Slice text, Date *date) {
     return hours <= MAX_ZONE_HOURS && minutes < 60 && is_zone_name(text);
 }
 
+static inline bool parse_time(Slice text, Date *date, int64_t *micros) {
+    return skip_to_time(&text) && scan_time_of_day(&text, date) && parse_zone(text, date) &&
+           to_micros(date, micros);
+}
+
 bool date_parse(Slice text, int64_t *micros) {
     Date date = {0};
-    bool as_in_logs = text.length > 2 && text.text[2] == '/';
-    return (as_in_logs ? scan_log_day(&text, &date) : scan_year_first(&text, &date)) &&
-           scan_time_of_day(&text, &date) && parse_zone(text, &date) && to_micros(&date, micros);
+    return scan_day(&text, &date) && parse_time(text, &date, micros);
+}
+
+static bool parse_year_last(Slice text, DayOrder order, Date *date, int64_t *micros) {
+    return scan_int(&text, 1, 2, order == MONTH_FIRST ? &date->month : &date->day) &&
+           skip_one_of(&text, "-/.") &&
+           scan_int(&text, 1, 2, order == MONTH_FIRST ? &date->day : &date->month) &&
+           skip_one_of(&text, "-/.") && scan_int(&text, 4, 4, &date->year) &&
+           parse_time(text, date, micros);
+}
+
+bool date_parse_year_last(Slice text, DayOrder order, int64_t *micros) {
+    return order != ORDER_UNKNOWN && parse_year_last(text, order, &(Date){0}, micros);
+}
+
+DateOrders date_possible_orders(Slice text) {
+    Date date = {0};
+    int64_t micros;
+    DateOrders orders = {.day_first = parse_year_last(text, DAY_FIRST, &date, &micros),
+                         .month_first = date_parse_year_last(text, MONTH_FIRST, &micros)};
+    orders.differ = date.day != date.month;
+    orders.has_offset = date.zone_seconds != 0;
+    return orders;
+}
+
+int64_t date_swap_day_and_month(int64_t micros) {
+    const int64_t day_micros = MICROS_PER_SECOND * 24 * 3600;
+    int64_t time_micros = (micros % day_micros + day_micros) % day_micros;
+    time_t seconds = (micros - time_micros) / MICROS_PER_SECOND;
+    struct tm parts;
+    gmtime_r(&seconds, &parts);
+    Date date = {.year = parts.tm_year + TM_FIRST_YEAR,
+                 .month = parts.tm_mday,
+                 .day = parts.tm_mon + 1,
+                 .fraction_micros = time_micros};
+    to_micros(&date, &micros);
+    return micros;
+}
+
+bool date_is_any(Slice text) {
+    int64_t micros;
+    return date_may_match(text) &&
+           (date_parse(text, &micros) || date_parse_year_last(text, DAY_FIRST, &micros) ||
+            date_parse_year_last(text, MONTH_FIRST, &micros));
 }
 
 int date_year(int64_t micros) {
@@ -175,14 +294,23 @@ static const struct {
     Cycle cycle;
 } CYCLES[] = {
     {"YyDFcx", {0}},
-    {"mbBh", {HOUR_MICROS * 24 * 366, "year"}},
+    {"mbBhjUW", {HOUR_MICROS * 24 * 366, "year"}},
     {"de", {HOUR_MICROS * 24 * 31, "month"}},
     {"HIklTRXr", {HOUR_MICROS * 24, "day"}},
     {"M", {HOUR_MICROS, "hour"}},
     {"", {HOUR_MICROS / 60, "minute"}},
 };
 
+#define WEEKDAYS "aAuw"
+
+static bool has_only_weekday(const char *conversions) {
+    return strpbrk(conversions, WEEKDAYS) && !strpbrk(conversions, "deDFcxjUW");
+}
+
 static Cycle cycle_of(const char *conversions) {
+    if (has_only_weekday(conversions)) {
+        return (Cycle){HOUR_MICROS * 24 * 7, "week"};
+    }
     size_t i = 0;
     while (i + 1 < COUNT_OF(CYCLES) && !strpbrk(conversions, CYCLES[i].conversions)) {
         i++;
@@ -208,6 +336,14 @@ static bool check_conversions(const char *conversions, Problem *problem) {
             problem, "timeFormat",
             "cannot hold %%s, %%Z or a last %%. Give {{timeUnit}} for Unix times, %%z for an "
             "offset, and a zone's name as plain text.");
+    }
+    if (!strpbrk(conversions, "deDFcxj") &&
+        (strchr(conversions, 'V') ||
+         (strpbrk(conversions, "UW") && !strpbrk(conversions, WEEKDAYS)))) {
+        return problem_invalid_option(
+            problem, "timeFormat",
+            "has a week's number that gives no day, so days would be laid "
+            "over each other. Use %%U or %%W with a weekday, or a date.");
     }
     if (strpbrk(conversions, "Il") && !strchr(conversions, 'p')) {
         return problem_invalid_option(problem, "timeFormat",
@@ -236,6 +372,9 @@ bool date_format_init(DateFormat *format, const char *text, Problem *problem) {
     char conversions[MAX_DATE_BYTES + 1];
     list_conversions(text, conversions);
     format->cycle = cycle_of(conversions);
+    format->day_source = has_only_weekday(conversions) ? DAY_OF_WEEK
+                         : strchr(conversions, 'j')    ? DAY_OF_YEAR
+                                                       : DAY_OF_MONTH;
     format->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!format->locale) {
         return problem_out_of_memory(problem);
@@ -282,5 +421,10 @@ bool date_parse_formatted(Slice text, const DateFormat *format, int64_t *micros)
                  .second = parts.tm_sec,
                  .fraction_micros = fraction_micros,
                  .zone_seconds = parts.tm_gmtoff};
+    if (format->day_source != DAY_OF_MONTH) { // strptime leaves these out of the date
+        int64_t days = format->day_source == DAY_OF_WEEK ? parts.tm_wday : parts.tm_yday;
+        date.month = date.day = 1;
+        date.fraction_micros += days * 24 * HOUR_MICROS;
+    }
     return end && *end == '\0' && to_micros(&date, micros);
 }

@@ -131,6 +131,38 @@ bool number_parse(Slice text, Decimal *number) {
            (parse_plain_digits(text, number) || scan_decimal(text, number) == text.length);
 }
 
+bool number_ungroup(Slice *text, char copy[MAX_GROUPED_BYTES], Mark *separator) {
+    enum { GROUP = 3 };
+    static const char *const SEPARATORS[] = {
+        [MARK_NONE] = " ", [MARK_POINT] = ".", [MARK_COMMA] = ",", "'", "\u2019", "\u00a0",
+        "\u202f"};
+    size_t used = slice_count_digits(*text);
+    if (used < 1 || used > GROUP || text->text[0] == '0' || text->length > MAX_GROUPED_BYTES) {
+        return false;
+    }
+    Slice rest = slice_after(*text, used);
+    size_t kind = 0;
+    for (Slice next = rest; !slice_skip(&next, SEPARATORS[kind]);) {
+        if (++kind == COUNT_OF(SEPARATORS)) {
+            return false;
+        }
+    }
+    memcpy(copy, text->text, used);
+    for (Slice next = rest;
+         slice_skip(&next, SEPARATORS[kind]) && slice_count_digits(next) == GROUP;
+         rest = next, used += GROUP) {
+        memcpy(copy + used, next.text, GROUP);
+        next = slice_after(next, GROUP);
+    }
+    *separator = kind < MARK_COUNT ? (Mark)kind : MARK_NONE;
+    if (used <= GROUP || (*separator != MARK_NONE && slice_first(rest) == SEPARATORS[kind][0])) {
+        return false;
+    }
+    memcpy(copy + used, rest.text, rest.length);
+    *text = (Slice){copy, used + rest.length};
+    return true;
+}
+
 static bool skip_number(Slice *text, Decimal *number) {
     size_t length = scan_decimal(*text, number);
     *text = slice_after(*text, length);

@@ -43,6 +43,12 @@ enum { MAX_UNIT_BYTES = sizeof "microseconds" - 1 };
 // The whole text must be the number.
 bool number_parse(Slice text, Decimal *number);
 
+enum { MAX_GROUPED_BYTES = 64 };
+
+// Copies a number like 1,200.50, 1.234.567 or 1 234 without its thousands separators, and with what
+// follows it. `separator` is MARK_NONE for a space or an apostrophe. False if the text has none.
+bool number_ungroup(Slice *text, char copy[MAX_GROUPED_BYTES], Mark *separator);
+
 // Rounds to the nearest. Sizes past MAX_TIME_MICROS come out as one more than that.
 int64_t number_to_micros(const Decimal *number, Unit unit);
 

@@ -55,6 +55,17 @@ static inline bool slice_equals(Slice a, Slice b) {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
+static inline bool slice_contains(Slice slice, const char *part) {
+    return memmem(slice.text, slice.length, part, strlen(part));
+}
+
+// Makes a C string of as much as fits.
+static inline void slice_copy(Slice slice, char *string, size_t size) {
+    size_t length = slice.length < size ? slice.length : size - 1;
+    memcpy(string, slice.text, length);
+    string[length] = '\0';
+}
+
 // Steps over `byte`, if the slice begins with it.
 static inline bool slice_skip_byte(Slice *slice, char byte) {
     if (slice->length == 0 || slice->text[0] != byte) {

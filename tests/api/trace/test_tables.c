@@ -15,6 +15,9 @@ static const char *const SAME_AS_CLEAN[] = {
     "start_ms\tduration_ms\n0\t12.5\n250\t3\n",
     "start_ms\tnote\tduration_ms\n0\t\t12.5\n250\ta, b; c\t3\n",
     "start_ms|duration_ms\n0|12.5\n250|3\n",
+    "start_ms  duration_ms\n0   12.5\n250 3\n",
+    "Start and duration\n" CLEAN,
+    "start=2024-03-01T10:00:00 duration=60s users=5\n" CLEAN,
     "start_ms,duration_ms\r\n0,12.5\r\n250,3\r\n",
     "start_ms,duration_ms\r0,12.5\r250,3\r",
     "start_ms,duration_ms\r\n0,12.5\r250,3",
@@ -90,6 +93,10 @@ static const GoodTrace CHOICES[] = {
     {"time_ms,duration_ms\n100,100\n50,20\n", "endColumn=time_ms", "0+100 30+20"},
     {"start_ms,duration_ms,url\n0,1,a:b\n5,x,c\n7,3,a:b\n", "where=URL:a:b", "0+1 7+3"},
     {"start_ms,duration_ms\n0,1\n5,n/a\n6\n7,1,1\n9,3\n10,\"4", "skipBadRows=true", "0+1 9+3"},
+    {"start_ms,duration_ms,url\n0,1,/a/1?b\n5,2,/b\n7,3,http://c/a/2\n", "where=endpoint:/a/{id}",
+     "0+1 7+3"},
+    {"start_ms,duration_ms,endpoint\n0,1,/a/1\n7,3,/a/2\n", "where=endpoint:/a/2", "0+3"},
+    {"start_ms,duration_ms,endpoint\n0,1,/a/1\n7,3,/a/2\n", "where=endpoint:/a/{id}", "0+1 7+3"},
     {"start_ms,duration_ms\n5,3\n5,1\n0,9\n5,2\n", NULL, "0+9 5+3 5+1 5+2"},
 };
 
@@ -108,7 +115,7 @@ static const BadTrace REFUSALS[] = {
     {"PK\x03\x04\x14\n", NULL, "", "xlsx"},
     {"\xff\xfes", NULL, "", "UTF-16"},
     {"<?xml version=\"1.0\"?>\n<testResults>\n", NULL, "", "output_format=csv"},
-    {"{\"type\":\"Metric\"}\n{\"type\":\"Point\"}\n", NULL, "", "--out csv"},
+
     {"--x\r\nContent-Disposition: form-data; name=\"f\"\r\n\r\n" CLEAN, NULL, "", "as a form"},
     {"Title\na,b\n1,2\n", NULL, "startColumn",
      "Line 2 names no column for a task's start or end; it has \"a\", \"b\""},

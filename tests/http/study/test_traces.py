@@ -142,7 +142,7 @@ def test_stamps_rounded_to_ten_seconds_size_as_whole_seconds_do(api):
 @pytest.mark.parametrize(
     "cause, body",
     [
-        ("gzip", gzip.compress(JMETER, mtime=0)),
+        ("gzip inside", gzip.compress(gzip.compress(JMETER, mtime=0), mtime=0)),
         ("xlsx", zipped("<worksheet/>")),
         ("UTF-16", JMETER.decode().encode("utf-16")),
         ("UTF-16", JMETER.decode().encode("utf-16-be")),
@@ -152,14 +152,6 @@ def test_stamps_rounded_to_ten_seconds_size_as_whole_seconds_do(api):
 )
 def test_other_kinds_of_file_are_named(api, cause, body):
     assert cause in simulate(api, body).problem(422, "INVALID")
-
-
-def test_k6_json_is_told_to_be_csv(api):
-    lines = (
-        '{"type":"Metric","data":{"name":"http_reqs","type":"counter"},"metric":"http_reqs"}\n'
-        '{"metric":"http_reqs","type":"Point","data":{"time":"2024-03-01T10:00:00Z","value":1}}\n'
-    )
-    assert "--out csv" in simulate(api, lines).problem(422, "INVALID")
 
 
 def test_curl_data_is_told_to_be_binary(api):

@@ -1,0 +1,31 @@
+// Tells a summary from a trace. A dashboard's export has a time and a latency too, but its rows are
+// evenly spaced, and each stands for many requests.
+#ifndef STEPPOOL_API_TRACE_CHECKS_SUMMARY_H
+#define STEPPOOL_API_TRACE_CHECKS_SUMMARY_H
+
+#include "api/base/problem.h"
+#include "api/trace/tokenizers/row.h"
+
+// The gaps between the times of rows. Ready when zeroed.
+typedef struct {
+    size_t times;
+    int64_t last_micros;
+    int64_t gap_micros;
+    int64_t step_micros; // the last gap that came twice in a row
+    size_t gaps;         // that are not 0
+    size_t repeats;      // gaps of whole seconds that equal the one before
+} Spacing;
+
+void spacing_add(Spacing *spacing, int64_t at_micros);
+
+// The step in seconds if nearly all rows are that far apart, or else 0. With `may_share`, rows of
+// several series may have the same time.
+int64_t spacing_step_seconds(const Spacing *spacing, bool may_share);
+
+// Whether a header names a rate, a mean or a percentile.
+bool summary_has_statistic(const Row *names);
+
+// Returns false.
+bool summary_explain(int64_t step_seconds, Problem *problem);
+
+#endif
