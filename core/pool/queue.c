@@ -42,7 +42,8 @@ static void sift_up(Task *heap, size_t gap, Task task) {
     heap[gap] = task;
 }
 
-static Task pop_highest(TaskQueue *queue) {
+// Out of line, so that the FIFO path is small enough to be inlined.
+__attribute__((noinline)) static Task pop_highest(TaskQueue *queue) {
     Task *heap = queue->slots.items;
     Task highest = heap[0];
     size_t last = --queue->slots.count;
@@ -66,7 +67,7 @@ void queue_push(TaskQueue *queue, const Task *task) {
     queue->size++;
 }
 
-Task queue_pop(TaskQueue *queue) {
+inline Task queue_pop(TaskQueue *queue) {
     assert(queue->size > 0);
     queue->size--;
     if (queue->order != QUEUE_FIFO) {
