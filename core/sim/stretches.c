@@ -1,6 +1,6 @@
 // The method is Bayesian blocks (Scargle and others, 2013): dynamic programming finds the cuts that
 // make the tasks likeliest, where each cut has a price. To stay linear, it tries few beginnings for
-// each stretch: all recent tasks, ever fewer of the older ones, and the last best.
+// each stretch: all recent tasks, ever fewer of the older ones, and a few that were best.
 #include "core/sim/stretches.h"
 
 #include <assert.h>
@@ -10,7 +10,12 @@
 #include "core/base/statistics.h"
 
 // A task whose index ends in k zero bits is a candidate until two more such tasks have come.
-enum { LEVELS = 14, LAST_BEST = 2 * LEVELS, CANDIDATES };
+// The larger k is, the less often it is tried.
+enum { LEVELS = 14, LEVELS_ALWAYS_TRIED = 4 };
+
+// The first candidates are those that have been best. With only one, a chance cluster would push
+// out the true beginning for good, and so become a stretch.
+enum { KEPT = 3, CANDIDATES = KEPT + 2 * LEVELS };
 
 // Stamps are taken to be no coarser than this. Tasks that share a coarser one are a true burst.
 enum { COARSEST_TICK_MICROS = 1000 };
@@ -64,23 +69,35 @@ static double score_of(const Cutter *cutter, const Candidate *from, const Candid
     return count * log(count / micros) + sizes * sizes / (2 * count) - cutter->cut_price;
 }
 
+// Scores `here` by the best of the first `count` candidates, which it keeps. Returns its task.
+static size_t choose_beginning(Cutter *cutter, size_t count, Candidate *here) {
+    Candidate *candidates = cutter->candidates;
+    assert(count >= KEPT);
+    double scores[CANDIDATES];
+    size_t best = 0;
+    size_t worst_kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = candidates[i].score + score_of(cutter, &candidates[i], here);
+        best = scores[i] > scores[best] ? i : best;
+        worst_kept = i < KEPT && scores[i] < scores[worst_kept] ? i : worst_kept;
+    }
+    here->score = scores[best];
+    if (best >= KEPT) {
+        candidates[worst_kept] = candidates[best];
+    }
+    return candidates[best].task;
+}
+
 // Sets, for each task, where the stretch that ends at it would best begin.
 static void find_beginnings(Cutter *cutter, uint32_t *beginnings) {
     Candidate here = {0};
     for (size_t task = 1; task < cutter->recording->count; task++) {
-        here = (Candidate){task, cutter->recording->tasks[task].at_micros, -INFINITY,
-                           here.size_sum + size_of(cutter, task - 1)};
-        size_t best = 0;
-        for (size_t i = 0; i < CANDIDATES; i++) {
-            const Candidate *from = &cutter->candidates[i];
-            double score = from->score + score_of(cutter, from, &here);
-            best = score > here.score ? i : best;
-            here.score = score > here.score ? score : here.score;
-        }
-        beginnings[task] = (uint32_t)cutter->candidates[best].task;
-        cutter->candidates[LAST_BEST] = cutter->candidates[best];
-        size_t level = (size_t)min_of(__builtin_ctzll(task), LEVELS - 1);
-        cutter->candidates[2 * level + (task >> (level + 1) & 1)] = here;
+        here = (Candidate){task, cutter->recording->tasks[task].at_micros,
+                           .size_sum = here.size_sum + size_of(cutter, task - 1)};
+        int64_t level = min_of(__builtin_ctzll(task), LEVELS - 1);
+        size_t tried = KEPT + 2 * (size_t)min_of(LEVELS_ALWAYS_TRIED + level, LEVELS);
+        beginnings[task] = (uint32_t)choose_beginning(cutter, tried, &here);
+        cutter->candidates[KEPT + 2 * (size_t)level + (task >> (level + 1) & 1)] = here;
     }
 }
 

@@ -37,6 +37,7 @@ static const char *const STUDIES[] = {
     "POST /simulations?corePoolSize=2 Accept: text/csv\t" TRACE,
     "POST /sizing {\"objective\":{\"p99WaitMillis\":10}," WORKLOAD "}",
     "POST /sizing?p99WaitMillis=10 " TRACE,
+    "POST /simulations?corePoolSize=9&p99WaitMillis=1000&loadFactor=2 " TRACE,
     "POST /scenarios/run?series=2&set=seed=2 " SCENARIO,
     "POST /scenarios/run Accept: text/csv\t" SCENARIO,
     "POST /scenarios/edit?set=seed=2 " SCENARIO,

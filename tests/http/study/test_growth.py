@@ -30,11 +30,14 @@ def threads_for(api, tasks, **options):
 def test_ten_times_a_trace_needs_what_ten_times_the_users_need(api, shape):
     rate_at, duration = SHAPES[shape]
     real = threads_for(api, arrivals(9, rate_at, SECONDS, duration, factor=10))
-    grown = [
-        threads_for(api, arrivals(seed, rate_at, SECONDS, duration), loadFactor=10)
-        for seed in range(1, 6)
-    ]
-    assert statistics.mean(grown) == pytest.approx(real, rel=0.1)
+    sizes = f"{math.ceil(0.9 * real) - 1},{math.floor(1.1 * real)}"
+    waits = []
+    for seed in range(1, 6):
+        trace = logged(arrivals(seed, rate_at, SECONDS, duration))
+        runs = api.post("/simulations", trace, corePoolSize=sizes, loadFactor=10).ok()["runs"]
+        waits.append([run["waitMillis"]["p99"] for run in runs])
+    too_few, enough = map(statistics.median, zip(*waits))
+    assert too_few > 20 >= enough  # so the median size is within 10%
 
 
 def test_repeating_each_task_asks_for_far_more(api):
