@@ -1,6 +1,6 @@
 """Times whole requests for M/M/16 at 90% load, beside a bare C loop and SimPy.
 
-Usage: speed.py BARE_QUEUE SIMPY_PYTHON. Fails if the ratio to the bare loop misses its target,
+Usage: speed.py BARE_QUEUE. Fails if the ratio to the bare loop misses its target,
 by the clock or in CPU time.
 """
 
@@ -21,6 +21,7 @@ from harness import Server
 THREADS, RATE, MEAN_MILLIS = 16, 288, 50
 ERLANG_C_WAIT_MILLIS = 18.48
 TASKS, SIMPY_TASKS = 10_000_000, 200_000
+SIMPY_QUEUE = str(Path(__file__).with_name("simpy_queue.py"))
 TARGET = 0.4
 CORES = len(os.sched_getaffinity(0))
 
@@ -69,7 +70,7 @@ def compare(speeds: dict[str, list[Speed]], name: str, base: str, note: str = ""
     return min(wall, cpu)
 
 
-def main(bare_queue: str, simpy_python: str) -> bool:
+def main(bare_queue: str) -> bool:
     one_core = {min(os.sched_getaffinity(0))}
     narrow = Server(preexec_fn=lambda: os.sched_setaffinity(0, one_core))
     with narrow, Server() as server:
@@ -79,12 +80,8 @@ def main(bare_queue: str, simpy_python: str) -> bool:
             "a tenth the tasks": request(server, TASKS // 10),
             "sweep": request(server, TASKS // 20, 8 * CORES),
             "sweep on one core": request(narrow, TASKS // 20, 8 * CORES),
+            "SimPy": program(SIMPY_TASKS, sys.executable, SIMPY_QUEUE),
         }
-        if os.path.exists(simpy_python):
-            script = str(Path(__file__).with_name("simpy_queue.py"))
-            contenders["SimPy"] = program(SIMPY_TASKS, simpy_python, script)
-        else:
-            print("SimPy is skipped: it comes from conda-forge, through micromamba.")
         speeds = interleave(**{name: one.measure for name, one in contenders.items()})
 
     print(f"{f'Million tasks a second, median of {ROUNDS}':<40}{'wall':>10}{'CPU':>10}")
@@ -93,8 +90,7 @@ def main(bare_queue: str, simpy_python: str) -> bool:
         print(f"{name:<40}{wall:>10.3f}{cpu:>10.3f}")
     print("\nRatios of speed")
     ratio = compare(speeds, "request", "bare loop", f"must reach {TARGET}")
-    if "SimPy" in speeds:
-        compare(speeds, "request", "SimPy", "should reach 100")
+    compare(speeds, "request", "SimPy", "should reach 100")
     compare(speeds, "request", "a tenth the tasks", "1 is linear")
     compare(speeds, "sweep", "sweep on one core", f"on {CORES} cores")
     return ratio >= TARGET
