@@ -138,6 +138,21 @@ test("a lost server is reported, and its successor's executor is not mistaken fo
   await hasTexts(page.getByRole("alert"), []);
 });
 
+test("a server that stands still is reported, and clicks do not pile up for later", async (t) => {
+  const { server, page, clock } = await watch(t, { expected: /net::ERR_/ });
+  server.signal("SIGSTOP");
+  await page.getByRole("button", { name: "Step", exact: true }).click({ clickCount: 4 });
+  await hasText(page.locator(".connection"), "Disconnected");
+  await hasText(region(page, "Last action"), /may have run.* after it was not sent/);
+  assert.ok(await page.getByRole("button", { name: "Submit task" }).isDisabled());
+
+  server.signal("SIGCONT");
+  await hasText(page.locator(".connection"), "Live");
+  await press(page, "Submit task");
+  await hasTexts(page.locator(".thread code"), ["task-1"]);
+  await hasText(clock, /^step [01] of [01]$/);
+});
+
 test("a read that fails while the stream stays open is tried again", async (t) => {
   const { server, page } = await watch(t, { expected: /status of 503/ });
   const json = { code: "BUSY", detail: "Too much to do." };

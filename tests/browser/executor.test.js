@@ -1,6 +1,7 @@
 // One executor's page: commands, time travel, and what it draws.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { JDK, openExecutor, step, submit } from "./executor-page.js";
 import {
   assertUsable,
   chartData,
@@ -10,32 +11,11 @@ import {
   hasText,
   hasTexts,
   holdBack,
-  openPage,
   press,
   progress,
   region,
   runInShell,
-  startServer,
 } from "./harness.js";
-
-const submit = (taskId, durationSteps) => ({ op: "submitTask", taskId, durationSteps });
-const step = (steps) => ({ op: "step", steps });
-const JDK = { model: "JDK", corePoolSize: 2 };
-
-async function openExecutor(t, body, { query = "", ...options } = {}) {
-  const server = await startServer(t);
-  await server.call("PUT", "/executors/demo", body);
-  const page = await openPage(t, `${server.url}/#/executors/demo${query}`, options);
-  await region(page, "Threads").waitFor();
-  return {
-    server,
-    page,
-    clock: page.locator(".clock"),
-    threads: page.locator(".thread b"),
-    queue: page.locator(".queue code"),
-    outcome: region(page, "Last action").getByRole("status").locator("span"),
-  };
-}
 
 async function bars(page) {
   const { datasets } = await chartData(page, /tasks of each thread/);
@@ -176,7 +156,7 @@ test("a deletion that ends after the user has left does not take them anywhere",
   const release = await holdBack(page, "**/executors/demo");
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Delete");
-  await page.getByRole("link", { name: "Sizing" }).click();
+  await page.getByRole("link", { name: "Sizing", exact: true }).click();
   await Promise.all([page.waitForResponse("**/executors/demo"), release()]);
   await press(page, "Find the size");
   await region(page, "Answer").waitFor();

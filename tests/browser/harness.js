@@ -58,7 +58,7 @@ export async function startServer(t, { args = [], env = {}, port = 0 } = {}) {
     assert.ok(response.ok, `${method} ${path}: ${text}`);
     return text && JSON.parse(text);
   }
-  return { url, port: new URL(url).port, call, stop };
+  return { url, port: new URL(url).port, call, stop, signal: (name) => child.kill(name) };
 }
 
 /**

@@ -31,31 +31,78 @@ test("an empty server invites, and the page loads nothing from elsewhere", async
   await assertUsable(page);
 });
 
-test("each example shows what its description says", async (t) => {
+test("the first page says what steppool and a step are, and leads to scenarios", async (t) => {
   const server = await startServer(t);
   const page = await openPage(t, server.url);
-  const watch = async (title) => {
-    await page.getByRole("link", { name: "Executors" }).click();
-    await page.getByRole("button", { name: title }).click();
-    await page.getByText(`${title}.`).waitFor();
+  await hasText(page.locator(".page-heading p"), /^steppool simulates .* A step is /);
+  await page.getByRole("link", { name: "Run a scenario" }).click();
+  await page.waitForURL(/#\/scenarios$/);
+});
+
+test("each example shows what its description says, and so does its cure", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url);
+  async function onShow(banner) {
+    await page.locator(".example-banner").getByText(banner).waitFor();
     const path = `/executors/${await page.locator("h1").textContent()}`;
     const task = (id) => server.call("GET", `${path}/tasks/${id}`);
-    return { ...(await server.call("GET", path)), task };
-  };
+    return { ...(await server.call("GET", `${path}/state`)), task };
+  }
+  async function watch(title) {
+    await page.getByRole("link", { name: "Executors" }).click();
+    await page.getByRole("button", { name: title }).click();
+    const surprise = await onShow(`${title}.`);
+    await page.getByRole("button", { name: "Cure: " }).click();
+    return [surprise, await onShow("Cured: ")];
+  }
+  const stat = (both, name) => both.map(({ stats }) => stats[name]);
 
-  assert.equal((await watch("The pool that never grows")).stats.largestPoolSize, 2);
-  const tomcat = await watch("Tomcat grows first");
-  assert.deepEqual([tomcat.stats.largestPoolSize, tomcat.stats.largestQueueSize], [8, 2]);
-  assert.equal((await watch("Zero means one")).stats.largestPoolSize, 1);
-  const spiked = await watch("The pool that never shrinks");
-  assert.deepEqual([spiked.step, spiked.stats.poolSize], [34, 4]);
-  const { task } = await watch("Last in, first served");
-  assert.equal((await task("t4")).endedAt, (await task("t2")).startedAt);
-  const { runState, stats } = await watch("shutdownNow only asks");
+  let both = await watch("The pool that never grows");
+  assert.deepEqual(stat(both, "largestPoolSize"), [2, 8]);
+  assert.equal((await both[1].task("t10")).endedAt, 10);
+  both = await watch("Tomcat grows first");
+  assert.deepEqual([...stat(both, "largestPoolSize"), both[0].stats.largestQueueSize], [8, 4, 2]);
+  both = await watch("Zero means one");
+  assert.deepEqual([...stat(both, "largestPoolSize"), both[1].stats.poolSize], [1, 5, 0]);
+  assert.deepEqual(stat(await watch("The pool that never shrinks"), "poolSize"), [4, 1]);
+  both = await watch("Last in, first served");
+  const overtakes = async ({ task }) => (await task("t4")).startedAt < (await task("t3")).startedAt;
+  assert.deepEqual(await Promise.all(both.map(overtakes)), [true, false]);
+  both = await watch("The pool that waits for itself");
+  assert.deepEqual([both[0].deadlock.kind, ...stat(both, "completed")], ["STARVATION", 0, 4]);
+  both = await watch("shutdownNow only asks");
   assert.deepEqual(
-    [runState, stats.completed, stats.interrupted, stats.drained],
-    ["TERMINATED", 1, 1, 1],
+    both.map(({ runState, step, stats }) => [runState, step, stats.interrupted, stats.drained]),
+    [
+      ["TERMINATED", 6, 1, 1],
+      ["TERMINATED", 1, 2, 1],
+    ],
   );
+});
+
+test("an example's banner goes once it is false, and a like name gets none", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url);
+  const banner = page.locator(".example-banner");
+  await page.getByRole("button", { name: "The pool that never grows" }).click();
+  await hasText(banner, /two do all the work/);
+  const path = `/executors/${await page.locator("h1").textContent()}`;
+  await server.call("PATCH", path, { corePoolSize: 8 });
+  await page.keyboard.press("l");
+  await hasText(banner, /has been changed since/);
+
+  const { commands } = await server.call("GET", `${path}/commands`);
+  await server.call("PUT", "/executors/never-grows-again", {
+    model: "JDK",
+    corePoolSize: 5,
+    commands,
+  });
+  const checked = page.waitForResponse(/never-grows-again\/commands/);
+  await page.goto(`${server.url}/#/executors/never-grows-again`);
+  await (await checked).finished();
+  await press(page, "Step");
+  await hasText(page.locator(".clock"), "step 13 of 13");
+  assert.equal(await banner.isVisible(), false);
 });
 
 test("one click replays an example up to the present, and changes nothing", async (t) => {
@@ -111,6 +158,69 @@ test("the list follows other clients, pages and filters", async (t) => {
   await hasTexts(names(page), ["pool-c"]);
   await fillIn(page, { "Filter by name": "<b>" });
   await page.getByText("No executor's name starts with “<b>”.").waitFor();
+});
+
+test("the list keeps its place, counts and deletes what matches, and cuts no name", async (t) => {
+  const server = await startServer(t);
+  const prefix = "integration-run-2024-11-05-OrderServiceRetryTest-";
+  const ids = [..."abcdefghijkl"].map((letter) => prefix + letter);
+  for (const id of [...ids, "other"])
+    await server.call("PUT", `/executors/${id}`, { corePoolSize: 1 });
+  const page = await openPage(t, server.url, { viewport: { width: 375, height: 740 } });
+  await hasText(page.locator(".total"), "13 in all");
+  await fillIn(page, { "Filter by name": "integ" });
+  await hasText(page.locator(".total"), "12 found");
+  await press(page, "Next executors");
+  await hasTexts(names(page), ids.slice(10));
+  assert.ok(
+    await names(page)
+      .last()
+      .evaluate((link) => link.scrollWidth <= link.clientWidth),
+  );
+  await names(page).last().click();
+  await page.getByRole("link", { name: "Executors" }).click();
+  await hasTexts(names(page), ids.slice(10));
+  await page.reload();
+  await hasTexts(names(page), ids.slice(10));
+
+  let question;
+  page.once("dialog", (dialog) => {
+    question = dialog.message();
+    dialog.accept();
+  });
+  await press(page, "Delete these");
+  await hasText(region(page, "Last action"), /12 executors deleted/);
+  assert.match(question, /^Delete 12 executors /);
+  const { executors } = await server.call("GET", "/executors");
+  assert.deepEqual(
+    executors.map(({ id }) => id),
+    ["other"],
+  );
+});
+
+test("the form offers an unbounded queue only to a model that has one", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url);
+  const queue = field(page, "Queue capacity");
+  const offer = () => queue.evaluate((input) => [input.placeholder, input.validity.valid]);
+  await queue.fill("");
+  assert.deepEqual(await offer(), ["unbounded", true]);
+  await field(page, "Model").selectOption("MANUAL");
+  assert.deepEqual(await offer(), ["1 or more", false]);
+});
+
+test("the API page's lines run on a server with tokens, beside the README's demo", async (t) => {
+  const token = "full-0123456789abcdef";
+  const server = await startServer(t, { env: { STEPPOOL_TOKEN: token } });
+  await server.call("PUT", "/executors/demo", { corePoolSize: 1 });
+  const page = await openPage(t, `${server.url}/#/api`, { expected: /status of 401/ });
+  await page.getByText("This server needs a token.").waitFor();
+  runInShell(`STEPPOOL_TOKEN=${token}\n${await field(page, "first calls").textContent()}`);
+  const { executors } = await server.call("GET", "/executors");
+  assert.deepEqual(
+    executors.map(({ step }) => step),
+    [0, 3],
+  );
 });
 
 test("the API page links to the description, and its lines run in a shell", async (t) => {

@@ -2,6 +2,7 @@
 /** @import { Call } from "../shared/client.js" */
 /** @import { Session } from "./session.js" */
 /** @import { CommandReply, ViewContext } from "../shared/types.js" */
+/** @import { Message } from "../shared/wording.js" */
 import { curlLine, request } from "../shared/client.js";
 import { freshId } from "../shared/examples.js";
 import { Problem, asProblem } from "../shared/problem.js";
@@ -15,8 +16,8 @@ export class Actions {
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
   #pending = 0;
-  /** Set by the panel that has the forms. */
-  inFormWords = (/** @type {Problem} */ problem) => problem.message;
+  /** @type {(message: Message) => string} set by the panel that has the forms */
+  inFormWords = ({ detail }) => detail;
   /** @type {Problem | null} why the last command that was sent got no answer */
   #lost = null;
 
@@ -62,6 +63,15 @@ export class Actions {
   /** @param {string} taskId */
   cancelTask(taskId) {
     return this.command("cancelTask", "DELETE", `/tasks/${taskId}`);
+  }
+
+  /**
+   * @param {string} taskId
+   * @param {boolean} failed
+   */
+  completeTask(taskId, failed) {
+    const body = failed ? { failed } : undefined;
+    return this.command("completeTask", "POST", `/tasks/${taskId}/complete`, body);
   }
 
   /** Copies the history up to the moment on show into a new executor, and goes there. */

@@ -7,6 +7,7 @@ import { configFields, fitCapacity, timeOutField, withCapacity } from "../shared
 import { h } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
 import { button, card } from "../shared/widgets.js";
+import { inFormWords } from "../shared/wording.js";
 import { ignoreProblem } from "./actions.js";
 
 const { form, fieldGrid, numberField, textField, NAME_RULE } = forms;
@@ -17,23 +18,38 @@ const group = (title, ...content) => h("details", {}, h("summary", {}, title), .
 /** @param {Actions} actions */
 function submitForm(actions) {
   /** @param {Values} values */
-  function submit({ copies, interruptible, ...fields }) {
-    /** @type {Values} */
-    const task = interruptible ? fields : { ...fields, interruptible };
+  function submit({ copies, taskId, durationSteps, open, waitsFor, interruptible }) {
+    const task = {
+      taskId,
+      ...(open ? { open } : { durationSteps }),
+      waitsFor: String(waitsFor ?? "").match(/[^\s,]+/g) ?? undefined,
+      ...(!interruptible && { interruptible }),
+    };
     if (copies === 1) return actions.command("submitTask", "POST", "/tasks", task);
     const commands = Array.from({ length: Number(copies) }, (_, index) => ({
       op: "submitTask",
       ...task,
-      ...(task.taskId && { taskId: `${task.taskId}-${index + 1}` }),
+      taskId: taskId && `${taskId}-${index + 1}`,
     }));
-    return actions.command("submitTask", "POST", "/commands", { commands });
+    return actions.command("submitTask", "POST", "/commands?events=true", { commands });
   }
+  const duration = numberField("Duration in steps", "durationSteps", {
+    value: 5,
+    min: 1,
+    required: true,
+  });
+  const open = forms.checkField("Runs until ended", "open");
+  open.addEventListener("change", () => {
+    forms.controlsOf(duration)[0].disabled = Boolean(forms.readValues(open).open);
+  });
   return form(
     submit,
     fieldGrid(
-      numberField("Duration in steps", "durationSteps", { value: 5, min: 1, required: true }),
+      duration,
       numberField("How many", "copies", { value: 1, min: 1, max: 1000, required: true }),
       textField("Task id", "taskId", { ...NAME_RULE, placeholder: "automatic" }),
+      textField("Waits for", "waitsFor", { placeholder: "other tasks' ids" }),
+      open,
       forms.checkField("Interruptible", "interruptible", { checked: true }),
     ),
     h("button", { class: "primary" }, "Submit task"),
@@ -136,7 +152,7 @@ export function commandsPanel(actions) {
     ),
   );
   const why = h("span", { class: "hint" });
-  actions.inFormWords = ({ message, field }) => forms.inFormWords(controls, message, field);
+  actions.inFormWords = (message) => inFormWords(controls, message);
 
   const { session } = actions;
   session.onChange(() => {

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Span
- * @property {"alive" | "completed" | "interrupted" | "running" | "remaining"} kind
+ * @property {"alive" | "completed" | "failed" | "interrupted" | "running" | "remaining"} kind
  * @property {number} from -Infinity if it began before the events at hand
  * @property {number} to
  * @property {string} [taskId]
@@ -31,17 +31,19 @@ export function lanesOf({ step: now, threads, config }, events, firstStep) {
     return lane;
   }
 
-  for (const { threadName, taskId, remainingSteps = 0 } of threads) {
+  for (const { threadName, taskId, remainingSteps } of threads) {
     ended(threadName, "alive", now);
     if (!taskId) continue;
     const { spans } = ended(threadName, "running", now, taskId);
-    spans.push({ kind: "remaining", from: now, to: now + remainingSteps, taskId });
+    if (remainingSteps)
+      spans.push({ kind: "remaining", from: now, to: now + remainingSteps, taskId });
   }
   for (const { type, step, threadName = "", taskId } of events.toReversed()) {
     if (step < firstStep) break;
     const { life, task } = lanes.get(threadName) ?? {};
     if (type === "REMOVED") ended(threadName, "alive", step);
     else if (type === "COMPLETED") ended(threadName, "completed", step, taskId);
+    else if (type === "FAILED") ended(threadName, "failed", step, taskId);
     else if (type === "INTERRUPTED") ended(threadName, "interrupted", step, taskId);
     else if (type === "STARTED" && task) task.from = step;
     else if (type === "THREAD_ADDED" && life) life.from = step;

@@ -8,6 +8,7 @@ const NAMED_AT_MOST = 3;
 export const OP_LABELS = {
   submitTask: "Submit",
   cancelTask: "Cancel",
+  completeTask: "End task",
   step: "Step",
   addThread: "Add thread",
   shutdownThread: "Shut down thread",
@@ -26,6 +27,14 @@ const REFUSALS = {
   ALREADY_STOPPING: "this thread is stopping already",
   QUEUE_STRANDED: "no thread is left to run the queue. Add one, or use Shut down now",
   NOT_QUEUED: "this task is not in the queue",
+  NOT_RUNNING: "this task is not running",
+  ALREADY_ENDING: "this task ends in the next step already",
+};
+
+/** @type {Record<string, string>} */
+const STOPS = {
+  STALLED: " Nothing more will happen by itself.",
+  DEADLOCK: " The pool is deadlocked.",
 };
 
 /** @type {Record<string, string>} where a name in lower case would not do */
@@ -36,9 +45,6 @@ const WORDS = { CALLER_RAN: "run by the caller", REMOVED: "removed", THREAD_ADDE
  * @param {string} name
  */
 export const inWords = (name) => WORDS[name] ?? name.toLowerCase().replaceAll("_", " ");
-
-/** The ways in which the pool turns a task away, or loses it. */
-const LOSSES = ["REJECTED", "DISCARDED", "DROPPED", "CALLER_RAN"];
 
 /** @param {string[]} names */
 function tally(names) {
@@ -80,25 +86,21 @@ function describeStep(reply) {
   const clock = `The clock reads ${count(reply.step)}`;
   const events = describeEvents(reply);
   const ended = !events && reply.stopReason === "TERMINATED";
-  const stop = reply.stopReason === "STALLED" ? " Nothing more will happen by itself." : "";
+  const stop = STOPS[reply.deadlock ? "DEADLOCK" : (reply.stopReason ?? "")] ?? "";
   if (ended)
     return { outcome: "The pool has terminated, so its clock stands still.", refused: true };
-  return { outcome: `${clock}: ${events || "nothing started or ended"}.${stop}` };
+  return {
+    outcome: `${clock}: ${events || "nothing started or ended"}.${stop}`,
+    refused: Boolean(reply.deadlock),
+  };
 }
 
 /** @param {CommandReply} reply to one submit, or to a batch of them */
-function describeSubmits(reply) {
-  const results = reply.results ?? [reply];
-  const fates = reply.events?.map(({ type }) => type) ?? [];
-  const shown = reply.results
-    ? tally(results.map(({ result }) => String(result).split(":")[0]))
-    : (reply.events ?? []).filter(({ taskId }) => taskId).map(describeEvent);
-  const why = results.findLast(({ rejection }) => rejection)?.rejection?.detail;
-  const refused =
-    Boolean(why) ||
-    fates.some((fate) => LOSSES.includes(fate)) ||
-    results.some(({ result }) => LOSSES.some((loss) => String(result).startsWith(loss)));
-  return { outcome: `${listOf(shown)}.${why ? ` ${why}` : ""}`, refused };
+function describeSubmits({ results, events = [], rejection }) {
+  const ofTasks = events.filter(({ taskId }) => taskId);
+  const shown = results ? tally(ofTasks.map(({ type }) => type)) : ofTasks.map(describeEvent);
+  const why = rejection ?? results?.findLast((result) => result.rejection)?.rejection;
+  return { outcome: `${listOf(shown)}.${why ? ` ${why.detail}` : ""}`, refused: Boolean(why) };
 }
 
 /**
@@ -113,6 +115,7 @@ export function describeReply(op, reply) {
     const reason = reply.reason ?? "";
     return { outcome: `Refused: ${REFUSALS[reason] ?? inWords(reason)}.`, refused: true };
   }
+  if (op === "completeTask") return { outcome: "It ends in the next step." };
   const events = describeEvents(reply);
   return events ? { outcome: `${events}.` } : { outcome: "Nothing was left to do.", refused: true };
 }

@@ -6,7 +6,7 @@ import { fill, h, keyedList } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
 import { card, hint, iconButton, pager } from "../shared/widgets.js";
 import { ignoreProblem } from "./actions.js";
-import { taskLink } from "./tasks-panel.js";
+import { endButtons, taskLink, taskLinks } from "./tasks-panel.js";
 
 const THREADS_SHOWN = 16;
 
@@ -33,10 +33,29 @@ function removeButton(label, command) {
 async function progressOf({ history }, { step, runState }, taskId, remainingSteps) {
   const done = step - (await history.startOf(taskId));
   const mayBeInterrupted = runState === "STOP" && remainingSteps === 1;
-  const whole = mayBeInterrupted
-    ? (await history.startedTask(taskId)).durationSteps
-    : done + remainingSteps;
-  return { fraction: done / whole, interrupted: done + remainingSteps < whole };
+  const evenly = { fraction: done / (done + remainingSteps), interrupted: false };
+  if (!mayBeInterrupted) return evenly;
+  const { durationSteps, waitsFor } = await history.startedTask(taskId);
+  // The record of an open or a waiting task does not say how much work was done.
+  if (durationSteps === null || waitsFor) return { fraction: 0, interrupted: false };
+  return { fraction: done / durationSteps, interrupted: done + remainingSteps < durationSteps };
+}
+
+/** @param {Thread} thread */
+function timeLeft({ taskId, remainingSteps, idleSteps = 0, waitingFor }) {
+  if (!taskId) return `for ${plural(idleSteps, "step")}`;
+  if (remainingSteps) return `${count(remainingSteps)} left`;
+  return waitingFor ? "waiting" : "open";
+}
+
+/**
+ * What a task with no set end waits for: other tasks, or the user.
+ * @param {Actions} actions
+ * @param {Thread} thread
+ */
+function hindrance(actions, { taskId = "", open, waitingFor }) {
+  if (waitingFor) return ["waits for ", ...taskLinks(actions.session, waitingFor)];
+  return open ? endButtons(actions, taskId) : [];
 }
 
 /**
@@ -55,10 +74,13 @@ function threadTile(actions, { threadName }) {
   /** @type {string | undefined | null} */
   let shownTask = null;
   const name = h("b", { title: threadName }, threadName);
-  const node = h("li", {}, h("p", {}, name, status, stop), progress, work);
+  const held = h("div", { class: "held" });
+  let shownHold = "";
+  const node = h("li", {}, h("p", {}, name, status, stop), progress, work, held);
 
   /** @param {Thread} thread */
-  async function update({ state, taskId, remainingSteps = 0, idleSteps = 0 }) {
+  async function update(thread) {
+    const { state, taskId, remainingSteps } = thread;
     const { moment } = session;
     if (!moment) return;
     node.className = `thread ${state}`;
@@ -66,13 +88,18 @@ function threadTile(actions, { threadName }) {
     stop.hidden = moment.state.config.model !== "MANUAL";
     if (taskId !== shownTask) fill(work, taskId && taskLink(session, taskId), left);
     shownTask = taskId;
-    left.textContent = taskId
-      ? `${count(remainingSteps)} left`
-      : `for ${plural(idleSteps, "step")}`;
+    left.textContent = timeLeft(thread);
+    progress.hidden = remainingSteps === null;
+    held.hidden = !progress.hidden;
+    const hold = `${taskId} ${thread.open} ${thread.waitingFor}`;
+    if (hold !== shownHold) fill(held, hindrance(actions, thread));
+    shownHold = hold;
 
     // If this fails, the bar stays empty; the session reports a lost connection.
     const done =
-      taskId && (await progressOf(session, moment.state, taskId, remainingSteps).catch(() => null));
+      taskId &&
+      remainingSteps &&
+      (await progressOf(session, moment.state, taskId, remainingSteps).catch(() => null));
     if (session.moment !== moment) return;
     progress.value = done ? done.fraction : 0;
     if (done && done.interrupted) {

@@ -14,8 +14,9 @@ const RUN_STATES = {
   TERMINATED: "Has ended for good.",
 };
 
-/** @type {[Counter, string][]} */
+/** @type {[Counter | "failed", string][]} */
 const OTHER_ENDS = [
+  ["failed", "Failed"],
   ["rejected", "Rejected"],
   ["discarded", "Discarded"],
   ["dropped", "Dropped"],
@@ -43,8 +44,9 @@ export function countersPanel(session) {
     fill(verdict, h("strong", {}, what), " ", why);
     fill(main, headline(state));
     const ends = OTHER_ENDS.map(([counter, label]) => {
-      const node = statistic(label, count(state.stats[counter]));
-      node.classList.toggle("happened", state.stats[counter] > 0);
+      const times = state.stats[counter] ?? 0;
+      const node = statistic(label, count(times));
+      node.classList.toggle("happened", times > 0);
       return node;
     });
     fill(others, ends);

@@ -1,6 +1,7 @@
 // Every task that was ever submitted: a search, a filter by status, and one task's whole story.
 /** @import { Actions } from "./actions.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Child } from "../shared/dom.js" */
 /** @import { Task } from "../shared/types.js" */
 import { request } from "../shared/client.js";
 import { fill, h, keyedList } from "../shared/dom.js";
@@ -12,9 +13,10 @@ import { ignoreProblem } from "./actions.js";
 import { inWords } from "./outcome.js";
 
 const PAGE_SIZE = 10;
+const QUIET = { asksForToken: false }; // the session asks, and a second dialog would nag
 const COLUMNS = ["Task", "Status", "Submitted", "Started", "Ended", "Thread"];
 const STATUSES = [
-  ...["QUEUED", "RUNNING", "COMPLETED", "INTERRUPTED", "REJECTED"],
+  ...["QUEUED", "RUNNING", "COMPLETED", "FAILED", "INTERRUPTED", "REJECTED"],
   ...["DISCARDED", "DROPPED", "CALLER_RAN", "CANCELLED", "DRAINED"],
 ];
 
@@ -35,6 +37,39 @@ export const taskLink = (session, taskId) =>
 
 /**
  * @param {Session} session
+ * @param {string[]} ids
+ * @param {number} limit how many are named
+ */
+export function taskLinks(session, ids, limit = 3) {
+  const links = ids.slice(0, limit).flatMap((id) => [", ", taskLink(session, id)]);
+  return [...links.slice(1), ids.length > limit && ` and ${count(ids.length - limit)} more`];
+}
+
+/**
+ * @param {Actions} actions
+ * @param {string} taskId a running task's
+ */
+export const endButtons = (actions, taskId) =>
+  ["Complete", "Fail"].map((verb) =>
+    button(verb, () => ignoreProblem(actions.completeTask(taskId, verb === "Fail")), {
+      class: "changes",
+      "aria-label": `${verb} ${taskId}`,
+      "data-once": true,
+    }),
+  );
+
+/**
+ * @param {Session} session
+ * @param {Task} task
+ */
+function waits(session, { waitsFor, waitingFor }) {
+  const ids = waitingFor ?? waitsFor;
+  const lead = waitingFor ? "It waits for " : "It was set to wait for ";
+  return ids && h("p", {}, lead, taskLinks(session, ids, Infinity), ".");
+}
+
+/**
+ * @param {Session} session
  * @param {Task} task
  */
 function story(session, { submittedAt, startedAt, endedAt, threadName, status }) {
@@ -51,6 +86,18 @@ function story(session, { submittedAt, startedAt, endedAt, threadName, status })
 }
 
 /**
+ * @param {Session} session
+ * @param {string} [status]
+ */
+const taskHeader = (session, status) =>
+  h(
+    "header",
+    {},
+    h("h3", {}, h("code", {}, session.selected), status && `: ${inWords(status)}`),
+    iconButton("close", "Close this task", () => session.select(null)),
+  );
+
+/**
  * @param {Actions} actions
  * @param {Task} task
  */
@@ -59,15 +106,16 @@ function taskDetails(actions, task) {
   const { session } = actions;
   const cancel = () => ignoreProblem(actions.cancelTask(taskId));
   return [
-    h(
-      "header",
-      {},
-      h("h3", {}, h("code", {}, taskId), `: ${inWords(status)}`),
-      iconButton("close", "Close this task", () => session.select(null)),
-    ),
+    taskHeader(session, status),
     story(session, task),
+    waits(session, task),
     h("p", {}, rejection?.detail ?? WHY[status]),
-    h("div", { class: "buttons changes" }, status === "QUEUED" && button("Cancel it", cancel)),
+    h(
+      "div",
+      { class: "buttons changes" },
+      status === "QUEUED" && button("Cancel it", cancel),
+      status === "RUNNING" && endButtons(actions, taskId),
+    ),
   ];
 }
 
@@ -100,19 +148,22 @@ function selectedTask(actions) {
   const node = h("section", { class: "task", "aria-label": "Task", tabindex: -1, hidden: true });
   let shown = "";
   let opened = session.selected;
+  /** @type {(key: string, content: Child[]) => void} */
+  function show(key, content) {
+    if (key !== shown) fill(node, content);
+    if (opened !== session.selected) node.focus();
+    [shown, opened] = [key, session.selected];
+  }
   const update = reader(
     () => `${session.selected} ${revision(session)}`,
     async () => {
       const { selected, path, signal } = session;
       node.hidden = !selected;
       if (!selected || session.ended) return;
-      const { data } = await request({ path: `${path}/tasks/${selected}` }, signal);
-      if (shown !== JSON.stringify(data)) fill(node, taskDetails(actions, data));
-      shown = JSON.stringify(data);
-      if (opened !== selected) node.focus();
-      opened = selected;
+      const { data } = await request({ path: `${path}/tasks/${selected}`, ...QUIET }, signal);
+      if (selected === session.selected) show(JSON.stringify(data), taskDetails(actions, data));
     },
-    (message) => fill(node, hint((shown = message))),
+    (message) => show(message, [taskHeader(session), hint(message)]),
   );
   session.onChange(() => {
     if (!session.selected) opened = null;
@@ -187,7 +238,7 @@ export function tasksPanel(actions) {
       limit: PAGE_SIZE,
     };
     const { data } = search.validity.valid
-      ? await request({ path: `${session.path}/tasks`, query }, session.signal)
+      ? await request({ path: `${session.path}/tasks`, query, ...QUIET }, session.signal)
       : { data: { tasks: [], next: null } };
     showRows(data.tasks);
     nextId = data.next;

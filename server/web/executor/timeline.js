@@ -19,6 +19,7 @@ const WIDTHS = [20, 50, 200, 1000, 10_000, 1_000_000];
 const STYLES = {
   running: { fill: "accent", edge: "surface", text: "on-accent" },
   interrupted: { fill: "bad-soft", edge: "bad", text: "bad" },
+  failed: { fill: "bad-soft", edge: "bad", text: "bad" },
   completed: { fill: "done", edge: "surface", text: "text" },
   remaining: { fill: "surface", edge: "accent", text: "accent" },
   alive: { fill: "line-strong", edge: "line-strong", text: "text" },
@@ -62,7 +63,7 @@ function labelBars(chart) {
       const right = Math.min(x, chartArea.right);
       const fits = (/** @type {string} */ text) => ctx.measureText(text).width + 4 < right - base;
       const { taskId = "" } = span;
-      const text = (kind === "interrupted" ? [`× ${taskId}`, "×"] : [taskId]).find(fits);
+      const text = (STYLES[kind].edge === "bad" ? [`× ${taskId}`, "×"] : [taskId]).find(fits);
       if (text) ctx.fillText(text, (base + right) / 2, y + 0.5);
     });
   });
@@ -139,7 +140,7 @@ export function timeline(session) {
     ["running", "Running"],
     ["remaining", "Still to run"],
     ["completed", "Completed"],
-    ["interrupted", "× Interrupted"],
+    ["interrupted", "× Failed or interrupted"],
     ["alive", "Idle"],
   ]);
 

@@ -41,7 +41,16 @@ function backlog({ config, stats }) {
  * @returns {[verdict: string, why: string]}
  */
 export function verdictOn(state) {
-  const { runState, stats } = state;
+  const { runState, stats, threads, deadlock } = state;
+  if (deadlock)
+    return ["The pool is deadlocked.", `${plural(deadlock.taskCount, "task")} can never go on.`];
+  if (
+    stats.activeCount > 0 &&
+    threads.every(({ remainingSteps }) => !remainingSteps) &&
+    (stats.queueSize === 0 || stats.activeCount === stats.poolSize)
+  ) {
+    return ["No task will end by itself.", "Each running one is open, or waits for another."];
+  }
   if (runState === "TERMINATED") return ["The pool has terminated.", "It takes no more tasks."];
   if (runState !== "RUNNING") {
     const left = stats.activeCount + stats.queueSize;

@@ -7,6 +7,7 @@ import { enterTokenButton, tokenNeeded } from "../shared/token.js";
 import * as ui from "../shared/widgets.js";
 import { Actions, ignoreProblem } from "./actions.js";
 import { commandsPanel } from "./commands-panel.js";
+import { deadlockPanel } from "./deadlock-panel.js";
 import { eventLog } from "./event-log.js";
 import { exampleBanner } from "./example-banner.js";
 import { Player } from "./player.js";
@@ -104,16 +105,17 @@ const ADVICE = {
   SILENT_LOSS:
     "A full pool throws tasks away and tells no one. Under Retune, set “When full” to “Abort” " +
     "or “Caller runs”.",
+  WAITS_FOR_LOST_TASK:
+    "That task was discarded, dropped or drained, so the wait never ends. Set “When full” to " +
+    "“Abort” or “Caller runs”. To get out now, open the waiting task and fail it.",
 };
 
 /** @param {Session} session */
 const poolWarnings = (session) =>
   notices(session, () =>
-    (session.moment?.state.warnings ?? []).map(({ code, detail }) => [
-      "warning",
-      ui.warningTitle(code),
-      ADVICE[code] ?? detail,
-    ]),
+    (session.moment?.state.warnings ?? [])
+      .filter(({ code }) => code !== "DEADLOCK") // which has a panel
+      .map(({ code, detail }) => ["warning", ui.warningTitle(code), ADVICE[code] ?? detail]),
   );
 
 /**
@@ -176,6 +178,7 @@ export function executorView(id, context) {
   });
   const pool = [
     countersPanel(session),
+    deadlockPanel(actions),
     poolWarnings(session),
     threadsPanel(actions),
     queuePanel(actions),

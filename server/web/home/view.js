@@ -34,6 +34,16 @@ function exampleCard(context, example) {
   );
 }
 
+/** @type {(href: string, question: string, how: string, action: string) => HTMLElement} */
+const questionLink = (href, question, how, action) =>
+  h(
+    "a",
+    { href },
+    h("strong", {}, question),
+    h("span", {}, how),
+    h("b", {}, action, icon("forward")),
+  );
+
 /** @param {ViewContext} context */
 function creationForm(context) {
   const threadNames = forms.textField("Thread names", "threads", { value: "a, b" });
@@ -81,11 +91,27 @@ export function homeView(context) {
     "div",
     { class: "stack" },
     pageHeading(
-      "Thread pools you can step through",
-      "steppool simulates Java's and Tomcat's thread pools, on a clock that moves only when you " +
-        "step it: a step is one tick, in which every running task gets one unit of work done.",
+      "Thread pools you can step, rewind and load-test",
+      "steppool simulates Java's and Tomcat's thread pools, so you see how yours behaves before " +
+        "you deploy it. A step is one tick of its clock, which moves only when you say so.",
     ),
-    h("h2", {}, "Watch what real pools do and few people expect"),
+    h(
+      "div",
+      { class: "questions" },
+      questionLink(
+        "#/scenarios",
+        "Will my service hold?",
+        "Load-test a pool with its database, cores and callers. See a retry storm, and cure it.",
+        "Run a scenario",
+      ),
+      questionLink(
+        "#/sizing",
+        "How many threads?",
+        "Describe your traffic or drop a log, and get one pool's size, with settings to copy.",
+        "Size a pool",
+      ),
+    ),
+    h("h2", {}, "Or step through what real pools do and few people expect"),
     needsFullToken(
       context.signal,
       h("section", { class: "examples", "aria-label": "Examples" }, examples),

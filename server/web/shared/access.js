@@ -41,13 +41,10 @@ const switchToken = () => askForToken("switch");
 
 export function tokenButton() {
   const label = h("span");
-  const node = button([icon("lock"), label], switchToken, {
-    class: "quiet",
-    "aria-label": "Token",
-  });
+  const node = button([icon("lock"), label], switchToken, { class: "quiet" });
   watchAccess(() => {
     node.hidden = !token();
-    label.textContent = readOnly ? "Read token" : "Token";
+    node.ariaLabel = label.textContent = readOnly ? "Read token" : "Token";
   });
   return node;
 }

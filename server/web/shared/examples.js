@@ -2,18 +2,21 @@
 /** @import { ViewContext } from "./types.js" */
 import { curlLine, request } from "./client.js";
 
+/** @type {(taskId: string, durationSteps: number) => object} */
+const task = (taskId, durationSteps) => ({
+  op: "submitTask",
+  taskId,
+  durationSteps,
+  interruptible: true,
+});
+
 /** @type {(count: number, durationSteps: number, first?: number) => object[]} */
 const tasks = (count, durationSteps, first = 1) =>
-  Array.from({ length: count }, (_, index) => ({
-    op: "submitTask",
-    taskId: `t${first + index}`,
-    durationSteps,
-    interruptible: true,
-  }));
+  Array.from({ length: count }, (_, index) => task(`t${first + index}`, durationSteps));
 
 const step = (/** @type {number} */ steps) => ({ op: "step", steps });
 
-const trickle = tasks(15, 1, 7).flatMap((task) => [task, step(2)]);
+const trickle = tasks(15, 1, 7).flatMap((each) => [each, step(2)]);
 
 /**
  * A creation body with nothing left to defaults, so that it equals the executor's export.
@@ -114,13 +117,32 @@ export const EXAMPLES = [
     },
   },
   {
+    name: "nested-deadlock",
+    title: "The pool that waits for itself",
+    description:
+      "Two pages each hold a thread and wait for a part. The parts wait in the queue for a " +
+      "thread. Ten are allowed, but the queue is not full.",
+    body: pool({ corePoolSize: 2, maximumPoolSize: 10, queueCapacity: 100 }, [
+      ...[1, 2].map((n) => ({ ...task(`page${n}`, 1), waitsFor: [`part${n}`] })),
+      ...[1, 2].map((n) => task(`part${n}`, 1)),
+      step(4),
+    ]),
+    cure: {
+      label: "Make the core 3",
+      result:
+        "The third thread runs the parts. But three pages at once would stop this pool too, so " +
+        "the lasting cure is a separate pool for the parts.",
+      changes: { corePoolSize: 3 },
+    },
+  },
+  {
     name: "stop-does-not-stop",
     title: "shutdownNow only asks",
     description:
       "t2 obeys the interrupt and t3 is handed back. t1 pays no attention, and the pool cannot " +
       "terminate until it is done.",
     body: pool({ corePoolSize: 2, maximumPoolSize: 2, queueCapacity: 5 }, [
-      { ...tasks(1, 6)[0], interruptible: false },
+      { ...task("t1", 6), interruptible: false },
       ...tasks(2, 6, 2),
       { op: "shutdownNow" },
       step(6),

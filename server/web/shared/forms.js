@@ -4,6 +4,7 @@
 import { h } from "./dom.js";
 import { asProblem } from "./problem.js";
 import { notice } from "./widgets.js";
+import { inFormWords, lastName } from "./wording.js";
 
 /** @typedef {Record<string, string | number | boolean>} Values */
 
@@ -98,30 +99,6 @@ export function writeValues(scope, values) {
   }
 }
 
-/**
- * Puts a message of the API into a form's words: labels for the names of fields and of choices.
- * Quoted text is the user's own, and stays as it is.
- * @param {Element} scope
- * @param {string} text
- * @param {string} [field] the one at fault, whose name may also be a plain word
- */
-export function inFormWords(scope, text, field) {
-  const controls = controlsOf(scope);
-  const options = [...scope.querySelectorAll("option")];
-  return text.replace(/"[^"]*"|\w+(?:\[\d+\])?(?:\.\w+(?:\[\d+\])?)*/g, (word, offset) => {
-    const name = lastName(word);
-    const isField = offset === 0 && name === lastName(field ?? "");
-    if (word.startsWith('"') || !(isField || /[a-z][A-Z]|[A-Z]_[A-Z]/.test(word))) return word;
-    const label =
-      controls.find((control) => control.name === name)?.labels?.[0] ??
-      options.find(({ value }) => value === word);
-    return label ? `“${label.textContent}”` : word;
-  });
-}
-
-/** @param {string} path such as `commands[3].taskId`, which gives taskId */
-const lastName = (path) => /([\w-]+)(\[\d+\])?$/.exec(path)?.[1];
-
 /** @param {HTMLFormElement} form */
 export function clearProblem(form) {
   form.querySelector(".problem")?.remove();
@@ -134,13 +111,15 @@ export function clearProblem(form) {
  * Explains a failure under the control that caused it, or else at the form's end.
  * @param {HTMLFormElement} form
  * @param {Problem} problem
+ * @param {HTMLElement} [suspect] the control to blame if the problem names none on show
  */
-export function showProblem(form, problem) {
-  const message = notice("error", "", inFormWords(form, problem.message, problem.field));
+export function showProblem(form, problem, suspect) {
+  const message = notice("error", "", inFormWords(form, problem));
   message.classList.add("problem");
   message.id = `problem-${++lastId}`;
   const name = lastName(problem.field ?? "");
-  const control = controlsOf(form).find((each) => each.name === name && each.checkVisibility());
+  const control =
+    controlsOf(form).find((each) => each.name === name && each.checkVisibility()) ?? suspect;
   if (control) {
     control.setAttribute("aria-invalid", "true");
     control.setAttribute("aria-describedby", message.id);

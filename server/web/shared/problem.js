@@ -16,6 +16,10 @@ export class Problem extends Error {
     this.options = options;
     this.choices = choices;
   }
+
+  get detail() {
+    return this.message;
+  }
 }
 
 /**

@@ -28,7 +28,7 @@
  * @property {string} runState
  * @property {number} ctl
  * @property {Config} config
- * @property {Record<Counter, number>} stats
+ * @property {Record<Counter, number> & {failed?: number}} stats
  * @property {Warning[]} warnings
  */
 
@@ -37,11 +37,17 @@
  * @property {string} threadName
  * @property {"IDLE" | "RUNNING" | "STOPPING"} state
  * @property {string} [taskId]
- * @property {number} [remainingSteps]
+ * @property {number | null} [remainingSteps] null while the task is open or waits
+ * @property {boolean} [open]
+ * @property {string[]} [waitingFor]
  * @property {number} [idleSteps]
  */
 
-/** @typedef {Summary & {threads: Thread[], queue: string[]}} State */
+/**
+ * @typedef {{taskId: string, threadName: string, awaitedTaskId: string}} Wait
+ * @typedef {{kind: "CIRCLE" | "STARVATION", taskCount: number, waits: Wait[]}} Deadlock
+ * @typedef {Summary & {threads: Thread[], queue: string[], deadlock?: Deadlock}} State
+ */
 
 /**
  * @typedef {object} PoolEvent
@@ -51,6 +57,7 @@
  * @property {string} [threadName]
  * @property {string} [taskId]
  * @property {string} [runState]
+ * @property {Record<string, {from: unknown, to: unknown}>} [changes] of the settings
  */
 
 /** @typedef {{reason: string, detail: string}} Rejection */
@@ -59,7 +66,9 @@
  * @typedef {object} Task
  * @property {string} taskId
  * @property {string} status
- * @property {number} durationSteps
+ * @property {number | null} durationSteps null if the task is open
+ * @property {string[]} [waitsFor]
+ * @property {string[]} [waitingFor] those of `waitsFor` that still hold it up
  * @property {number} submittedAt
  * @property {number | null} startedAt
  * @property {number | null} endedAt
@@ -77,6 +86,7 @@
  * @property {PoolEvent[]} [events]
  * @property {string} [reason]
  * @property {string} [stopReason]
+ * @property {Deadlock} [deadlock]
  * @property {boolean} [truncated]
  */
 

@@ -67,10 +67,14 @@ const WARNING_TITLES = {
   NO_THREADS: "No thread can take the queue",
   OVERLOADED: "The pool is overloaded",
   QUEUE_HIDES_OVERLOAD: "The queue hides an overload",
+  QUEUES_BEFORE_GROWING: "The pool queues before it grows",
   SHORT_TRACE: "The trace is short",
   SILENT_LOSS: "Tasks can vanish unnoticed",
   SKIPPED_ROWS: "Some rows were skipped",
   SPIKE_HIDDEN: "The average hides a spike",
+  TRACE_SATURATED: "The recorded pool was full",
+  UNSTABLE_ANSWER: "Much of the answer is chance",
+  WAITS_FOR_LOST_TASK: "A task waits for one that was lost",
 };
 
 /**
