@@ -54,6 +54,7 @@ test("every command has a control", async (t) => {
   await fillIn(page, { "Maximum threads": 9 });
   await press(page, "Apply");
   await hasText(field(page, "curl line"), /-X PATCH .* -d '\{"maximumPoolSize":9\}'$/);
+  await region(page, "Events").getByText("maximum pool size: 2 → 9").waitFor();
 
   await page.getByText("Run many steps").click();
   await fillIn(page, { "Steps at most": 2 });

@@ -94,7 +94,7 @@ test("an example's banner goes once it is false, and a like name gets none", asy
   const { commands } = await server.call("GET", `${path}/commands`);
   await server.call("PUT", "/executors/never-grows-again", {
     model: "JDK",
-    corePoolSize: 5,
+    corePoolSize: 8,
     commands,
   });
   const checked = page.waitForResponse(/never-grows-again\/commands/);

@@ -4,22 +4,37 @@
 import { fill, h } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { card, hint, iconButton, rowCells, table } from "../shared/widgets.js";
+import { spaced } from "../shared/wording.js";
 import { taskLink } from "./tasks-panel.js";
 
 const PAGE_SIZE = 10;
+
+/** @param {PoolEvent["changes"]} changes */
+const changeLines = (changes = {}) =>
+  Object.entries(changes).map(([name, values]) => {
+    const [from, to] = [values.from, values.to].map((value) =>
+      value === -1 ? "unbounded" : value,
+    );
+    return hint(`${spaced(name)}: ${from} → ${to}`);
+  });
 
 /**
  * @param {Session} session
  * @param {PoolEvent} event
  */
-const row = (session, { seq, step, type, runState, threadName, taskId }) =>
+const row = (session, { seq, step, type, runState, threadName, taskId, changes }) =>
   h(
     "tr",
     {},
     rowCells([
       count(seq),
       count(step),
-      h("span", { class: `event ${type}` }, runState ? `${type} → ${runState}` : type),
+      h(
+        "div",
+        {},
+        h("span", { class: `event ${type}` }, runState ? `${type} → ${runState}` : type),
+        changeLines(changes),
+      ),
       h("code", {}, threadName),
       taskId && taskLink(session, taskId),
     ]),

@@ -101,7 +101,7 @@ export function homeView(context) {
       questionLink(
         "#/scenarios",
         "Will my service hold?",
-        "Load-test a pool with its database, cores and callers. See a retry storm, and cure it.",
+        "Load-test a pool with its database and callers. See a retry storm, and cure it.",
         "Run a scenario",
       ),
       questionLink(

@@ -121,7 +121,7 @@ export const EXAMPLES = [
     title: "The pool that waits for itself",
     description:
       "Two pages each hold a thread and wait for a part. The parts wait in the queue for a " +
-      "thread. Ten are allowed, but the queue is not full.",
+      "thread. No third one starts, since the queue is not full.",
     body: pool({ corePoolSize: 2, maximumPoolSize: 10, queueCapacity: 100 }, [
       ...[1, 2].map((n) => ({ ...task(`page${n}`, 1), waitsFor: [`part${n}`] })),
       ...[1, 2].map((n) => task(`part${n}`, 1)),

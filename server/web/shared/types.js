@@ -111,6 +111,7 @@
  * @property {number} largestQueueSize
  * @property {number | null} utilization
  * @property {Warning[]} warnings
+ * @property {boolean} [meetsObjective]
  * @property {Series} [series]
  */
 
@@ -123,11 +124,16 @@
  * @property {Record<string, string | number | null>} [source] how a trace was read
  */
 
+/** @typedef {{title: string, language: string, text: string, note: string}} Snippet */
+
 /**
  * @typedef {object} Sizing
+ * @property {string} summary
+ * @property {string} advice
+ * @property {Snippet[]} deploy
+ * @property {number | null} threadsToDeploy null if no size is known to be safe
  * @property {number | null} threads
  * @property {number | null} threadsIfSlower
- * @property {string} [reason]
  * @property {Run | null} run
  * @property {Run | null} oneFewer
  * @property {Workload} workload

@@ -11,8 +11,17 @@
 const QUOTED = /"[^"]*"/;
 const NAME = /\w+(?:\[\d+\])?(?:\.\w+(?:\[\d+\])?)*/;
 const SENTENCE_END = /(?<=\.) (?=[A-Z]|curl )/;
-const FOR_A_SHELL = /curl -|^In a URL|put @ before/;
+const FOR_A_SHELL = /curl -|^In a URL|put @ before|taken as a trace/;
 const URL_CLAUSE = /; in a URL, write each % as %25/;
+
+/** @type {Map<string, string>} words for those who call the API, and what a page says instead */
+const PLAIN_WORDS = new Map([
+  ["lostFraction", "lost fraction"],
+  ["The body", "The input"],
+  ["the body", "the input"],
+  ["write a workload in JSON", "choose “Describe it” under Sizing"],
+  ["POST /scenarios/draft, or steppool draft", "drop it on the Scenarios page"],
+]);
 
 /** @param {string} path such as `commands[3].taskId`, which gives taskId */
 export const lastName = (path) => /([\w-]+)(\[\d+\])?$/.exec(path)?.[1] ?? "";
@@ -21,7 +30,7 @@ export const lastName = (path) => /([\w-]+)(\[\d+\])?$/.exec(path)?.[1] ?? "";
 const literal = (text) => text.replace(/[^\w\s]/g, "\\$&");
 
 /** @param {string} name in camel case */
-const spaced = (name) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+export const spaced = (name) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** @param {string} text */
 function withoutShellAdvice(text) {
@@ -62,7 +71,8 @@ export function inFormWords(scope, { detail, field = "", options = [] }) {
 
   /** @type {(word: string, offset: number) => string} */
   function reword(word, offset) {
-    if (word.startsWith('"')) return word;
+    if (word.startsWith('"') || PLAIN_WORDS.has(word)) return PLAIN_WORDS.get(word) ?? word;
+    if (offset === 0 && word === "workload") return "The traffic";
     const [, option, value] = /^(\w+)=(.*)/s.exec(word) ?? [];
     if (option) return `${labelFor(option)} = “${choiceIn(controlFor(option), value) ?? value}”`;
     const name = lastName(word);
@@ -77,7 +87,10 @@ export function inFormWords(scope, { detail, field = "", options = [] }) {
   }
 
   const settings = options.flatMap(({ name, value }) => (value ? literal(`${name}=${value}`) : []));
-  const words = new RegExp([QUOTED.source, ...settings, NAME.source].join("|"), "g");
+  const words = new RegExp(
+    [QUOTED.source, ...settings, ...PLAIN_WORDS.keys(), NAME.source].join("|"),
+    "g",
+  );
   const text = withoutShellAdvice(detail).replace(words, reword);
   return options.length > 0 ? withFormVerbs(text) : text;
 }

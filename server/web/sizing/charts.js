@@ -5,7 +5,7 @@
 import { AXIS, chartBox, color, legend } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { count, duration, percent, plural, approximate } from "../shared/format.js";
-import { card, table } from "../shared/widgets.js";
+import { card, hint, table } from "../shared/widgets.js";
 import { SLOWER_FACTOR, unservedFraction } from "./study.js";
 
 /**
@@ -50,6 +50,9 @@ export const LOSS = {
 
 // An overloaded pool's waits would flatten the part of the curve that matters.
 const CEILING_OVER_LIMIT = 4;
+
+/** @type {[string, string]} */
+const PROPOSED_KEY = ["dot", "Proposed"];
 
 /** @type {(label: string, hue: string, data: Point[], style?: Partial<Line>) => Line} */
 const line = (label, hue, data, style) => ({
@@ -158,7 +161,7 @@ export function sweepCard(study, signal) {
       ["solid", "As given"],
       ["dashed", "Tasks 25% slower"],
       ["dotted", "Objective"],
-      ["dot", "Proposed"],
+      ...(study.proposed ? [PROPOSED_KEY] : []),
     ]),
     h(
       "div",
@@ -194,7 +197,7 @@ export function loadCard(series, threads, signal) {
     values.map((y, index) => ({ x: (index * bucketMillis) / unitMillis, y }));
   const rates = (/** @type {number[]} */ values) =>
     points(values.map((value) => (value * 1000) / bucketMillis));
-  const area = { fill: true, backgroundColor: () => color("accent-wash") };
+  const area = { fill: true, borderWidth: 1.25, backgroundColor: () => color("accent-wash") };
 
   const traffic = [line("Arriving", "accent", rates(arrivals), area)];
   const lost = losses.some(Boolean);
@@ -210,7 +213,7 @@ export function loadCard(series, threads, signal) {
       "div",
       { class: "chart-grid short" },
       lineChart(
-        `Tasks a second${lost ? ", and losses (dashed)" : ""}`,
+        `Tasks a second${lost ? " and losses (dashed)" : ""}, averaged over ${duration(bucketMillis)}`,
         traffic,
         { x, y: approximate },
         signal,
@@ -222,6 +225,10 @@ export function loadCard(series, threads, signal) {
       }),
       peaks("Longest queue", peakQueue, { y: count, whole: true }),
       peaks("Longest wait", maxWaitMillis, { y: duration }),
+    ),
+    hint(
+      `Each point covers ${duration(bucketMillis)}, so a shorter burst is drawn lower than its ` +
+        "true rate. The other three charts show each point's peak.",
     ),
   );
 }

@@ -39,7 +39,7 @@ function todaySection() {
   const core = numberField("Core threads", "today-corePoolSize");
   const node = section(
     "Today's settings",
-    hint("Optional: see how the pool that you have would cope."),
+    hint("Optional: see how the pool that you have would cope. It has the model chosen above."),
     fieldGrid(
       core,
       numberField("Maximum threads", "today-maximumPoolSize", { min: 1, placeholder: "as core" }),

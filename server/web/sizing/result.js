@@ -1,49 +1,51 @@
-// A finished study: the answer first, then the evidence, then what to do with it.
+// A finished study: the verdict, then what to change, then the evidence.
 /** @import { Study } from "./study.js" */
-/** @import { Run, Workload } from "../shared/types.js" */
+/** @import { Sizing, Warning, Workload } from "../shared/types.js" */
+/** @import { Message } from "../shared/wording.js" */
+import { MODELS } from "../shared/config-fields.js";
+import { deployBlocks } from "../shared/deploy.js";
 import { h } from "../shared/dom.js";
-import { capacity, count, duration, percent, plural, approximate } from "../shared/format.js";
-import { card, codeBlock, hint, notice, statistic, table } from "../shared/widgets.js";
+import { approximate, count, duration, percent, plural } from "../shared/format.js";
+import { card, codeBlock, hint, notice, statistic, warningTitle } from "../shared/widgets.js";
 import { DELAYS, LOSS, loadCard, sweepCard } from "./charts.js";
-import { snippetsFor } from "./snippets.js";
-import { unservedFraction } from "./study.js";
+import { comparisonTable } from "./comparison.js";
+import { runOfSize, unservedFraction } from "./study.js";
 
-/** @type {[string, (run: Run) => string][]} */
-const COMPARED = [
-  ["Core threads", ({ pool }) => count(pool.corePoolSize)],
-  ["Maximum threads", ({ pool }) => count(pool.maximumPoolSize)],
-  ["Queue capacity", ({ pool }) => capacity(pool.queueCapacity)],
-  ["p99 wait", (run) => duration(run.waitMillis.p99)],
-  ["Mean wait", (run) => duration(run.waitMillis.mean)],
-  ["p99 response", (run) => duration(run.responseMillis.p99)],
-  ["Lost, or run by callers", (run) => percent(unservedFraction(run))],
-  ["Most threads at once", (run) => count(run.largestPoolSize)],
-  ["Longest queue", (run) => count(run.largestQueueSize)],
-  ["Threads busy", (run) => percent(run.utilization)],
-];
+/** @typedef {(message: Message) => string} Reword */
+
+/**
+ * A text with nothing of the user's in it, so every name in camel case is one of the API's.
+ * @param {string} detail
+ */
+const prose = (detail) => ({
+  detail,
+  options: (detail.match(/\b[a-z]\w*[A-Z]\w*/g) ?? []).map((name) => ({ name })),
+});
+
+/** @param {Sizing} sizing */
+const isSaturated = ({ warnings }) => warnings.some(({ code }) => code === "TRACE_SATURATED");
+
+/** @param {Sizing} sizing */
+function headline(sizing) {
+  const { threads, threadsToDeploy } = sizing;
+  if (threadsToDeploy !== null) {
+    return [h("b", {}, count(threadsToDeploy)), threadsToDeploy === 1 ? " thread" : " threads"];
+  }
+  if (threads === null) return "Out of reach";
+  return isSaturated(sizing) ? `At least ${plural(threads, "thread")}` : "No safe size";
+}
+
+/** @type {(warnings: Warning[], reword: Reword, prefix?: string) => HTMLElement[]} */
+const warningNotices = (warnings, reword, prefix = "") =>
+  warnings.map((each) => notice("warning", prefix + warningTitle(each.code), reword(each)));
 
 /** @param {Study} study */
-const fallsBehind = ({ sizing }) =>
-  sizing.warnings.some(({ code }) => code === "QUEUE_HIDES_OVERLOAD");
-
-/** @param {Study} study */
-function verdict(study) {
-  const { threads, threadsIfSlower, reason } = study.sizing;
-  const size = threadsIfSlower ?? threads;
-  if (size === null) return [h("h2", {}, "Out of reach"), h("p", {}, reason)];
-  const headline = h("h2", {}, h("b", {}, count(size)), size === 1 ? " thread" : " threads");
-  if (fallsBehind(study)) {
-    return [headline, notice("warning", "Do not deploy this size.", "It cannot keep up for long.")];
-  }
-  if (threads === null || threadsIfSlower === null) {
-    return [headline, notice("warning", "This size has no headroom.", reason)];
-  }
-  const edge = `${plural(threads, "thread")} would just meet the objective`;
-  const text =
-    threadsIfSlower > threads
-      ? `${edge}. With ${count(threadsIfSlower - threads)} more as headroom, it still holds`
-      : "This size meets the objective, and it still does";
-  return [headline, h("p", {}, `${text} when tasks take 25% longer.`)];
+function todayVerdict({ today, sizing }) {
+  if (!today) return null;
+  const { meetsObjective, pool } = today.run;
+  const model = MODELS[/** @type {keyof MODELS} */ (pool.model)];
+  const kind = meetsObjective && !isSaturated(sizing) ? "info" : "warning";
+  return notice(kind, `Today's pool (${model}):`, today.summary);
 }
 
 /** @param {Study["question"]["objective"]} limits */
@@ -62,18 +64,24 @@ function describeObjective(limits) {
  * @param {Study} study
  */
 function warningsOf({ sizing, proposed }) {
+  if (!proposed) return sizing.warnings;
   const ofEdge = new Set(sizing.run?.warnings.map(({ detail }) => detail));
   const general = sizing.warnings.filter(({ detail }) => !ofEdge.has(detail));
-  return [...general, ...(proposed?.warnings ?? [])];
+  return [...general, ...proposed.warnings];
 }
 
-/** @param {Study} study */
-function answerCard(study) {
-  const { proposed } = study;
+/**
+ * @param {Study} study
+ * @param {Reword} reword
+ */
+function answerCard(study, reword) {
+  const { proposed, sizing } = study;
   return h(
     "section",
     { class: "card answer", "aria-label": "Answer" },
-    verdict(study),
+    h("h2", {}, headline(sizing)),
+    h("p", {}, sizing.summary),
+    todayVerdict(study),
     hint(describeObjective(study.question.objective)),
     proposed &&
       h(
@@ -84,41 +92,36 @@ function answerCard(study) {
         statistic("Tasks lost", percent(unservedFraction(proposed))),
         statistic("Threads busy", percent(proposed.utilization)),
       ),
-    warningsOf(study).map(({ code, detail }) => notice("warning", code, detail)),
+    warningNotices(warningsOf(study), reword),
   );
 }
 
-/** @param {Study} study */
-function comparisonCard({ today, proposed, sizing }) {
-  const distinct = sizing.threads !== proposed?.pool.corePoolSize;
-  const columns = Object.entries({
-    Today: today,
-    Proposed: proposed,
-    "No headroom": distinct && sizing.run,
-    "Just too few": sizing.oneFewer,
-  }).flatMap(([name, run]) => (run ? [{ name, run }] : []));
-  if (columns.length === 0) return null;
-  let title = "Around the answer";
-  if (today) title = proposed ? "Today and proposed" : "Today";
-  const rows = COMPARED.map(([label, read]) => [
-    label,
-    ...columns.map(({ run }) => (run === proposed ? h("b", {}, read(run)) : read(run))),
-  ]);
-  return card(
-    title,
-    null,
-    table("Comparison", ["Setting or result", ...columns.map(({ name }) => name)], rows),
-    today?.warnings.map(({ code, detail }) => notice("warning", `Today: ${code}`, detail)),
+/**
+ * @param {Study} study
+ * @param {Reword} reword
+ */
+function adviceCard({ sizing: { advice, deploy } }, reword) {
+  const lacksTomcat = !deploy.some(({ text }) => text.includes("server.tomcat."));
+  const node = card(
+    "What to change",
+    h("a", { href: "#/scenarios" }, "Check it in a scenario"),
+    h("p", {}, reword(prose(advice))),
+    deployBlocks(deploy),
+    deploy.length > 0 && lacksTomcat && hint("For web requests, choose Tomcat as the “Model”."),
   );
+  node.classList.add("advice");
+  return node;
 }
 
-/** @param {Run} run */
-const settingsCard = ({ pool }) =>
-  card(
-    "Settings to copy",
-    null,
-    snippetsFor(pool).flatMap(({ title, code }) => [h("h3", {}, title), codeBlock(title, code)]),
-  );
+/**
+ * @param {Study} study
+ * @param {Reword} reword
+ */
+function comparisonCard(study, reword) {
+  const table = comparisonTable(study);
+  const warnings = warningNotices(study.today?.run.warnings ?? [], reword, "Today: ");
+  return table && card("Side by side", null, table, warnings);
+}
 
 /** @param {NonNullable<Workload["source"]>} source */
 function describeSource(source) {
@@ -133,17 +136,21 @@ function describeSource(source) {
     (fate) => `${count(Number(source[`${fate}Rows`]))} ${fate}`,
   );
   const total = plural(Number(source.rows), "row");
-  return `Read as ${source.format}: ${columns.join(", ")}. ${total}: ${rows.join(", ")}.`;
+  const format = String(source.format).toLowerCase().replaceAll("_", " ");
+  return `Read in the ${format} format: ${columns.join(", ")}. ${total}: ${rows.join(", ")}.`;
 }
 
-/** @param {Study} study */
-function basisCard({ sizing, question, curl }) {
-  const { workload, assumptions } = sizing;
+/**
+ * @param {Study} study
+ * @param {Reword} reword
+ */
+function basisCard({ sizing, question, curl }, reword) {
+  const { workload, assumptions, advice } = sizing;
   const scaled = question.loadFactor !== 1;
   const facts = [
     workload.source && describeSource(workload.source),
     scaled && `The answer is for ${question.loadFactor} times the traffic shown above.`,
-    ...assumptions,
+    ...assumptions.filter((text) => !advice.startsWith(text)).map((text) => reword(prose(text))),
   ];
   return card(
     "What this rests on",
@@ -168,18 +175,20 @@ function basisCard({ sizing, question, curl }) {
 
 /**
  * @param {Study} study
+ * @param {Reword} reword
  * @param {AbortSignal} signal ends the charts' lives
  */
-export function sizingResult(study, signal) {
-  const { proposed } = study;
+export function sizingResult(study, reword, signal) {
+  const { sweep, sizing, proposed } = study;
+  const charted = proposed ?? runOfSize(sweep, sizing.threads);
   return h(
     "div",
     { class: "stack" },
-    answerCard(study),
-    proposed && sweepCard(study, signal),
-    proposed?.series && loadCard(proposed.series, proposed.pool.corePoolSize, signal),
-    comparisonCard(study),
-    proposed && !fallsBehind(study) && settingsCard(proposed),
-    basisCard(study),
+    answerCard(study, reword),
+    adviceCard(study, reword),
+    comparisonCard(study, reword),
+    sweep.length > 0 && sweepCard(study, signal),
+    charted?.series && loadCard(charted.series, charted.pool.corePoolSize, signal),
+    basisCard(study, reword),
   );
 }

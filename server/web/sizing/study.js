@@ -20,14 +20,14 @@ import { Problem } from "../shared/problem.js";
  * @property {Sizing} sizing
  * @property {string} curl
  * @property {Run[]} sweep sizes around the answer, with tasks as they are and slower
- * @property {Run} [proposed]
- * @property {Run} [today]
+ * @property {Run} [proposed] the size to deploy
+ * @property {{summary: string, run: Run}} [today]
  */
 
 export const SLOWER_FACTOR = 1.25; // as the server's threadsIfSlower
 const MAX_THREADS = 10_000;
 const SWEEP_POINTS = 9;
-const SERIES_BUCKETS = 120;
+const SERIES_BUCKETS = 600;
 
 /**
  * A trace is the whole body, so its settings go in the query.
@@ -67,6 +67,10 @@ function sizesAround(fewest, safe) {
     .sort((a, b) => a - b);
 }
 
+/** @type {(sweep: Run[], threads: number | null) => Run | undefined} */
+export const runOfSize = (sweep, threads) =>
+  sweep.find(({ pool, durationFactor }) => pool.corePoolSize === threads && durationFactor === 1);
+
 /**
  * @param {Question} question
  * @param {(stage: string, fraction?: number) => void} onProgress
@@ -92,9 +96,10 @@ export async function study(question, onProgress, signal) {
 
   /** @param {Values} settings */
   async function runToday(settings) {
-    const call = callFor("simulations", question, { pool: { ...pool, ...settings } });
+    const call = callFor("simulations", question, { objective, pool: { ...pool, ...settings } });
     try {
-      return (await run("Trying today's settings", call)).runs[0];
+      const { summary, runs } = await run("Trying today's settings", call);
+      return { summary, run: runs[0] };
     } catch (error) {
       // The search accepted everything else, so a field at fault is one of today's.
       if (error instanceof Problem && error.field) {
@@ -116,9 +121,10 @@ export async function study(question, onProgress, signal) {
   /** @type {Sizing} */
   const sizing = await run("Searching for the size", search);
   const todayRun = today ? await runToday(today) : undefined;
-  const safe = sizing.threadsIfSlower ?? sizing.threads;
-  const sweep = safe ? await runSweep(sizing.threads ?? safe, safe) : [];
-  const proposed = sweep.find((r) => r.pool.corePoolSize === safe && r.durationFactor === 1);
+  const { threads, threadsIfSlower, threadsToDeploy } = sizing;
+  const safe = threadsToDeploy ?? threadsIfSlower ?? threads;
+  const sweep = safe ? await runSweep(threads ?? safe, safe) : [];
+  const proposed = runOfSize(sweep, threadsToDeploy);
   return { question, sizing, curl: curlLine(search), sweep, proposed, today: todayRun };
 }
 

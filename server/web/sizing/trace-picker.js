@@ -1,14 +1,23 @@
 // Choosing a trace, and the options that say how to read it.
 /** @import { Values } from "../shared/forms.js" */
+/** @import { Choice } from "../shared/problem.js" */
 import { fill, h } from "../shared/dom.js";
 import { approximate } from "../shared/format.js";
-import { fieldGrid, pick, selectField, textField, writeValues } from "../shared/forms.js";
+import {
+  fieldGrid,
+  pick,
+  readValues,
+  selectField,
+  textField,
+  writeValues,
+} from "../shared/forms.js";
 import { icon } from "../shared/icons.js";
 import { Problem } from "../shared/problem.js";
-import { button } from "../shared/widgets.js";
+import { button, hint, notice } from "../shared/widgets.js";
 
 const UNITS = { "": "Not set", ns: "ns", us: "µs", ms: "ms", s: "s" };
 const COLUMN = { placeholder: "name or position" };
+const KINDS = "An access log, JMeter or k6 results, spans, or any CSV or JSON lines";
 
 /** @type {Record<string, (name: string) => HTMLElement>} */
 const TRACE_OPTIONS = {
@@ -28,58 +37,165 @@ const TRACE_OPTIONS = {
   skipBadRows: (name) => selectField("Bad rows", name, { "": "Stop at one", true: "Skip them" }),
   spread: (name) => selectField("Coarse stamps", name, { "": "Scatter", false: "Keep as written" }),
 };
+const OPTION_NAMES = Object.keys(TRACE_OPTIONS);
 
 /** @param {Values} values */
-export const traceOptionsOf = (values) => pick(values, Object.keys(TRACE_OPTIONS));
+export const traceOptionsOf = (values) => pick(values, OPTION_NAMES);
 
-/** @param {() => void} onChosen */
-export function tracePicker(onChosen) {
-  const input = h("input", { type: "file", "aria-label": "Trace file" });
-  const caption = h("span");
-  const options = new Map(Object.entries(TRACE_OPTIONS).map(([name, make]) => [name, make(name)]));
-  const showAll = button("Say how to read it…", () => reveal([...options.keys()]), {
-    class: "quiet",
-  });
+/** The options stay out of sight until they have a value, or someone asks for them. */
+function optionFields() {
+  const fields = new Map(OPTION_NAMES.map((name) => [name, TRACE_OPTIONS[name](name)]));
+  const grid = fieldGrid([...fields.values()]);
+  const showAll = button("Say how to read it…", () => reveal(OPTION_NAMES), { class: "quiet" });
 
   /** @param {string[]} names */
   function reveal(names) {
-    for (const name of names) options.get(name)?.removeAttribute("hidden");
-    showAll.hidden = [...options.values()].every((field) => !field.hidden);
+    for (const name of names) fields.get(name)?.removeAttribute("hidden");
+    showAll.hidden = [...fields.values()].every((field) => !field.hidden);
   }
 
-  // Options that suited the last file could silently misread the next.
-  function reset() {
-    const file = input.files?.[0];
-    const kinds = "JMeter, k6, hey, an access log, or any CSV of times and durations";
-    const note = file ? `${approximate(file.size / 1000)} kB` : kinds;
-    fill(caption, h("b", {}, file?.name ?? "Drop a trace, or choose one"), h("small", {}, note));
-    for (const [name, field] of options) {
+  function clear() {
+    for (const [name, field] of fields) {
       field.hidden = true;
       writeValues(field, { [name]: "" });
     }
     showAll.hidden = false;
   }
-  input.addEventListener("change", () => {
-    reset();
-    onChosen();
-  });
-  reset();
+  clear();
+  return { grid, showAll, reveal, clear, given: () => Object.keys(readValues(grid)) };
+}
 
-  /** A browser will not send a file that was edited since it was chosen, and fetch hides why. */
-  async function file() {
-    const chosen = input.files?.[0];
-    try {
-      await chosen?.slice(0, 1).arrayBuffer();
-      return chosen;
-    } catch {
-      input.value = "";
-      reset();
-      const detail = `${chosen?.name} has changed or cannot be read. Choose it again.`;
-      throw new Problem({ code: "UNREADABLE", detail });
+/**
+ * @param {Problem} problem one with choices, which its message also spells out at its end
+ * @param {(choice: Choice) => void} choose
+ */
+function choiceQuestion({ message, field, choices }, choose) {
+  const isOfServer = field === "durationUnit" || field === "stamp";
+  return h(
+    "fieldset",
+    { class: "choices" },
+    h("legend", {}, isOfServer ? "Which server wrote this?" : "Which do you mean?"),
+    hint(message.split(` ${choices[0].label}: `)[0]),
+    choices.map((choice) => button(choice.label, () => choose(choice))),
+  );
+}
+
+/**
+ * A browser will not send a file that was edited since it was chosen, and fetch hides why.
+ * @param {File} file
+ */
+const isReadable = (file) =>
+  file
+    .slice(0, 1)
+    .arrayBuffer()
+    .then(
+      () => true,
+      () => false,
+    );
+
+/** @param {() => void} onChosen */
+export function tracePicker(onChosen) {
+  const input = h("input", { type: "file", "aria-label": "Trace file" });
+  // The file that the options are for. It is a field so that a link carries it.
+  const fileName = h("input", { type: "hidden", name: "file" });
+  const caption = h("span");
+  const remark = h("div", { class: "stack" });
+  const options = optionFields();
+  let hadFile = false;
+
+  /** Shows what the fields hold, as after a link has filled them in. */
+  function refresh() {
+    const file = input.files?.[0];
+    const wanted = fileName.value && `Choose ${fileName.value}`;
+    const size = file && `${approximate(file.size / 1000)} kB`;
+    const note = size ?? (wanted ? "A link holds the file's name, but not the file" : KINDS);
+    const title = file?.name ?? (wanted || "Drop a trace, or choose one");
+    fill(caption, h("b", {}, title), h("small", {}, note));
+    options.reveal(options.given());
+  }
+
+  /** @param {string} name */
+  function changeFile(name) {
+    const before = fileName.value;
+    fileName.value = name;
+    if (!before || before === name) return;
+    const hasOptions = options.given().length > 0;
+    if (hadFile) {
+      options.clear(); // those that suited the last file could silently misread this one
+      if (hasOptions) fill(remark, notice("info", "", `The options for ${before} were cleared.`));
+    } else {
+      const check = hasOptions && "Check that its options, below, suit this file.";
+      fill(remark, notice("warning", `The link was made for ${before}.`, check));
     }
   }
 
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    fill(remark);
+    if (file) changeFile(file.name);
+    hadFile ||= Boolean(file);
+    refresh();
+    onChosen();
+  });
+
+  async function file() {
+    const chosen = input.files?.[0];
+    if (!chosen) return undefined;
+    if (!(await isReadable(chosen))) {
+      input.value = "";
+      refresh();
+      const detail = `${chosen.name} has changed or cannot be read. Choose it again.`;
+      throw new Problem({ code: "UNREADABLE", detail });
+    }
+    if (chosen.size > 0) return chosen;
+    const detail = `${chosen.name} is empty. Choose another file.`;
+    throw new Problem({ code: "UNREADABLE", detail });
+  }
+
+  /** @param {Choice} choice */
+  function choose(choice) {
+    const values = choice.options.map(({ name, value = "" }) => [name, value]);
+    writeValues(options.grid, Object.fromEntries(values));
+    fill(remark);
+    refresh();
+    input.form?.requestSubmit();
+  }
+
+  /**
+   * Asks a problem's question, if it has one, or else shows the options that it names.
+   * @param {Problem} problem
+   * @returns {boolean} whether that has said all that there is to say
+   */
+  function explain(problem) {
+    if (problem.choices.length === 0) {
+      fill(remark, [...remark.querySelectorAll(".notice")]);
+      options.reveal([problem.field ?? "", ...problem.options.map(({ name }) => name)]);
+      return false;
+    }
+    fill(remark, choiceQuestion(problem, choose));
+    remark.querySelector("button")?.focus({ preventScroll: true });
+    remark.scrollIntoView({ block: "nearest" });
+    return true;
+  }
+
+  /** @param {File} chosen */
+  function setFile(chosen) {
+    const transfer = new DataTransfer();
+    transfer.items.add(chosen);
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  refresh();
   const zone = h("label", { class: "drop-zone" }, icon("upload"), caption, input);
-  const node = h("div", { class: "stack tight" }, zone, fieldGrid([...options.values()]), showAll);
-  return { node, input, reveal, file };
+  const node = h(
+    "div",
+    { class: "stack tight" },
+    zone,
+    fileName,
+    remark,
+    options.grid,
+    options.showAll,
+  );
+  return { node, input, reveal: options.reveal, refresh, file, setFile, explain };
 }

@@ -8,6 +8,8 @@ import { tracePicker } from "./trace-picker.js";
 const { fieldGrid, numberField, pick, selectField, showPart } = forms;
 
 const AMOUNT = { step: "any", required: true };
+const MINUTES_IN_A_YEAR = 525_600;
+const INPUT_FAULTS = ["INVALID", "MALFORMED", "TOO_LARGE", "UNREADABLE"];
 
 /** @type {Record<string, string[]>} */
 const DURATION_FIELDS = {
@@ -44,14 +46,19 @@ function description() {
   const optional = { step: "any", placeholder: "none" };
   const spike = [
     numberField("Spike, tasks a second", "spikeRate", optional),
-    numberField("Spike length, s", "spikeSeconds", optional),
+    numberField("Spike length, s", "spikeSeconds", { ...optional, max: MINUTES_IN_A_YEAR * 60 }),
   ];
   const node = h(
     "div",
     { class: "stack tight" },
     fieldGrid(
       numberField("Tasks a second", "ratePerSecond", { ...AMOUNT, value: 200 }),
-      numberField("For how many minutes", "minutes", { ...AMOUNT, value: 10 }),
+      numberField("For how many minutes", "minutes", {
+        ...AMOUNT,
+        value: 10,
+        min: 0.01,
+        max: MINUTES_IN_A_YEAR,
+      }),
       spike,
     ),
     selectField("Task durations", "distribution", {
@@ -102,17 +109,26 @@ export function trafficFields(onTraceChosen) {
 
   return {
     node,
-    fit,
+    reveal: trace.reveal,
+    explain: trace.explain,
+    chosenFile: () => trace.input.files?.[0],
     file: async () => (usesTrace() ? trace.file() : undefined),
-    /** @param {Problem} problem shows the option at fault, and others that the message suggests */
-    askAbout: ({ field = "", message }) =>
-      trace.reveal([field, ...(message.match(/\w+(?==)/g) ?? [])]),
-    /** @param {FileList} files */
-    drop(files) {
+    /** @param {Problem} problem one that may be about the traffic as a whole */
+    suspectFor({ code }) {
+      if (!INPUT_FAULTS.includes(code)) return undefined;
+      return usesTrace() ? trace.input : forms.controlsOf(described.node)[0];
+    },
+    /** @param {File} [file] goes with the values that the fields have been given */
+    restore(file) {
+      fit();
+      trace.refresh();
+      if (file) trace.setFile(file);
+    },
+    /** @param {File} file */
+    drop(file) {
       forms.writeValues(choices, { traffic: "trace" });
       fit();
-      trace.input.files = files;
-      trace.input.dispatchEvent(new Event("change"));
+      trace.setFile(file);
     },
   };
 }

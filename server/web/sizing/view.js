@@ -1,41 +1,38 @@
 // The sizing page: the question on one side, and progress or the answer on the other.
+/** @import { Study } from "./study.js" */
 /** @import { Values } from "../shared/forms.js" */
 /** @import { ViewContext } from "../shared/types.js" */
-import { fill, h, keepInAddress } from "../shared/dom.js";
+import { needsFullToken } from "../shared/access.js";
+import { h, keepInAddress } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
 import { asProblem } from "../shared/problem.js";
-import { button, pageHeading, placeholder } from "../shared/widgets.js";
+import { pageHeading } from "../shared/widgets.js";
+import { outputPane } from "./output-pane.js";
 import { questionFields, questionOf } from "./question.js";
-import { sizingResult } from "./result.js";
 import { study } from "./study.js";
 import { trafficFields } from "./traffic-fields.js";
 
-/** @param {() => void} cancel */
-function progressCard(cancel) {
-  const bar = h("progress", { "aria-label": "Sizing progress" });
-  const stage = h("strong", { role: "status" });
-  const node = h("div", { class: "card placeholder" }, stage, bar, button("Cancel", cancel));
-  /** @type {(text: string, fraction?: number) => void} */
-  const show = (text, fraction) => {
-    if (stage.textContent !== `${text}…`) stage.textContent = `${text}…`;
-    if (fraction !== undefined) bar.value = fraction;
-  };
-  return { node, show };
-}
+/** @typedef {{study: Study, asked: string}} Answer `asked` is the form as it was, from `queryOf` */
 
-/** @type {(...parts: Parameters<typeof placeholder>) => HTMLElement} */
-const blank = (...parts) => h("div", { class: "card" }, placeholder(...parts));
-
-const invitation = () =>
-  blank(
-    "chart",
-    "Your answer appears here",
-    "steppool runs your traffic through pools of many sizes, and finds the one that meets your " +
-      "objective. Try the figures as they are, or drop a trace anywhere on this page.",
-  );
+/** @type {{query: string, file?: File, answer: Answer | null} | null} the page as it was left */
+let kept = null;
 
 /**
- * @param {(files: FileList) => void} onDrop
+ * The form as an address holds it. A default that the user cleared is kept too, as a blank.
+ * @param {HTMLFormElement} form
+ */
+function queryOf(form) {
+  const values = forms.readValues(form);
+  const given = forms
+    .controlsOf(form)
+    .filter(({ name, type, defaultValue }) => name in values || (type === "number" && defaultValue))
+    .filter(({ disabled }) => !disabled);
+  const entries = given.map(({ name }) => [name, String(values[name] ?? "")]);
+  return new URLSearchParams(Object.fromEntries(entries)).toString();
+}
+
+/**
+ * @param {(file: File) => void} onDrop
  * @param {AbortSignal} signal
  */
 function acceptDrops(onDrop, signal) {
@@ -43,7 +40,8 @@ function acceptDrops(onDrop, signal) {
   function handle(event) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (event.type === "drop") onDrop(event.dataTransfer.files);
+    const [file] = event.dataTransfer.files;
+    if (event.type === "drop" && file) onDrop(file);
   }
   document.addEventListener("dragover", handle, { signal });
   document.addEventListener("drop", handle, { signal });
@@ -51,59 +49,69 @@ function acceptDrops(onDrop, signal) {
 
 /** @param {ViewContext} context */
 export function sizingView({ query, signal }) {
-  const output = h("div", { class: "sizing-output", tabindex: -1 }, invitation());
-  let current = new AbortController();
-
+  /** @type {Answer | null} */
+  let answer = null;
   const traffic = trafficFields(() => {
-    current.abort();
+    answer = null;
     forms.clearProblem(form);
-    fill(output, invitation());
+    output.invite();
   });
+  const submit = h("button", { class: "primary" }, "Find the size");
+  const form = forms.form(
+    (values) => void ask(values), // not awaited, so that a new question replaces a running one
+    questionFields(traffic.node),
+    h("div", { class: "submit-bar" }, needsFullToken(signal, submit)),
+  );
+  const output = outputPane(form, signal);
+  const markIfStale = () => output.markStale(Boolean(answer) && answer?.asked !== queryOf(form));
 
-  function cancel() {
-    current.abort();
-    fill(output, blank("close", "Cancelled", "The server has stopped working on it."));
-    output.focus();
+  function updateAddress() {
+    if (!signal.aborted) keepInAddress(Object.fromEntries(new URLSearchParams(queryOf(form))));
+  }
+
+  /** @param {Answer} given */
+  function show(given) {
+    answer = given;
+    const { sizing } = given.study;
+    traffic.reveal(sizing.warnings.flatMap(({ options = [] }) => options.map(({ name }) => name)));
+    output.showAnswer(given.study);
+    markIfStale();
   }
 
   /** @param {Values} values */
   async function ask(values) {
-    current.abort();
-    current = new AbortController();
-    const lifetime = AbortSignal.any([signal, current.signal]);
-    const progress = progressCard(cancel);
-    fill(output, progress.node);
-    output.scrollIntoView({ block: "nearest" });
-    // A default that the user cleared is kept too, as a blank.
-    const given = forms
-      .controlsOf(form)
-      .filter(({ name, defaultValue }) => name in values || defaultValue);
-    keepInAddress(Object.fromEntries(given.map(({ name }) => [name, String(values[name] ?? "")])));
+    answer = null;
+    const asked = queryOf(form);
+    const progress = output.showProgress();
+    updateAddress();
     try {
       const question = questionOf(values, await traffic.file());
-      const result = await study(question, progress.show, lifetime);
-      fill(output, sizingResult(result, lifetime));
-      output.focus({ preventScroll: true });
-      output.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
+      show({ study: await study(question, progress.show, progress.signal), asked });
+      output.focus();
     } catch (error) {
-      if (lifetime.aborted) return;
+      if (progress.signal.aborted) return;
       const problem = asProblem(error);
-      traffic.askAbout(problem);
-      fill(output, blank("error", "No answer yet", "The form says what stands in the way."));
-      forms.showProblem(form, problem);
+      // An objective that is too loose has no one field at fault, so the first limit stands for it.
+      if (problem.options[0]?.name === "p99WaitMillis") problem.field = "p99WaitMillis";
+      output.showNoAnswer();
+      if (!traffic.explain(problem)) forms.showProblem(form, problem, traffic.suspectFor(problem));
     }
   }
 
-  const form = forms.form(
-    (values) => void ask(values), // not awaited, so that a new question replaces a running one
-    questionFields(traffic.node),
-    h("div", { class: "submit-bar" }, h("button", { class: "primary" }, "Find the size")),
-  );
-  form.classList.add("card", "sizing-form");
-  forms.writeValues(form, Object.fromEntries(query));
-  traffic.fit();
-  acceptDrops(traffic.drop, signal);
+  // A link to another question starts afresh. Any other way back finds the page as it was left.
+  const last = query.size === 0 || query.toString() === kept?.query ? kept : null;
+  forms.writeValues(form, Object.fromEntries(new URLSearchParams(last?.query ?? query)));
+  traffic.restore(last?.file);
+  if (last?.answer) show(last.answer);
+  if (last) updateAddress();
+  signal.addEventListener("abort", () => {
+    kept = { query: queryOf(form), file: traffic.chosenFile(), answer };
+  });
 
+  form.classList.add("card", "sizing-form");
+  form.addEventListener("input", markIfStale);
+  form.addEventListener("change", updateAddress);
+  acceptDrops(traffic.drop, signal);
   return h(
     "div",
     { class: "stack" },
@@ -111,6 +119,6 @@ export function sizingView({ query, signal }) {
       "How many threads?",
       "Size a pool for your traffic before production does it for you.",
     ),
-    h("div", { class: "columns reversed" }, form, output),
+    h("div", { class: "columns reversed" }, form, output.node),
   );
 }
