@@ -3386,6 +3386,7 @@ components:
       required: [waitMillis]
       properties:
         waitMillis: {$ref: "#/components/schemas/Length"}
+        share: {$ref: "#/components/schemas/StepShare"}
         times: {type: integer, minimum: 1, maximum: 1000000, description: By default 1.}
         chance:
           description: That each of the `times` happens. By default 1.
@@ -3396,6 +3397,7 @@ components:
       required: [computeMillis]
       properties:
         computeMillis: {$ref: "#/components/schemas/Length"}
+        share: {$ref: "#/components/schemas/StepShare"}
         cpu:
           description: Required if there are several.
           $ref: "#/components/schemas/Name"
@@ -3403,6 +3405,13 @@ components:
         chance:
           description: That each of the `times` happens. By default 1.
           $ref: "#/components/schemas/Fraction"
+    StepShare:
+      description: |
+        The step takes this share of its length. All steps of a task that have a share use the same
+        random draw, so they can split one recorded time and keep its percentiles.
+      type: number
+      minimum: 0
+      maximum: 1
     HoldStep:
       description: Takes a permit of a resource, runs the steps, and gives it back.
       type: object

@@ -62,7 +62,9 @@ typedef struct {
     uint64_t position;  // within its task
     uint64_t incidents; // a bit for each one that slows this step
     Durations length;   // of a wait or a compute step
-    Moments moments;    // of that length
+    Moments moments;    // of that length, after its share
+    bool has_share;     // all such steps of a task use the same random draw
+    double share;       // of the length
     Caller caller;      // of a call or a submit
 } Step;
 

@@ -89,12 +89,26 @@ void invocation_fail(Engine *engine, Invocation *invocation, Failure failure) {
     engine_resume(engine, invocation, STATE_FAILING);
 }
 
+// The same for every step of the task. No step has it as its own, since repeats count from 1.
+static uint64_t shared_seed(const Invocation *invocation) {
+    uint64_t seed = invocation->seed;
+    for (const Hold *hold = invocation->hold; hold; hold = hold->outer) {
+        seed = hold->seed;
+    }
+    return derive_seed(seed, 0);
+}
+
 static double draw_work(Engine *engine, Invocation *invocation, uint64_t seed) {
     const Scenario *scenario = engine->scenario;
     const Step *step = invocation->step;
+    double factor = scenario->duration_factor;
+    if (step->has_share) {
+        seed = shared_seed(invocation);
+        factor *= step->share;
+    }
     double micros =
         durations_draw(&step->length, &(Rng){seed}, &engine->ziggurat, invocation->request_number) *
-        scenario->duration_factor;
+        factor;
     if (step->incidents != 0) {
         micros *= scenario_slowdown(scenario, step, engine->now);
     }

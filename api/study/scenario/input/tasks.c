@@ -12,8 +12,11 @@ typedef struct {
     char path[PATH_SIZE];
 } Scope;
 
-// Each kind of step has the first three, and the extra one if it has a name.
-enum { MAIN, TIMES, CHANCE, EXTRA, CALLER, MOST_FIELDS = CALLER + CALLER_FIELD_COUNT };
+// Each kind of step has the first three, and those of the next two that have a name.
+enum { MAIN, TIMES, CHANCE, EXTRA, CPU, MOST_FIELDS = CPU + CALLER_FIELD_COUNT };
+enum { SHARE = EXTRA, CALLER = CPU };
+
+#define SHARE_FIELD {"share", FIELD_NUMBER, .min = 0, .max = 1}
 
 static const Field TIMES_FIELD = {"times", FIELD_INTEGER, .min = 1, .max = 1000000};
 static const Field CHANCE_FIELD = {"chance", FIELD_NUMBER, .min = 0, .max = 1};
@@ -21,9 +24,10 @@ static const Field CHANCE_FIELD = {"chance", FIELD_NUMBER, .min = 0, .max = 1};
 static const struct {
     Field main;
     Field extra;
+    Field cpu;
 } KINDS[STEP_END] = {
-    [STEP_WAIT] = {.main = {"waitMillis", .type = FIELD_ANY}},
-    [STEP_COMPUTE] = {{"computeMillis", .type = FIELD_ANY}, {"cpu", .type = FIELD_NAME}},
+    [STEP_WAIT] = {{"waitMillis", .type = FIELD_ANY}, .extra = SHARE_FIELD},
+    [STEP_COMPUTE] = {{"computeMillis", .type = FIELD_ANY}, SHARE_FIELD, {"cpu", .type = FIELD_NAME}},
     [STEP_HOLD] = {{"hold", FIELD_NAME, .required = true},
                    {"steps", FIELD_ARRAY, .required = true}},
     [STEP_CALL] = {{"call", FIELD_NAME, .required = true},
@@ -38,8 +42,9 @@ static bool refuse_unknown_kind(json_t *object, Problem *problem) {
     size_t count = 2;
     for (size_t kind = 0; kind < STEP_END; kind++) {
         fields[count++] = (Field){KINDS[kind].main.name, .type = FIELD_ANY};
-        if (KINDS[kind].extra.name) {
-            fields[count++] = (Field){KINDS[kind].extra.name, .type = FIELD_ANY};
+        const Field *last = KINDS[kind].cpu.name ? &KINDS[kind].cpu : &KINDS[kind].extra;
+        if (last->name) {
+            fields[count++] = (Field){last->name, .type = FIELD_ANY};
         }
     }
     memcpy(fields + count, CALLER_FIELDS, sizeof CALLER_FIELDS);
@@ -72,8 +77,14 @@ static bool find_kind(json_t *object, StepKind *found, Problem *problem) {
 static bool read_values(json_t *object, StepKind kind, Value values[MOST_FIELDS],
                         Problem *problem) {
     Field fields[MOST_FIELDS] = {KINDS[kind].main, TIMES_FIELD, CHANCE_FIELD, KINDS[kind].extra};
-    memcpy(fields + CALLER, CALLER_FIELDS, sizeof CALLER_FIELDS);
-    size_t count = kind == STEP_CALL ? MOST_FIELDS : fields[EXTRA].name ? CALLER : EXTRA;
+    fields[CPU] = KINDS[kind].cpu;
+    if (kind == STEP_CALL) {
+        memcpy(fields + CALLER, CALLER_FIELDS, sizeof CALLER_FIELDS);
+    }
+    size_t count = EXTRA;
+    while (count < MOST_FIELDS && fields[count].name) {
+        count++;
+    }
     return fields_read_object(object, (Fields){fields, count}, values, problem);
 }
 
@@ -116,11 +127,14 @@ static bool read_work(ScenarioReader *reader, const Scope *scope, Step step, con
     if (!reader_read_length(reader, KINDS[step.kind].main.name, values[MAIN].json, &length)) {
         return false;
     }
-    if (step.kind == STEP_COMPUTE && !find_cpu(reader, values[EXTRA], &step.station)) {
+    if (step.kind == STEP_COMPUTE && !find_cpu(reader, values[CPU], &step.station)) {
         return false;
     }
     step.length = length.durations;
-    step.moments = length.moments;
+    step.has_share = values[SHARE].given;
+    step.share = value_number_or(values[SHARE], 1);
+    step.moments = (Moments){length.moments.mean * step.share,
+                             length.moments.variance * step.share * step.share};
     step.incidents = scope->incidents;
     return add_step(reader, scope, step, NULL);
 }
