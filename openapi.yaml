@@ -1262,6 +1262,102 @@ paths:
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /scenarios/draft:
+    parameters:
+      - $ref: "#/components/parameters/Pretty"
+    post:
+      operationId: draftScenario
+      tags: [Scenarios]
+      summary: Draft a scenario from a trace or from Spring Boot's metrics
+      description: |
+        The body is a trace, as for `/simulations`, or the text of `/actuator/prometheus`: one scrape,
+        or better two joined end to end, with up to 500,000 series of requests and connections.
+        The parameters say how the service was set up **while it was recorded**, and replace what
+        the metrics show. A share is of a request's own time, which has no queueing in it.
+      parameters:
+        - name: threads
+          in: query
+          description: The most threads that serve requests. The guess is 200.
+          schema: {type: integer, minimum: 1, maximum: 1000000}
+        - name: connections
+          in: query
+          description: The size of the connection pool. With only its share, the guess is 10.
+          schema: {type: integer, minimum: 1, maximum: 1000000}
+        - name: connectionShare
+          in: query
+          description: For how much of its time a request holds a connection. The guess is 1.
+          schema: {$ref: "#/components/schemas/Fraction"}
+        - name: cores
+          in: query
+          schema: {type: number, minimum: 0.001, maximum: 1000000}
+        - name: cpuShare
+          in: query
+          description: For how much of its time a request computes. The guess is 0.1.
+          schema: {$ref: "#/components/schemas/Fraction"}
+        - name: timeoutMillis
+          in: query
+          description: How long callers wait for each attempt.
+          schema: {type: number, minimum: 0.001}
+        - name: retries
+          in: query
+          description: How often callers try again.
+          schema: {type: integer, minimum: 0, maximum: 10000}
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/StartColumn"
+        - $ref: "#/components/parameters/EndColumn"
+        - $ref: "#/components/parameters/DurationColumn"
+        - $ref: "#/components/parameters/TimeUnit"
+        - $ref: "#/components/parameters/DurationUnit"
+        - $ref: "#/components/parameters/TimeFormat"
+        - $ref: "#/components/parameters/Stamp"
+        - $ref: "#/components/parameters/Where"
+        - $ref: "#/components/parameters/SkipBadRows"
+        - $ref: "#/components/parameters/Spread"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string, description: A trace or metrics. The content type is ignored.}
+            example: |
+              http_server_requests_seconds_count{method="GET",status="200",uri="/item"} 9000
+              http_server_requests_seconds_sum{method="GET",status="200",uri="/item"} 450
+              process_uptime_seconds 100
+      responses:
+        "200":
+          description: A scenario on which every question runs as it is.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DraftReply"}
+              example:
+                summary: "Drafted from one scrape, after an uptime of 100 s: 90 requests a second, …"
+                scenario:
+                  seconds: 150
+                  pools: {http: {model: TOMCAT, corePoolSize: 10, maximumPoolSize: 200}}
+                  tasks:
+                    get-item:
+                      pool: http
+                      steps:
+                        - waitMillis: {distribution: LOGNORMAL, p50Millis: 39.4, p99Millis: 197}
+                  sources:
+                    get-item: {task: get-item, arrivals: {distribution: POISSON, ratePerSecond: 90}}
+                  objective: {p99ResponseMillis: 400, failedFraction: 0.01}
+                guesses:
+                  - {path: pools.http.maximumPoolSize, why: This is Tomcat's default. …}
+                warnings:
+                  - {code: ONE_SCRAPE, detail: One scrape gives only means over all the uptime …}
+                yaml: "# Drafted from one scrape, …"
+          x-content-by-accept:
+            text/event-stream:
+              schema:
+                description: The `data` of one message, which is `progress`, `result` or `error`.
+                oneOf:
+                  - $ref: "#/components/schemas/Progress"
+                  - $ref: "#/components/schemas/DraftReply"
+                  - $ref: "#/components/schemas/Problem"
+              example: {fraction: 0}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /scenarios/edit:
     parameters:
       - $ref: "#/components/parameters/Pretty"
@@ -3841,6 +3937,48 @@ components:
         peakQueue: {$ref: "#/components/schemas/Buckets"}
         meanWaitMillis: {$ref: "#/components/schemas/Buckets"}
     Buckets: {type: array, items: {type: [number, "null"]}}
+    DraftReply:
+      type: object
+      additionalProperties: false
+      required: [summary, scenario, guesses, warnings, yaml]
+      properties:
+        summary: {type: string, minLength: 1}
+        scenario: {$ref: "#/components/schemas/Scenario"}
+        guesses:
+          description: All else in the scenario was measured or given.
+          type: array
+          items: {$ref: "#/components/schemas/DraftGuess"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/DraftWarning"}}
+        yaml:
+          description: The same scenario as text to edit, with its guesses and warnings as comments.
+          type: string
+    DraftGuess:
+      type: object
+      additionalProperties: false
+      required: [path, why]
+      properties:
+        path: {type: string, examples: [pools.http.maximumPoolSize]}
+        why: {type: string, description: "What was assumed, and how to find the real value."}
+    DraftWarning:
+      type: object
+      additionalProperties: false
+      required: [code, detail]
+      properties:
+        code:
+          description: |
+            `LIMITS_UNKNOWN`: the draft has no connections or no cores, so its capacity may be too high.
+            `RECORDED_WAITING`: much of the recorded time was queueing, which the draft leaves out.
+            `BURSTS_SMOOTHED`: requests came in bursts that the draft's rates do not show.
+            `ONE_SCRAPE`: the figures are means over all the uptime.
+            `RESTARTED`: the scrapes are of two processes, so only the later one was used.
+            `UNEXPLAINED_TIME`: connections or cores were used for longer than requests took.
+            The others are those of `SimulationWarning` that are about a trace.
+          type: string
+          enum: [LIMITS_UNKNOWN, RECORDED_WAITING, BURSTS_SMOOTHED, ONE_SCRAPE, RESTARTED,
+                 UNEXPLAINED_TIME, SHORT_TRACE, TRACE_SATURATED, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
+                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED]
+        detail: {type: string, minLength: 1}
+        options: {$ref: "#/components/schemas/NamedOptions"}
     ScenarioWarning:
       type: object
       additionalProperties: false

@@ -11,8 +11,7 @@ void json_write_real(Buffer *out, const char *key, double value) {
     buffer_printf(out, "%.15g", value);
 }
 
-// The length of the well-formed UTF-8 sequence at `s` (RFC 3629), or 0.
-static size_t utf8_length(const unsigned char *s) {
+size_t utf8_length(const unsigned char *s) {
     if (s[0] < 0x80) {
         return 1;
     }

@@ -84,6 +84,9 @@ void json_write_string(Buffer *out, const char *key, const char *value);
 // The same for text that was built in a buffer, which is left empty. If it failed, so does `out`.
 void json_write_and_free(Buffer *out, const char *key, Buffer *text);
 
+// The length of the well-formed UTF-8 sequence at `s` (RFC 3629), or 0.
+size_t utf8_length(const unsigned char *s);
+
 // Lays out this writer's output over indented lines.
 void json_indent(const Buffer *compact, Buffer *out);
 

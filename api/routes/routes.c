@@ -2,6 +2,7 @@
 
 #include "api/routes/handlers/handlers.h"
 #include "api/routes/study_driver.h"
+#include "api/study/draft/question.h"
 #include "api/study/pool/questions.h"
 #include "api/study/scenario/questions/questions.h"
 
@@ -49,6 +50,8 @@ const Route ROUTES[] = {
     {"POST", "/scenarios/tune", "tuneScenario", .endpoint = &QUESTION, .question = &QUESTION_TUNE},
     {"POST", "/scenarios/remedies", "findRemedies", .endpoint = &QUESTION,
      .question = &QUESTION_REMEDIES},
+    {"POST", "/scenarios/draft", "draftScenario", .endpoint = &QUESTION,
+     .question = &QUESTION_DRAFT},
 
     {"GET", "/metrics", "getMetrics", .endpoint = &SERVICE_METRICS},
     {"GET", "/access", "getAccess", .endpoint = &CALLER_ACCESS},

@@ -30,6 +30,12 @@
     "4}}, "                                                                                        \
     "tune: [{path: resources.r.size, min: 3, max: 4}]}"
 
+#define SCRAPE(n)                                                                                  \
+    "hikaricp_connections_usage_seconds_sum{pool=\"p\"} " n "0\n"                                  \
+    "http_server_requests_seconds_bucket{uri=\"/a\",le=\"1\"} " n "0\n"                            \
+    "http_server_requests_seconds_count{uri=\"/a\"} " n "0\n"                                      \
+    "http_server_requests_seconds_sum{uri=\"/a\"} " n "\nprocess_uptime_seconds " n "0\n"
+
 // These change nothing, and are tried on a node that is still empty.
 static const char *const STUDIES[] = {
     "POST /simulations {\"pool\":{\"corePoolSize\":[2,4]}," WORKLOAD "}",
@@ -44,6 +50,8 @@ static const char *const STUDIES[] = {
     "POST /scenarios/capacity " SEARCHED,
     "POST /scenarios/tune " SEARCHED,
     "POST /scenarios/remedies " SEARCHED,
+    "POST /scenarios/draft?connections=1&cores=1 " TRACE,
+    "POST /scenarios/draft " SCRAPE("1") SCRAPE("3"),
     "GET /healthz",
     "GET /access",
     "GET /",

@@ -16,7 +16,8 @@ typedef struct {
 enum { MAIN, TIMES, CHANCE, EXTRA, CPU, MOST_FIELDS = CPU + CALLER_FIELD_COUNT };
 enum { SHARE = EXTRA, CALLER = CPU };
 
-#define SHARE_FIELD {"share", FIELD_NUMBER, .min = 0, .max = 1}
+#define SHARE_FIELD                                                                                \
+    { "share", FIELD_NUMBER, .min = 0, .max = 1 }
 
 static const Field TIMES_FIELD = {"times", FIELD_INTEGER, .min = 1, .max = 1000000};
 static const Field CHANCE_FIELD = {"chance", FIELD_NUMBER, .min = 0, .max = 1};
@@ -27,7 +28,9 @@ static const struct {
     Field cpu;
 } KINDS[STEP_END] = {
     [STEP_WAIT] = {{"waitMillis", .type = FIELD_ANY}, .extra = SHARE_FIELD},
-    [STEP_COMPUTE] = {{"computeMillis", .type = FIELD_ANY}, SHARE_FIELD, {"cpu", .type = FIELD_NAME}},
+    [STEP_COMPUTE] = {{"computeMillis", .type = FIELD_ANY},
+                      SHARE_FIELD,
+                      {"cpu", .type = FIELD_NAME}},
     [STEP_HOLD] = {{"hold", FIELD_NAME, .required = true},
                    {"steps", FIELD_ARRAY, .required = true}},
     [STEP_CALL] = {{"call", FIELD_NAME, .required = true},
