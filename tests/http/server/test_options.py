@@ -187,7 +187,9 @@ def test_the_access_log_has_a_line_for_each_request_and_no_query(start_server):
 def test_a_request_cannot_forge_a_line_or_a_field(start_server, method, target):
     probe = Probe(start_server("--access-log"))
     before = probe.server.log
-    status = probe.wire(message(method, target)).reply().status
+    status, headers = probe.wire(message(method, target)).head()
+    if status == 301:  # libmicrohttpd 1.0 answers by itself, with the white space escaped
+        status, _ = probe.wire(message(method, headers["Location"])).head()
     [line] = wait_until(lambda: probe.server.log.removeprefix(before)).splitlines()
     assert LOG_LINE.fullmatch(line) and ACCESS_LINE.fullmatch(line)[3] == str(status)
 
