@@ -6,6 +6,7 @@
 
 const Subcommand *const SUBCOMMANDS[] = {
     &SUBCOMMAND_RUN,
+    &SUBCOMMAND_BACKUP,
     &SUBCOMMAND_HELP,
     NULL,
 };

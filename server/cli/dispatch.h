@@ -5,6 +5,7 @@
 #include "server/cli/subcommand.h"
 
 extern const Subcommand SUBCOMMAND_RUN;
+extern const Subcommand SUBCOMMAND_BACKUP;
 extern const Subcommand SUBCOMMAND_HELP;
 
 // In the order of the help. Ends with NULL.

@@ -8,13 +8,16 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool store_is_like_connection_string(const char *location) {
+    return strstr(location, "://") || strstr(location, "password=") ||
+           (strncasecmp(location, "postgres", strlen("postgres")) == 0 && strchr(location, '@'));
+}
+
 Store *store_open(const char *location) {
     if (starts_with(location, "postgresql://") || starts_with(location, "postgres://")) {
         return postgres_store_open(location);
     }
-    // Messages about a file name it, which must not happen to a mistyped connection string.
-    if (strstr(location, "://") || strstr(location, "password=") ||
-        (strncasecmp(location, "postgres", strlen("postgres")) == 0 && strchr(location, '@'))) {
+    if (store_is_like_connection_string(location)) {
         log_error("--data must be the path of a file, or a URL that begins with postgresql://");
         return NULL;
     }

@@ -9,4 +9,7 @@
 // The caller ends the store with its `close`.
 Store *store_open(const char *location);
 
+// Messages about a file name it, which must not happen to text that may hold a password.
+bool store_is_like_connection_string(const char *location);
+
 #endif

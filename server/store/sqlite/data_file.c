@@ -86,8 +86,8 @@ static const char *check_pending(SqlConnection *connection) {
 
 // A small file is checked whole. In a large one only the edges of each tree are, so that starting
 // takes no longer as history grows.
-static const char *check_structure(SqlConnection *connection, int64_t bytes) {
-    if (bytes <= FULL_CHECK_BYTES) {
+static const char *check_structure(SqlConnection *connection, bool is_checked_whole) {
+    if (is_checked_whole) {
         return expect_text(connection, "PRAGMA integrity_check(1)", "ok");
     }
     int code = sql_script(
@@ -98,7 +98,8 @@ static const char *check_structure(SqlConnection *connection, int64_t bytes) {
     return sql_failed(code) ? explain(code) : NULL;
 }
 
-static const char *check_contents(DataFile *file, SqlConnection *connection, int64_t file_bytes) {
+static const char *check_contents(DataFile *file, SqlConnection *connection,
+                                  int64_t full_check_bytes) {
     int code =
         sql_run(connection,
                 "SELECT application_id, user_version, page_size, page_count - freelist_count, "
@@ -125,7 +126,7 @@ static const char *check_contents(DataFile *file, SqlConnection *connection, int
     // A full disk can leave half a page, but only while the log still holds the whole one.
     bool has_log =
         !sqlite3_uri_boolean(sqlite3_db_filename(connection->db, "main"), "immutable", 0);
-    if (!has_log && file_bytes % page_bytes != 0) {
+    if (!has_log && file->identity.st_size % page_bytes != 0) {
         return DAMAGED;
     }
     file->format_version = (int)version;
@@ -133,7 +134,7 @@ static const char *check_contents(DataFile *file, SqlConnection *connection, int
     if (refusal) {
         return refusal;
     }
-    refusal = check_structure(connection, used_bytes);
+    refusal = check_structure(connection, used_bytes <= full_check_bytes);
     if (refusal) {
         return refusal;
     }
@@ -159,7 +160,7 @@ static const char *check_log(DataFile *file) {
     return file->refusal;
 }
 
-static const char *inspect(DataFile *file, const char *path) {
+static const char *inspect(DataFile *file, const char *path, int64_t full_check_bytes) {
     // SQLite does not use flock, so this lock stops other servers but allows backups.
     if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0) {
         return errno == EWOULDBLOCK ? "it is in use by another server" : strerror(errno);
@@ -188,7 +189,8 @@ static const char *inspect(DataFile *file, const char *path) {
     }
     SqlConnection connection = {0};
     int code = open_for_inspection(&connection, file);
-    refusal = sql_failed(code) ? explain(code) : check_contents(file, &connection, status.st_size);
+    refusal =
+        sql_failed(code) ? explain(code) : check_contents(file, &connection, full_check_bytes);
     sql_close(&connection);
     return refusal;
 }
@@ -199,29 +201,33 @@ const char *data_file_claim(DataFile *file, const char *path) {
     if (file->descriptor < 0) {
         return strerror(errno);
     }
-    const char *refusal = inspect(file, path);
+    const char *refusal = inspect(file, path, FULL_CHECK_BYTES);
     if (refusal) {
         data_file_release(file);
     }
     return refusal;
 }
 
+const char *data_file_check_whole(DataFile *file, const char *path) {
+    return inspect(file, path, INT64_MAX);
+}
+
 void data_file_note_log(DataFile *file) {
     stat(file->log_path, &file->log_identity);
 }
 
-static bool leads_to(const char *path, const struct stat *identity) {
+bool path_leads_to(const char *path, const struct stat *identity) {
     struct stat status;
     return stat(path, &status) == 0 && status.st_dev == identity->st_dev &&
            status.st_ino == identity->st_ino;
 }
 
 bool data_file_is_in_place(const DataFile *file) {
-    return leads_to(file->path, &file->identity);
+    return path_leads_to(file->path, &file->identity);
 }
 
 bool data_file_log_is_in_place(const DataFile *file) {
-    return leads_to(file->log_path, &file->log_identity);
+    return path_leads_to(file->log_path, &file->log_identity);
 }
 
 int64_t data_file_log_bytes(const DataFile *file) {

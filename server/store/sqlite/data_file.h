@@ -25,8 +25,13 @@ typedef struct {
 // neither it nor its folder has changed.
 const char *data_file_claim(DataFile *file, const char *path);
 
+// For a file whose `descriptor` is open already: the same checks, of every page however many.
+const char *data_file_check_whole(DataFile *file, const char *path);
+
 // Call once SQLite has opened its log.
 void data_file_note_log(DataFile *file);
+
+bool path_leads_to(const char *path, const struct stat *identity);
 
 // Whether the paths still lead to the files that are open.
 bool data_file_is_in_place(const DataFile *file);
