@@ -82,7 +82,10 @@ test("today's pool gets a verdict beside the answer, under a model that is named
   await fillIn(page, { "For how many minutes": 2 });
   await fillIn(today, { "Core threads": 8, "Maximum threads": 200, "Queue capacity": 10_000 });
   await press(page, "Find the size");
-  await hasText(verdict, /JDK ThreadPoolExecutor.* misses the objective.* p99 wait .* core size/);
+  await hasText(
+    verdict,
+    /JDK ThreadPoolExecutor.* misses the objective.* p99 wait .* core size.*choose that as the “Model”/,
+  );
   await hasText(compared(page, "p99 wait").first(), /^× [\d.]+ s$/);
 
   await field(page, "Model").selectOption("TOMCAT");
@@ -110,6 +113,7 @@ test("an answer is marked while the form differs from it, and outlives a change 
 
   await fillIn(page, { "p99 response, ms": 450 });
   await page.getByRole("link", { name: "API", exact: true }).click();
+  await field(page, "first calls").waitFor();
   await page.getByRole("link", { name: "Sizing", exact: true }).click();
   await hasText(answer, "5 threads");
   assert.deepEqual(await marks(), [true, true]);

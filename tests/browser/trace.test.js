@@ -78,6 +78,21 @@ test("a link names its file, and keeps and shows the options for it", async (t) 
   }
 });
 
+test("a trace's options outlive a change of tabs, also while traffic is described", async (t) => {
+  const { page } = await openSizing(t);
+  await drop(page, "steady.csv", STEADY_CSV);
+  await press(page, "Say how to read it…");
+  await fillIn(page, { "Only rows where": "label:Browse" });
+  await page.getByRole("radio", { name: "Describe it" }).check();
+  await page.getByRole("link", { name: "API", exact: true }).click();
+  await field(page, "first calls").waitFor();
+  await page.getByRole("link", { name: "Sizing", exact: true }).click();
+  await page.getByRole("radio", { name: "Use a trace" }).check();
+  await hasText(page.locator(".drop-zone b"), "steady.csv");
+  assert.ok(await field(page, "Only rows where").isVisible());
+  assert.equal(await field(page, "Only rows where").inputValue(), "label:Browse");
+});
+
 test("a file that cannot be used is explained where it is at fault, in the form's words", async (t) => {
   const { page } = await openSizing(t, { expected: /status of 4/ });
   const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 200, height: 50 } });

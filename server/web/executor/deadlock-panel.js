@@ -52,7 +52,11 @@ function explanation(actions, state, { kind, taskCount, waits }) {
   const escape = () => ignoreProblem(actions.completeTask(taskId, true));
   return [
     h("p", {}, why),
-    h("ol", { class: `waits ${kind}` }, items),
+    h(
+      "ol",
+      { class: kind === "CIRCLE" && taskCount === items.length ? "waits circle" : "waits" },
+      items,
+    ),
     taskCount > items.length && hint(`and ${count(taskCount - items.length)} more`),
     h("p", {}, cure),
     h(

@@ -23,11 +23,11 @@ function backlog({ config, stats }) {
   const queueIsFull = config.queueCapacity >= 0 && stats.queueSize >= config.queueCapacity;
   const canGrow = config.model !== "MANUAL" && stats.poolSize < config.maximumPoolSize;
   if (queueIsFull && !canGrow) {
-    const more = config.model === "MANUAL" ? "Add a thread" : "Raise the maximum";
+    const more = config.model === "MANUAL" ? "Add a thread, or raise" : "Raise the maximum or";
     const next = WHEN_FULL[config.rejectionPolicy];
     return [
       "The pool is full.",
-      `${busy} and the queue has no room, so ${next}. ${more}, or let more queue.`,
+      `${busy} and the queue has no room, so ${next}. ${more} the queue's capacity.`,
     ];
   }
   if (canGrow && config.model === "JDK") {

@@ -45,7 +45,10 @@ function todayVerdict({ today, sizing }) {
   const { meetsObjective, pool } = today.run;
   const model = MODELS[/** @type {keyof MODELS} */ (pool.model)];
   const kind = meetsObjective && !isSaturated(sizing) ? "info" : "warning";
-  return notice(kind, `Today's pool (${model}):`, today.summary);
+  // Where the pool can grow, the two models give quite different answers.
+  const growsLate = pool.model === "JDK" && pool.corePoolSize < pool.maximumPoolSize;
+  const doubt = growsLate && " If it is Tomcat's pool, choose that as the “Model”.";
+  return notice(kind, `Today's pool (${model}):`, today.summary, doubt);
 }
 
 /** @param {Study["question"]["objective"]} limits */
@@ -104,7 +107,7 @@ function adviceCard({ sizing: { advice, deploy } }, reword) {
   const lacksTomcat = !deploy.some(({ text }) => text.includes("server.tomcat."));
   const node = card(
     "What to change",
-    h("a", { href: "#/scenarios" }, "Check it in a scenario"),
+    h("a", { href: "#/scenarios" }, "Try a scenario"),
     h("p", {}, reword(prose(advice))),
     deployBlocks(deploy),
     deploy.length > 0 && lacksTomcat && hint("For web requests, choose Tomcat as the “Model”."),

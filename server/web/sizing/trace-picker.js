@@ -100,6 +100,7 @@ export function tracePicker(onChosen) {
   const fileName = h("input", { type: "hidden", name: "file" });
   const caption = h("span");
   const remark = h("div", { class: "stack" });
+  const question = h("div", { class: "stack" });
   const options = optionFields();
   let hadFile = false;
 
@@ -108,7 +109,8 @@ export function tracePicker(onChosen) {
     const file = input.files?.[0];
     const wanted = fileName.value && `Choose ${fileName.value}`;
     const size = file && `${approximate(file.size / 1000)} kB`;
-    const note = size ?? (wanted ? "A link holds the file's name, but not the file" : KINDS);
+    const note =
+      size ?? (wanted && !hadFile ? "A link holds the file's name, but not the file" : KINDS);
     const title = file?.name ?? (wanted || "Drop a trace, or choose one");
     fill(caption, h("b", {}, title), h("small", {}, note));
     options.reveal(options.given());
@@ -132,13 +134,16 @@ export function tracePicker(onChosen) {
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     fill(remark);
+    fill(question);
     if (file) changeFile(file.name);
     hadFile ||= Boolean(file);
     refresh();
     onChosen();
   });
 
+  /** The file to send. Sending it ends any question about the last attempt. */
   async function file() {
+    fill(question);
     const chosen = input.files?.[0];
     if (!chosen) return undefined;
     if (!(await isReadable(chosen))) {
@@ -156,7 +161,6 @@ export function tracePicker(onChosen) {
   function choose(choice) {
     const values = choice.options.map(({ name, value = "" }) => [name, value]);
     writeValues(options.grid, Object.fromEntries(values));
-    fill(remark);
     refresh();
     input.form?.requestSubmit();
   }
@@ -168,13 +172,12 @@ export function tracePicker(onChosen) {
    */
   function explain(problem) {
     if (problem.choices.length === 0) {
-      fill(remark, [...remark.querySelectorAll(".notice")]);
       options.reveal([problem.field ?? "", ...problem.options.map(({ name }) => name)]);
       return false;
     }
-    fill(remark, choiceQuestion(problem, choose));
-    remark.querySelector("button")?.focus({ preventScroll: true });
-    remark.scrollIntoView({ block: "nearest" });
+    fill(question, choiceQuestion(problem, choose));
+    question.querySelector("button")?.focus({ preventScroll: true });
+    question.scrollIntoView({ block: "nearest" });
     return true;
   }
 
@@ -194,6 +197,7 @@ export function tracePicker(onChosen) {
     zone,
     fileName,
     remark,
+    question,
     options.grid,
     options.showAll,
   );

@@ -103,7 +103,8 @@ export function trafficFields(onTraceChosen) {
     showPart(described.node, !usesTrace());
     showPart(trace.node, usesTrace());
     trace.input.required = usesTrace();
-    if (!usesTrace()) described.fit();
+    if (usesTrace()) trace.refresh();
+    else described.fit();
   }
   node.addEventListener("input", fit);
 
@@ -121,7 +122,6 @@ export function trafficFields(onTraceChosen) {
     /** @param {File} [file] goes with the values that the fields have been given */
     restore(file) {
       fit();
-      trace.refresh();
       if (file) trace.setFile(file);
     },
     /** @param {File} file */

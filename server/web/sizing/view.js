@@ -14,7 +14,7 @@ import { trafficFields } from "./traffic-fields.js";
 
 /** @typedef {{study: Study, asked: string}} Answer `asked` is the form as it was, from `queryOf` */
 
-/** @type {{query: string, file?: File, answer: Answer | null} | null} the page as it was left */
+/** @type {{query: string, values: Values, file?: File, answer: Answer | null} | null} as it was left */
 let kept = null;
 
 /**
@@ -29,6 +29,17 @@ function queryOf(form) {
     .filter(({ disabled }) => !disabled);
   const entries = given.map(({ name }) => [name, String(values[name] ?? "")]);
   return new URLSearchParams(Object.fromEntries(entries)).toString();
+}
+
+/**
+ * What every control holds, the ones that do not apply just now included.
+ * @param {HTMLFormElement} form
+ */
+function allValues(form) {
+  const controls = forms
+    .controlsOf(form)
+    .filter(({ type, checked }) => type !== "radio" || checked);
+  return Object.fromEntries(controls.map(({ name, value }) => [name, value]));
 }
 
 /**
@@ -100,12 +111,12 @@ export function sizingView({ query, signal }) {
 
   // A link to another question starts afresh. Any other way back finds the page as it was left.
   const last = query.size === 0 || query.toString() === kept?.query ? kept : null;
-  forms.writeValues(form, Object.fromEntries(new URLSearchParams(last?.query ?? query)));
+  forms.writeValues(form, last?.values ?? Object.fromEntries(query));
   traffic.restore(last?.file);
   if (last?.answer) show(last.answer);
   if (last) updateAddress();
   signal.addEventListener("abort", () => {
-    kept = { query: queryOf(form), file: traffic.chosenFile(), answer };
+    kept = { query: queryOf(form), values: allValues(form), file: traffic.chosenFile(), answer };
   });
 
   form.classList.add("card", "sizing-form");
