@@ -43,13 +43,14 @@ OBJECTS   := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out server/main.c,$(SOURCE
              $(BUILD)/obj/assets.o
 LIBRARY   := $(BUILD)/libsteppool.a
 BINARY    := $(BUILD)/steppool
+MAN_PAGE  := $(BUILD)/steppool.1
 JAVA_CLIENT := build/steppool-client.jar
 
 .PHONY: all java-client run install uninstall dist clean help build-packages libraries
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BINARY) ## Build build/steppool; installs nothing
+all: $(BINARY) $(MAN_PAGE) ## Build build/steppool and its man page; installs nothing
 
 run: build-packages ## Install missing packages, build, and serve (ARGS='--port 9000', DATA=FILE)
 	@$(NEED) curl jq # for the README's examples
@@ -58,11 +59,12 @@ run: build-packages ## Install missing packages, build, and serve (ARGS='--port 
 
 java-client: $(JAVA_CLIENT) ## Build build/steppool-client.jar, an ExecutorService for tests
 
-install: $(BINARY) ## Install the binary under PREFIX, inside DESTDIR
+install: $(BINARY) $(MAN_PAGE) ## Install the binary and its man page under PREFIX, inside DESTDIR
+	install -D -m 644 $(MAN_PAGE) '$(DESTDIR)$(PREFIX)/share/man/man1/steppool.1'
 	install -D -m 755 $(BINARY) '$(DESTDIR)$(PREFIX)/bin/steppool'
 
 uninstall: ## Remove what install put there
-	rm -f '$(DESTDIR)$(PREFIX)/bin/steppool'
+	rm -f '$(DESTDIR)$(PREFIX)/bin/steppool' '$(DESTDIR)$(PREFIX)/share/man/man1/steppool.1'
 
 dist: ## Pack the last commit as build/steppool-VERSION.tar.gz
 	@mkdir -p build
@@ -85,6 +87,9 @@ libraries:
 $(BINARY): $(BUILD)/obj/server/main.o $(LIBRARY)
 	@echo "  LINK  $@"
 	@$(LINK) $(TUNING) $^ $(LDLIBS) -o $@
+
+$(MAN_PAGE): $(BINARY)
+	@$(BINARY) help --roff >$@
 
 $(LIBRARY): $(OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^

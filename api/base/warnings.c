@@ -130,7 +130,9 @@ void warnings_write_json(const Warnings *warnings, Buffer *out) {
     for (size_t i = 0; i < warnings->list.count; i++) {
         json_begin_object(out, NULL);
         json_write_name(out, "code", warnings->list.items[i].code);
-        json_write_string(out, "detail", warnings_detail(warnings, i));
+        Buffer detail = {.allocator = out->allocator};
+        message_spell(warnings_message(warnings, i), warnings->spelling, &detail);
+        json_write_and_free(out, "detail", &detail);
         message_write_options(warnings_message(warnings, i), out);
         json_end_object(out);
     }

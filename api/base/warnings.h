@@ -18,6 +18,7 @@ typedef struct {
     ARRAY(Warning) list;
     Buffer details; // C strings, end to end
     ARRAY(MessageMark) marks;
+    Spelling spelling; // for warnings_write_json
 } Warnings;
 
 Warnings warnings_empty(Allocator *allocator);

@@ -26,6 +26,9 @@ typedef struct {
     Allocator *allocator;
     Parameters parameters;
     AnswerFormat format;
+    // Of the options that the answer's warnings name. The caller may change it. A type may turn
+    // SPELLING_FLAG into SPELLING_FIELD when it reads a document that holds the settings.
+    Spelling spelling;
     Buffer input; // what has not been read yet
     uint64_t input_bytes;
 } Question;

@@ -5,10 +5,9 @@
 #include "server/cli/terminal.h"
 
 const Subcommand *const SUBCOMMANDS[] = {
-    &SUBCOMMAND_RUN,
-    &SUBCOMMAND_BACKUP,
-    &SUBCOMMAND_HELP,
-    NULL,
+    &SUBCOMMAND_RUN,      &SUBCOMMAND_CAPACITY, &SUBCOMMAND_TUNE,
+    &SUBCOMMAND_REMEDIES, &SUBCOMMAND_SIZE,     &SUBCOMMAND_SIMULATE,
+    &SUBCOMMAND_BACKUP,   &SUBCOMMAND_HELP,     NULL,
 };
 
 const Subcommand *dispatch_find(const char *name) {

@@ -5,6 +5,11 @@
 #include "server/cli/subcommand.h"
 
 extern const Subcommand SUBCOMMAND_RUN;
+extern const Subcommand SUBCOMMAND_CAPACITY;
+extern const Subcommand SUBCOMMAND_TUNE;
+extern const Subcommand SUBCOMMAND_REMEDIES;
+extern const Subcommand SUBCOMMAND_SIZE;
+extern const Subcommand SUBCOMMAND_SIMULATE;
 extern const Subcommand SUBCOMMAND_BACKUP;
 extern const Subcommand SUBCOMMAND_HELP;
 

@@ -162,6 +162,7 @@ bool inquiry_ask(Inquiry *inquiry, const QuestionType *type, AnswerFormat format
     if (!inquiry->question) {
         return problem_out_of_memory(&inquiry->problem);
     }
+    inquiry->question->spelling = SPELLING_FLAG;
     Progress progress = progress_begin();
     bool is_answered = read_files(inquiry, &progress) && do_work(inquiry, &progress);
     progress_end(&progress);
@@ -180,7 +181,8 @@ void inquiry_complain(const Inquiry *inquiry) {
         }
         buffer_add(&line, ": ");
     }
-    message_spell(problem_message(problem), SPELLING_FLAG, &line);
+    message_spell(problem_message(problem),
+                  inquiry->question ? inquiry->question->spelling : SPELLING_FLAG, &line);
     const char *text = buffer_string(&line);
     terminal_complain("%s", text ? text : problem->detail);
     buffer_free(&line);

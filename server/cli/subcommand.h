@@ -7,7 +7,8 @@
 
 enum { EXIT_MISSED = 1, EXIT_BAD_INPUT = 2 };
 
-enum { MAX_FLAG_GROUPS = 5, MAX_OPERANDS = 64, MAX_GIVEN_FLAGS = MAX_QUERY_PARAMETERS };
+// A command may add one parameter of its own to the flags.
+enum { MAX_FLAG_GROUPS = 5, MAX_OPERANDS = 64, MAX_GIVEN_FLAGS = MAX_QUERY_PARAMETERS - 1 };
 
 typedef struct {
     const char *name;       // as in a query: "p99WaitMillis" is --p99-wait-millis

@@ -36,6 +36,8 @@ def test_installed_copy_runs_the_main_job(fetch, tmp_path):
     shutil.rmtree(source)
 
     binary = stage / "opt/sp/bin/steppool"
-    assert [path for path in stage.rglob("*") if path.is_file()] == [binary]
+    man_page = stage / "opt/sp/share/man/man1/steppool.1"
+    assert {path for path in stage.rglob("*") if path.is_file()} == {binary, man_page}
+    assert man_page.read_text().startswith(".TH STEPPOOL 1 ")
     with Server("--data", "kept.db", binary=binary, cwd=tmp_path) as server:
         run_main_job(server.client())

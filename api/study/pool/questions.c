@@ -85,6 +85,9 @@ static bool read_json(PoolQuestion *self, Problem *problem) {
     if (self->input_kind == INPUT_BLANK) {
         return problem_invalid(problem, "workload", PHRASE_NO_WORKLOAD);
     }
+    if (self->question.spelling == SPELLING_FLAG) {
+        self->question.spelling = SPELLING_FIELD;
+    }
     Document document = {.allocator = self->question.allocator};
     if (!document_parse(&document, input->bytes, input->length, problem)) {
         return false;
@@ -159,7 +162,7 @@ static void write_answer(const Question *question, Buffer *out) {
     if (question->format == ANSWER_CSV) {
         report_csv(plan, out);
     } else {
-        report_json(plan, out);
+        report_json(plan, question->spelling, out);
     }
 }
 

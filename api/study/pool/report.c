@@ -80,7 +80,7 @@ static void write_misses(Buffer *out, const RunMisses *misses) {
 
 // `result` may be NULL, and so may the objective to judge it by.
 static void write_run(Buffer *out, const char *key, const RunResult *result,
-                      const Objective *objective) {
+                      const Objective *objective, Spelling spelling) {
     if (!result) {
         json_write_null(out, key);
         return;
@@ -97,17 +97,18 @@ static void write_run(Buffer *out, const char *key, const RunResult *result,
     }
     Warnings warnings = warnings_empty(out->allocator);
     study_add_run_warnings(&warnings, result);
+    warnings.spelling = spelling;
     warnings_write_json(&warnings, out);
     warnings_free(&warnings);
     json_end_object(out);
 }
 
-static void write_sweep(Buffer *out, const Plan *plan) {
+static void write_sweep(Buffer *out, const Plan *plan, Spelling spelling) {
     const Objective *objective = plan->study.has_objective ? &plan->study.objective : NULL;
     write_workload(out, plan);
     json_begin_array(out, "runs");
     for (size_t i = 0; i < plan->study.run_count; i++) {
-        write_run(out, NULL, &plan->study.runs[i], objective);
+        write_run(out, NULL, &plan->study.runs[i], objective, spelling);
     }
     json_end_array(out);
 }
@@ -140,7 +141,7 @@ static const RunResult *sized_run(const Study *study) {
     return search->meeting_threads > 0 ? &search->meeting : NULL;
 }
 
-static void write_sizing(Buffer *out, const Plan *plan) {
+static void write_sizing(Buffer *out, const Plan *plan, Spelling spelling) {
     const Study *study = &plan->study;
     const Search *search = &study->searches[SEARCH_AS_GIVEN];
     write_threads(out, "threads", search);
@@ -148,18 +149,19 @@ static void write_sizing(Buffer *out, const Plan *plan) {
     write_seed_range(out, study);
     advice_write(out, plan);
     advice_write_reason(out, study);
-    write_run(out, "run", sized_run(study), NULL);
-    write_run(out, "oneFewer", search->meeting_threads > 1 ? &search->missing : NULL, NULL);
+    write_run(out, "run", sized_run(study), NULL, spelling);
+    write_run(out, "oneFewer", search->meeting_threads > 1 ? &search->missing : NULL, NULL,
+              spelling);
     write_workload(out, plan);
 }
 
-void report_json(const Plan *plan, Buffer *out) {
+void report_json(const Plan *plan, Spelling spelling, Buffer *out) {
     json_begin_object(out, NULL);
     summary_write(out, plan);
     if (plan->study.kind == STUDY_SWEEP) {
-        write_sweep(out, plan);
+        write_sweep(out, plan, spelling);
     } else {
-        write_sizing(out, plan);
+        write_sizing(out, plan, spelling);
     }
     choice_write_deploy(out, plan);
     advice_write_assumptions(out, plan);
@@ -168,6 +170,7 @@ void report_json(const Plan *plan, Buffer *out) {
         study_add_run_warnings(&warnings, sized_run(&plan->study));
     }
     study_add_warnings(&warnings, plan);
+    warnings.spelling = spelling;
     warnings_write_json(&warnings, out);
     warnings_free(&warnings);
     json_end_object(out);

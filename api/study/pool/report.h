@@ -4,7 +4,7 @@
 
 #include "api/study/pool/plan.h"
 
-void report_json(const Plan *plan, Buffer *out);
+void report_json(const Plan *plan, Spelling spelling, Buffer *out);
 
 // For a sweep: a header, and one row a run.
 void report_csv(const Plan *plan, Buffer *out);
