@@ -74,6 +74,11 @@ def test_a_range_too_wide_to_try_in_full_still_finds_a_narrow_window(api):
     assert not run_of(api, locking(), {path: found - 1})["meetsObjective"]
 
 
+def test_the_usual_ranges_reach_what_an_incident_needs(api):
+    reply = ask(api, "tune", EXAMPLES["retry-storm"], {"replications": 1})
+    assert reply["settings"]["resources.db.size"] > 40
+
+
 def test_an_answer_comes_with_the_run_that_its_settings_give(api):
     scenario = EXAMPLES["more-threads-than-connections"]
     short = {"seconds": 20, "replications": 2}

@@ -86,10 +86,11 @@ static bool add_breakdown(Buffer *text, const ScenarioRun *run) {
     return true;
 }
 
-// Up to three digits, and never down: so it stays above the limit that it misses.
-static double round_up(double value) {
+// To three digits or a whole number, but so that it stays above the limit that it misses.
+static double round_above(double value, double limit) {
     double scale = pow(10, fmax(2 - floor(log10(value)), 0));
-    return ceil(value * scale - 1e-9) / scale;
+    double rounded = round(value * scale) / scale;
+    return rounded > limit ? rounded : ceil(value * scale) / scale;
 }
 
 static void add_missed_limit(Buffer *text, const ScenarioRun *run, int source, Limit limit) {
@@ -98,6 +99,7 @@ static void add_missed_limit(Buffer *text, const ScenarioRun *run, int source, L
     static const char *const UNITS[] = {"%", " ms", " ms", " s"};
     double got = run->sources[source].worst.values[limit];
     double scale = limit == LIMIT_FAILED_FRACTION ? 100 : 1;
+    double allowed = run->scenario->sources[source].objective.limits[limit] * scale;
     if (isinf(got)) {
         buffer_add(text, "the requests");
         summary_add_source_name(text, run, source);
@@ -106,10 +108,10 @@ static void add_missed_limit(Buffer *text, const ScenarioRun *run, int source, L
     }
     buffer_add(text, SUBJECTS[limit]);
     summary_add_source_name(text, run, source);
-    buffer_printf(text, " is %s%s%s, where %s%s is allowed", text_exact(round_up(got * scale)).text,
-                  UNITS[limit], run->scenario->replications > 1 ? " in the worst replication" : "",
-                  text_exact(run->scenario->sources[source].objective.limits[limit] * scale).text,
-                  UNITS[limit]);
+    buffer_printf(text, " is %s%s%s, where %s%s is allowed",
+                  text_exact(round_above(got * scale, allowed)).text, UNITS[limit],
+                  run->scenario->replications > 1 ? " in the worst replication" : "",
+                  text_exact(allowed).text, UNITS[limit]);
 }
 
 // The first limit that is missed; false if there is none.

@@ -100,6 +100,14 @@ static const char *size_key(const Station *station) {
     return grows ? MAXIMUM : CORE;
 }
 
+static double worst_slowdown(const Scenario *scenario) {
+    double factor = 1;
+    for (int i = 0; i < scenario->incident_count; i++) {
+        factor = fmax(factor, scenario->incidents[i].factor);
+    }
+    return factor;
+}
+
 // Resources come first, so that they are lowered first: a connection costs more than a thread.
 static bool choose_settings(TunedSettings *tuned, ScenarioStudy *study) {
     enum { HEADROOM = 4 };
@@ -111,7 +119,7 @@ static bool choose_settings(TunedSettings *tuned, ScenarioStudy *study) {
     for (int kind = STATION_RESOURCE; kind >= STATION_POOL; kind--) {
         for (int i = 0; i < scenario->station_count; i++) {
             const Station *station = &scenario->stations[i];
-            double share = given.forecast.load.shares[i];
+            double share = given.forecast.load.shares[i] * worst_slowdown(scenario);
             if ((int)station->kind != kind || share == 0) {
                 continue;
             }
