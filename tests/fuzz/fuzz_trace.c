@@ -27,7 +27,8 @@ static void check_tasks(const Reading *reading) {
 // The report is JSON, and accounts for every row.
 static void check_report(const Reading *reading) {
     char text[sizeof *reading];
-    snprintf(text, sizeof text, "{%s,\"warnings\":[%s]}", reading->source, reading->warnings);
+    snprintf(text, sizeof text, "{%s%s%s}", reading->source, *reading->warnings ? "," : "",
+             reading->warnings);
     json_t *report = json_loads(text, 0, NULL);
     int rows, filtered, skipped, failed;
     REQUIRE(json_unpack(report, "{s:{s:i,s:i,s:i,s:i}}", "source", "rows", &rows, "filteredRows",
@@ -42,14 +43,21 @@ static void check_problem(const Problem *problem, const char *query) {
             strstr(query, problem->field));
 }
 
+static bool is_packed(TraceInput input) {
+    return input.length > 0 && input.bytes[0] == '\x1f';
+}
+
+// A damaged gzip file may unpack to a bad row before its checksum fails, if its pieces are small.
 static void check_same(const Reading *expected, TraceInput input) {
     Reading reading = read_trace_input(input);
-    REQUIRE(readings_equal(expected, &reading));
+    bool both_refuse =
+        expected->problem.code != PROBLEM_NONE && reading.problem.code != PROBLEM_NONE;
+    REQUIRE(readings_equal(expected, &reading) || (is_packed(input) && both_refuse));
     reading_free(&reading);
 }
 
 static void check_other_line_ends(const Reading *expected, TraceInput input, const char *end) {
-    if (memchr(input.bytes, '\r', input.length)) {
+    if (is_packed(input) || memchr(input.bytes, '\r', input.length)) {
         return;
     }
     Allocator system = allocator_system();
@@ -96,6 +104,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     } else {
         check_problem(&whole.problem, query);
     }
+    trace_recognize_json(input.bytes, input.length, (const char *[]){"workload", NULL}, true,
+                         input.allocator);
     input.piece_bytes = 1 + size % 23;
     check_same(&whole, input);
     check_other_line_ends(&whole, input, size % 2 ? "\r\n" : "\r");

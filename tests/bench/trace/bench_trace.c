@@ -71,6 +71,29 @@ static void write_log(Buffer *out, int64_t end_millis, int64_t duration_millis) 
                   stamp_of(end_millis, "%d/%b/%Y:%H:%M:%S", stamp), duration_millis);
 }
 
+static void write_json(Buffer *out, int64_t end_millis, int64_t duration_millis) {
+    buffer_printf(out,
+                  "{\"level\":\"info\",\"ts\":%.3f,\"logger\":\"http.log.access\",\"request\":{"
+                  "\"remote_ip\":\"192.0.2.17\",\"method\":\"GET\",\"uri\":\"/orders/4711\","
+                  "\"headers\":{\"User-Agent\":[\"curl/8.5.0\"]}},\"duration\":0.%03" PRId64
+                  ",\"size\":4102,\"status\":200}\n",
+                  (double)end_millis / 1000, duration_millis);
+}
+
+static void write_short_json(Buffer *out, int64_t end_millis, int64_t duration_millis) {
+    buffer_printf(out, "{\"start\":%" PRId64 ",\"duration_ms\":%" PRId64 "}\n",
+                  end_millis - duration_millis, duration_millis);
+}
+
+static void write_span(Buffer *out, int64_t end_millis, int64_t duration_millis) {
+    buffer_printf(
+        out,
+        "{\"traceId\":\"463ac35c9f6413ad\",\"id\":\"a2fb4a1d1a96d312\",\"kind\":\"SERVER\","
+        "\"name\":\"get /orders\",\"timestamp\":%" PRId64 "000,\"duration\":%" PRId64
+        ",\"localEndpoint\":{\"serviceName\":\"shop\"}}\n",
+        end_millis - duration_millis, duration_millis * 1000);
+}
+
 static const Input INPUTS[] = {
     {.name = "JMeter",
      .header =
@@ -84,6 +107,9 @@ static const Input INPUTS[] = {
      .shuffled = true},
     {.name = "two numbers", .header = "start,duration_ms\n", .write_row = write_pair},
     {.name = "access log", .header = "", .write_row = write_log, .is_log = true},
+    {.name = "JSON lines", .header = "", .write_row = write_json},
+    {.name = "short JSON", .header = "", .write_row = write_short_json},
+    {.name = "spans", .header = "", .write_row = write_span},
 };
 
 // Tools write a row when its request ends, so starts are only nearly in order.
