@@ -193,7 +193,8 @@ static bool add_jmeter_row(RowParser *parser, const Row *row, TimedTask task, Pr
     if (!last) {
         return problem_out_of_memory(problem);
     }
-    bool was_doubtful = last->is_transaction && last == &parser->jmeter.other;
+    bool is_doubtful = last == &parser->jmeter.other || !layout->pause.present;
+    bool was_transaction = last->is_transaction;
     TimedTask from_start = task;
     from_start.at_micros -= layout->start.present ? 0 : task.duration_micros;
     JmeterRole role = jmeter_follow(&parser->jmeter, last, layout, row, from_start);
@@ -204,12 +205,12 @@ static bool add_jmeter_row(RowParser *parser, const Row *row, TimedTask task, Pr
     if (role == JMETER_FIRST_CHILD) {
         parser->total_micros -= (double)packed_duration_micros(parser->tasks.items[last->task]);
         parser->failed_rows -= last->has_failed;
-        parser->anomalies.transaction_rows -= was_doubtful;
+        parser->anomalies.transaction_rows -= was_transaction && is_doubtful;
     } else {
         last->task = parser->tasks.count;
     }
     last->has_failed = has_failed(layout, row);
-    parser->anomalies.transaction_rows += last->is_transaction && last == &parser->jmeter.other;
+    parser->anomalies.transaction_rows += last->is_transaction && is_doubtful;
     return role == JMETER_FIRST_CHILD ? put_task(parser, last->task, row, task, problem)
                                       : add_task(parser, row, task, problem);
 }

@@ -121,6 +121,7 @@ static bool read_held_line(TextReader *reader, Problem *problem) {
 static bool detect_format(TextReader *reader, Slice line, Problem *problem) {
     FormatDetector *detector = &reader->detector;
     Slice rest = line;
+    slice_skip_byte(&rest, '[');
     if (!detector->signature && slice_skip(&rest, "{\"") &&
         slice_first(rest) != '"') { // a table's cell doubles its quotes
         return read_json(reader, line, problem);

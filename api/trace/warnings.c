@@ -129,8 +129,8 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
     if (anomalies->transaction_rows > 0 && anomalies->transaction_rows < parser->tasks.count) {
         warnings_add(warnings, "DOUBTFUL_TRACE",
                      "%zu of %zu tasks are rows of JMeter's transaction controllers. If their "
-                     "requests have rows too, that work counts twice. Save threadName, which shows "
-                     "that, or choose rows with {{where=column:value}}.",
+                     "requests have rows too, that work counts twice. Save threadName and "
+                     "IdleTime, which show that, or choose rows with {{where=column:value}}.",
                      anomalies->transaction_rows, parser->tasks.count);
     }
     if (anomalies->runs_overlap) {

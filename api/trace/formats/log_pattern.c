@@ -163,6 +163,9 @@ bool log_pattern_locate(Layout *layout, Row *row) {
 }
 
 bool log_pattern_is_request(const TraceFormat *format, const Row *row) {
+    if (format->request_mark == LOG_KEYWORD) { // it may have a logger's prefix
+        return slice_contains(row_cell(row, 0), format->selector.value);
+    }
     for (size_t i = 0; i < row->count && i < MAX_ROW_CELLS; i++) {
         if (fits(format, format->request_mark, row, i)) {
             return true;

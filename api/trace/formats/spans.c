@@ -1,5 +1,6 @@
 #include "api/trace/formats/spans.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 // Each list has the names of all three formats, with the best first.
@@ -26,14 +27,37 @@ static Slice first_value(const Record *record, const char *const *names) {
     return value;
 }
 
-// A span of no kind is a request if nothing called it.
-static bool is_servers(const Record *record) {
+typedef enum { SPAN_OF_SERVER, SPAN_OF_OTHER, SPAN_OF_UNKNOWN_KIND } SpanKind;
+
+// A span of no kind is a request if nothing called it. OTLP may give a kind's number.
+static SpanKind kind_of(const Record *record) {
+    static const char *const OTHERS[] = {"client", "internal", "producer", "consumer",
+                                         "unspecified"};
     Slice kind = first_value(record, KINDS);
     if (kind.length == 0) {
-        return first_value(record, PARENTS).length == 0;
+        return first_value(record, PARENTS).length == 0 ? SPAN_OF_SERVER : SPAN_OF_OTHER;
     }
     slice_skip(&kind, "span_kind_");
-    return slice_is(kind, "server") || slice_is(kind, "2");
+    if (slice_is(kind, "server") || slice_is(kind, "2")) {
+        return SPAN_OF_SERVER;
+    }
+    bool is_known = kind.length == 1 && ascii_is_digit(kind.text[0]);
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
+        is_known |= slice_is(kind, OTHERS[i]);
+    }
+    return is_known ? SPAN_OF_OTHER : SPAN_OF_UNKNOWN_KIND;
+}
+
+static bool reject_kind(RowParser *parser, const Record *record, Problem *problem) {
+    char kind[NAME_SIZE];
+    slice_copy(first_value(record, KINDS), kind, sizeof kind);
+    Problem why;
+    problem_set(&why, PROBLEM_INVALID, "skipBadRows",
+                "Line %" PRIu64 " has a span of the kind \"%s\", which is none of SERVER, CLIENT, "
+                "INTERNAL, PRODUCER and CONSUMER.",
+                record->values.line, kind);
+    problem_append_hint(&why, SKIP_HINT("spans"));
+    return row_parser_add_bad_row(parser, &why, problem);
 }
 
 static Slice status_of(const Record *record) {
@@ -143,7 +167,11 @@ bool spans_add_record(SpanReader *spans, const JsonTokenizer *tokenizer, Problem
     if (start.length == 0 && record_value(record, format->required[0]).length == 0) {
         return true;
     }
-    if (!is_servers(record)) {
+    SpanKind kind = kind_of(record);
+    if (kind == SPAN_OF_UNKNOWN_KIND) {
+        return reject_kind(spans->parser, record, problem);
+    }
+    if (kind == SPAN_OF_OTHER) {
         spans->parser->filtered_rows++;
         return true;
     }

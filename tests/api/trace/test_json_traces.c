@@ -33,6 +33,7 @@ static char *with_quotes(const char *text) {
 static const GoodTrace GOOD[] = {
     {FIRST "\n" SECOND "\n", NULL, TASKS},
     {"\xef\xbb\xbf" FIRST "\r\n\r\n\xef\xbb\xbf" SECOND, NULL, TASKS},
+    {"Exported by the shop\n[" FIRST ",\n" SECOND "]\n", NULL, TASKS},
     {FIRST SECOND, NULL, TASKS},
     {"[" FIRST "," SECOND "]", NULL, TASKS},
     {"[\n {\n  'start_ms': 0,\n  'duration_ms': 7\n },\n " SECOND "\n]\n", NULL, TASKS},
@@ -89,6 +90,7 @@ static const BadTrace BAD[] = {
     {"{'log':'a','stream':'stdout','time':'2024-03-01T10:00:00Z'}\n", NULL, "", "Docker"},
     {"{'status':'success','data':{'resultType':'matrix'}}", NULL, "", "Prometheus query"},
     {"[{'workload':{'tasks':[" FIRST "]}}]", NULL, "", "is a question"},
+    {"[" ZIPKIN(0, "'kind':'SERVR'," OF("a")) "]", NULL, "skipBadRows", "of the kind \"SERVR\""},
     {JAEGER_TRACE, NULL, "where",
      "2 services, which do not share a pool. Choose one. shop: where=service:shop"},
     {"[" ZIPKIN(0, "'kind':'CLIENT'," OF("a")) "]", NULL, "", "No span is of the kind SERVER"},

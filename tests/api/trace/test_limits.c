@@ -90,6 +90,30 @@ START_TEST(a_task_takes_at_most_32_bytes) {
     trace_close(reader);
 }
 
+// One value holds them all, and none may be kept as text.
+START_TEST(a_span_takes_at_most_32_bytes) {
+    enum { SPANS = 60000 };
+    static const char OPENING[] = "{\"data\":[";
+    static const char TRACE[] =
+        "{\"spans\":[{\"spanID\":\"1\",\"operationName\":\"a\",\"startTime\":1,\"duration\":1,"
+        "\"processID\":\"p\"}],\"processes\":{\"p\":{\"serviceName\":\"shop\"}}},";
+    Allocator system = allocator_system();
+    Budget budget = {.limit = SIZE_MAX / 2, .source = &system};
+    Account account = account_open(&budget, SPEND_ON_READING, (size_t)32 * SPANS);
+    Problem problem;
+    TraceReader *reader = trace_open(NULL, 0, 1, &account.allocator, &problem);
+    bool ok = trace_feed(reader, OPENING, strlen(OPENING), &problem);
+    for (size_t i = 0; i < SPANS; i++) {
+        ok = ok && trace_feed(reader, TRACE, strlen(TRACE), &problem);
+    }
+    Recording recording;
+    ck_assert_msg(ok && trace_feed(reader, "{}]}", 4, &problem) &&
+                      trace_finish(reader, &recording, &problem),
+                  "%s", problem.detail);
+    ck_assert_uint_eq(recording.count, SPANS);
+    trace_close(reader);
+}
+
 // The CSV parser's own copy of a cell is counted too.
 START_TEST(a_long_cell_is_counted_twice) {
     enum { CELL_BYTES = 500000 };
@@ -113,16 +137,24 @@ START_TEST(the_task_after_ten_million_is_refused_at_once) {
     trace_close(reader);
 }
 
+static const char *const ALLOCATING[] = {
+    "Title\nstart_s,duration_ms\n1,1\n1,2\n0,\"3\"",
+    "timeStamp,elapsed,label,threadName\n1,5,a,t1\n1,2,a-0,t1\n",
+    "at=1709287200 took=1ms path=/a\nat=1709287200 took=1ms path=/b\n",
+    "{\"spans\":[{\"spanID\":\"1\",\"operationName\":\"a\",\"startTime\":0,\"duration\":1,"
+    "\"processID\":\"p\"}],\"processes\":{\"p\":{\"serviceName\":\"shop\"}}}",
+};
+
 START_TEST(any_allocation_may_fail) {
-    static const char TEXT[] = "Title\nstart_s,duration_ms\n1,1\n1,2\n0,\"3\"";
+    const char *text = ALLOCATING[_i / 2];
     FailingAllocator allocator;
     long n = 0;
     do {
         failing_allocator_init(&allocator);
         fail_allocation(&allocator, ++n, false);
-        Reading reading = read_trace_input((TraceInput){.bytes = TEXT,
-                                                        .length = sizeof TEXT - 1,
-                                                        .piece_bytes = (size_t)_i,
+        Reading reading = read_trace_input((TraceInput){.bytes = text,
+                                                        .length = strlen(text),
+                                                        .piece_bytes = (size_t)_i % 2,
                                                         .allocator = &allocator.allocator});
         ck_assert_int_eq(reading.problem.code,
                          allocator.has_failed ? PROBLEM_OUT_OF_CAPACITY : PROBLEM_NONE);
@@ -141,10 +173,11 @@ Suite *test_suite(void) {
     tcase_add_test(tests, only_so_many_titles_are_passed);
     tcase_add_test(tests, columns_past_the_limit_are_not_read);
     tcase_add_loop_test(tests, a_task_takes_at_most_32_bytes, 6, 10);
+    tcase_add_test(tests, a_span_takes_at_most_32_bytes);
     tcase_add_loop_test(tests, a_long_cell_is_counted_twice, 2, 4);
     if (!getenv("SANITIZER")) { // too slow under one
         tcase_add_test(tests, the_task_after_ten_million_is_refused_at_once);
     }
-    tcase_add_loop_test(tests, any_allocation_may_fail, 0, 2);
+    tcase_add_loop_test(tests, any_allocation_may_fail, 0, 2 * COUNT_OF(ALLOCATING));
     return suite;
 }

@@ -85,6 +85,8 @@ START_TEST(reads_a_logs_variations) {
 static const BadTrace BAD[] = {
     {HAPROXY(0, "0/0/1/5/7", GET "\n") "haproxy[7]: 0/0/1/5/7 200\n", NULL, "skipBadRows",
      "Line 2 lacks the fields of the lines before it, which are in the format HAPROXY"},
+    {"RUN\ta\t1709287200000\nINFO REQUEST\t\ta\t1709287200000\t1709287200007\tOK\n", NULL,
+     "skipBadRows", "Line 2"},
     {ELB(0, "-1 -1 -1"), NULL, "", "reached a server"},
     {W3C "\n" DAY "0 /a 200\n", NULL, "", "without one of the fields date, time and time-taken"},
     {W3C "time-taken\n" DAY "0 /a 200 7\n", NULL, "durationUnit", "has no unit"},

@@ -185,9 +185,8 @@ def access_log(stamp, fraction=False, micros_a_unit=1):
     for end, start in requests:
         time = datetime(2024, 3, 1) + timedelta(seconds=start if stamp == "START" else end)
         text = time.isoformat(timespec="milliseconds" if fraction else "seconds")
-        lines.append(
-            f'::1 - - [{text}] "GET / HTTP/1.1" 200 5 {round((end - start) * 1e6 / micros_a_unit)}\n'
-        )
+        duration = round((end - start) * 1e6 / micros_a_unit)
+        lines.append(f'::1 - - [{text}] "GET / HTTP/1.1" 200 5 {duration}\n')
     return "".join(lines)
 
 
