@@ -10,6 +10,8 @@ def run_main_job(client):
     assert "openapi: 3.1" in client.get("/openapi.yaml").text
     assert "<title>" in client.get("/").text
     assert "Chart.js" in client.get("/assets/chart.js").text
+    scenario = client.get("/assets/examples/retry-storm.yaml").text
+    assert "never recovers" in client.post("/scenarios/run", scenario).ok()["summary"]
 
 
 def check_main_job_is_kept(client):

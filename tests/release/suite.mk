@@ -1,7 +1,7 @@
 .PHONY: test-release test-image
 SLOW_SUITES += test-release
 
-test-release: ## Build and run from the archive and from a clone; validate the Compose files
+test-release: ## Build, install and run the release archive; validate the Compose files
 	@$(NEED) $(TEST_PACKAGES) git docker-compose
 	$(PYTEST) tests/release/test_install.py tests/release/test_compose.py
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import subprocess
 
 import pytest
@@ -17,21 +18,35 @@ def run(*command, cwd):
     subprocess.run(command, cwd=cwd, env=clean, check=True)
 
 
-def from_archive(source):
+@pytest.fixture
+def source(tmp_path):
+    """The release archive, unpacked."""
+    folder = tmp_path / "source"
+    folder.mkdir()
     run("make", "dist", cwd=ROOT)
     archive = max((ROOT / "build").glob("steppool-*.tar.gz"), key=os.path.getmtime)
-    run("tar", "-xzf", archive, "--strip-components=1", cwd=source)
+    run("tar", "-xzf", archive, "--strip-components=1", cwd=folder)
+    return folder
 
 
-def from_clone(source):
-    run("git", "clone", "--quiet", ROOT.as_uri(), ".", cwd=source)
+def files_in(folder):
+    return {
+        path.relative_to(folder): (path.stat().st_mode & stat.S_IXUSR, path.read_bytes())
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
-@pytest.mark.parametrize("fetch", [from_archive, from_clone])
-def test_installed_copy_runs_the_main_job(fetch, tmp_path):
-    source, stage = tmp_path / "source", tmp_path / "stage"
-    source.mkdir()
-    fetch(source)
+def test_the_archive_and_a_clone_are_the_same(source, tmp_path):
+    """So one build proves both."""
+    clone = tmp_path / "clone"
+    run("git", "clone", "--quiet", ROOT.as_uri(), clone, cwd=tmp_path)
+    shutil.rmtree(clone / ".git")
+    assert files_in(source) == files_in(clone)
+
+
+def test_installed_copy_runs_the_main_job(source, tmp_path):
+    stage = tmp_path / "stage"
     run("make", f"-j{os.cpu_count()}", "install", "PREFIX=/opt/sp", f"DESTDIR={stage}", cwd=source)
     shutil.rmtree(source)
 
