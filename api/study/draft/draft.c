@@ -114,8 +114,9 @@ void draft_add_tasks(Draft *draft, const TraceEndpoint *endpoints, size_t count,
     }
     if (left > 0) {
         DraftTask *task = &draft->tasks[draft->task_count++];
-        strcpy(task->name, draft->task_count == 1 ? "request" : "other");
-        strcpy(task->label, draft->task_count == 1 ? "" : "all other endpoints");
+        bool is_alone = draft->task_count == 1;
+        snprintf(task->name, sizeof task->name, "%s", is_alone ? "request" : "other");
+        snprintf(task->label, sizeof task->label, "%s", is_alone ? "" : "all other endpoints");
     }
 }
 

@@ -1,5 +1,6 @@
 #include "api/study/draft/scrape/period.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -78,6 +79,7 @@ static bool find_period(const ScrapeReader *reader, Seam seam, Period *period, s
     const Series *start = NULL;
     find_series(reader, METRIC_UPTIME, &uptime);
     find_series(reader, METRIC_START_TIME, &start);
+    assert(uptime);
     const double *up = uptime->values;
     if (seam.first_of_second == 0) {
         *period = (Period){PERIOD_OF_UPTIME, up[0]};

@@ -32,9 +32,9 @@ static const struct {
                       SHARE_FIELD,
                       {"cpu", .type = FIELD_NAME}},
     [STEP_HOLD] = {{"hold", FIELD_NAME, .required = true},
-                   {"steps", FIELD_ARRAY, .required = true}},
+                   .extra = {"steps", FIELD_ARRAY, .required = true}},
     [STEP_CALL] = {{"call", FIELD_NAME, .required = true},
-                   {"copies", FIELD_INTEGER, .min = 1, .max = 10000}},
+                   .extra = {"copies", FIELD_INTEGER, .min = 1, .max = 10000}},
     [STEP_SUBMIT] = {.main = {"submit", FIELD_NAME, .required = true}},
 };
 
