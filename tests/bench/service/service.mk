@@ -4,7 +4,7 @@ SERVICE_PATH    := $(subst .jar ,.jar:,$(SERVICE_JARS:%=/usr/share/java/%.jar)):
 SERVICE_BENCH    = SERVER_BINARY=$(abspath $(BINARY)) CLASSPATH=$(SERVICE_PATH) \
                    PYTHONPATH=tests/http:tests/bench/http $(PYTHON) -B tests/bench/service
 
-.PHONY: bench-service service-classes
+.PHONY: bench-service bench-draft service-classes
 
 service-classes:
 	@$(NEED) $(TEST_PACKAGES) default-jdk-headless libtomcat10-embed-java libtomcat10-java \
@@ -15,3 +15,7 @@ service-classes:
 bench-service: service-classes ## Only the scenarios of bench-jvm, on Tomcat and HikariCP (ONLY=case...)
 	@$(MAKE) $(SUBMAKE) all
 	@$(SERVICE_BENCH)/predictions.py $(ONLY)
+
+bench-draft: service-classes ## Only the limit that bench-jvm predicts from a real Tomcat's log
+	@$(MAKE) $(SUBMAKE) all
+	@$(SERVICE_BENCH)/drafted_limit.py

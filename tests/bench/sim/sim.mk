@@ -11,7 +11,7 @@ bench-sim: ## Measure simulations beside a bare C loop and SimPy
 	@$(MAKE) $(SUBMAKE) all $(BUILD)/bare_queue
 	@$(SIM_BENCH)/speed.py $(BUILD)/bare_queue
 
-bench-jvm: bench-service ## Print predictions beside a real JVM pool and a real Tomcat; takes five minutes
+bench-jvm: bench-service bench-draft ## Print predictions beside a real JVM pool and a real Tomcat; takes ten minutes
 	@$(NEED) $(TEST_PACKAGES) default-jdk-headless
 	@$(MAKE) $(SUBMAKE) all
 	javac -Xlint:all -d build/bench-jvm tests/bench/sim/SleepingPool.java

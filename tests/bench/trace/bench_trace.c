@@ -1,5 +1,6 @@
 // Reads generated traces from memory, sorting included, beside libcsv merely splitting the same
-// bytes. Speeds are the best of a few rounds, in CPU time.
+// bytes. The last column is the time of a whole draft over that of reading; the target is at
+// most 2. Speeds are the best of a few rounds, in CPU time.
 #include <csv.h>
 #include <inttypes.h>
 #include <math.h>
@@ -7,6 +8,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "api/base/document.h"
+#include "api/study/draft/question.h"
 #include "api/trace/trace.h"
 #include "core/base/rng.h"
 
@@ -165,6 +168,33 @@ static double time_reader(const Input *input, const Buffer *text, size_t tasks, 
     return cpu_seconds() - start;
 }
 
+// With connections and cores, so that the queueing is taken out too.
+static double time_draft(const Input *input, const Buffer *text, Allocator *allocator) {
+    static const Parameter OPTIONS[] = {{"connections", "30"}, {"connectionShare", "0.6"},
+                                        {"cores", "8"},        {"cpuShare", "0.1"},
+                                        {"durationUnit", "s"}, {"stamp", "END"}};
+    double start = cpu_seconds();
+    Problem problem = {0};
+    Parameters parameters = {OPTIONS, COUNT_OF(OPTIONS) - (input->is_log ? 0 : 2)};
+    Question *question = question_open(&QUESTION_DRAFT, parameters, ANSWER_JSON, allocator);
+    bool ok = true;
+    for (size_t at = 0; ok && at < text->length; at += PIECE_BYTES) {
+        size_t rest = text->length - at;
+        ok = question_add_input(question, text->bytes + at, rest < PIECE_BYTES ? rest : PIECE_BYTES,
+                                &problem) &&
+             (!question_has_piece(question) || question_read_piece(question, &problem));
+    }
+    if (!ok || !question_read_end(question, &problem)) {
+        fprintf(stderr, "%s: %s\n", input->name, problem.detail);
+        exit(EXIT_FAILURE);
+    }
+    Buffer answer = {.allocator = allocator};
+    question_write_answer(question, &answer);
+    buffer_free(&answer);
+    question_close(question);
+    return cpu_seconds() - start;
+}
+
 static void measure(const Input *input, size_t tasks) {
     Allocator system = allocator_system();
     Buffer text = {.allocator = &system};
@@ -172,20 +202,23 @@ static void measure(const Input *input, size_t tasks) {
     Meter meter = {.allocator = {metered_resize}};
     double reader_seconds = INFINITY;
     double libcsv_seconds = INFINITY;
+    double draft_seconds = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         reader_seconds = fmin(reader_seconds, time_reader(input, &text, tasks, &meter));
         libcsv_seconds = fmin(libcsv_seconds, time_libcsv(input, &text));
+        draft_seconds = fmin(draft_seconds, time_draft(input, &text, &system));
     }
     double megabytes = (double)text.length / 1e6;
-    printf("%-14s %9zu %7.1f %12.0f %12.0f %6.2f %11.1f\n", input->name, tasks, megabytes,
+    printf("%-14s %9zu %7.1f %12.0f %12.0f %6.2f %11.1f %12.2f\n", input->name, tasks, megabytes,
            megabytes / reader_seconds, megabytes / libcsv_seconds, libcsv_seconds / reader_seconds,
-           (double)meter.peak_bytes / (double)tasks);
+           (double)meter.peak_bytes / (double)tasks, draft_seconds / reader_seconds);
     buffer_free(&text);
 }
 
 int main(void) {
-    printf("%-14s %9s %7s %12s %12s %6s %11s\n", "trace", "tasks", "MB", "reader MB/s",
-           "libcsv MB/s", "ratio", "bytes/task");
+    document_init_library();
+    printf("%-14s %9s %7s %12s %12s %6s %11s %12s\n", "trace", "tasks", "MB", "reader MB/s",
+           "libcsv MB/s", "ratio", "bytes/task", "draft/read");
     for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
         measure(&INPUTS[i], SMALL_TASKS);
         measure(&INPUTS[i], 10 * SMALL_TASKS);

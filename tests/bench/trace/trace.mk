@@ -4,7 +4,7 @@
 $(BUILD)/bench_trace: $(BUILD)/obj/tests/bench/trace/bench_trace.o $(LIBRARY)
 	@$(LINK) $(TUNING) $^ $(LDLIBS) -o $@
 
-bench-trace: ## Measure how fast traces are read, beside a bare libcsv pass
+bench-trace: ## Measure how fast traces are read and drafted from, beside a bare libcsv pass
 	@$(NEED) $(BUILD_PACKAGES)
 	@$(MAKE) $(SUBMAKE) $(BUILD)/bench_trace
 	@$(BUILD)/bench_trace
