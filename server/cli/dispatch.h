@@ -4,6 +4,7 @@
 
 #include "server/cli/subcommand.h"
 
+extern const Subcommand SUBCOMMAND_DRAFT;
 extern const Subcommand SUBCOMMAND_RUN;
 extern const Subcommand SUBCOMMAND_CAPACITY;
 extern const Subcommand SUBCOMMAND_TUNE;

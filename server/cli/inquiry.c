@@ -180,6 +180,11 @@ void inquiry_complain(const Inquiry *inquiry) {
             buffer_printf(&line, ":%d", problem->line);
         }
         buffer_add(&line, ": ");
+    } else if (problem->code == PROBLEM_INVALID) {
+        for (size_t i = 0; i < invocation->operand_count; i++) {
+            buffer_printf(&line, "%s, ", file_name(invocation->operands[i]));
+        }
+        buffer_add(&line, "read as one: ");
     }
     message_spell(problem_message(problem),
                   inquiry->question ? inquiry->question->spelling : SPELLING_FLAG, &line);

@@ -19,7 +19,7 @@ typedef struct {
     ScrapeReader scrape;
     TraceReader *trace;
     Buffer summary;
-    Buffer yaml;
+    Buffer yaml; // without its heading, whose warnings the caller spells
     Guesses guesses;
     Document document;
     json_t *scenario;
@@ -82,17 +82,6 @@ static void add_limit(Buffer *text, const Draft *draft) {
                   text_number(times_round(draft_highest_rate(draft, mean_micros))).text);
 }
 
-static void write_warnings(const Warnings *warnings, Buffer *yaml) {
-    for (size_t i = 0; i < warnings->list.count; i++) {
-        Buffer text = {.allocator = yaml->allocator};
-        message_spell(warnings_message(warnings, i), SPELLING_FIELD, &text);
-        const char *detail = buffer_string(&text);
-        comment_write(yaml, 0, "WARNING:", detail ? detail : "");
-        yaml->failed |= text.failed;
-        buffer_free(&text);
-    }
-}
-
 static bool write_draft(DraftQuestion *self, Problem *problem) {
     Draft *draft = &self->draft;
     draft_warn_of_unknown_limits(draft);
@@ -100,10 +89,6 @@ static bool write_draft(DraftQuestion *self, Problem *problem) {
     if (!basis || draft->warnings.details.failed) {
         return problem_out_of_memory(problem);
     }
-    comment_write(&self->yaml, 0, "", basis);
-    comment_write(&self->yaml, 0, "", "Each figure was measured, unless a comment says otherwise.");
-    write_warnings(&draft->warnings, &self->yaml);
-    buffer_add(&self->yaml, "\n");
     draft_write_yaml(draft, &self->yaml, &self->guesses);
 
     buffer_add(&self->summary, basis);
@@ -145,6 +130,31 @@ static bool explain_failure(const Question *question, SimStatus status, Problem 
     return problem_out_of_memory(problem);
 }
 
+const char *draft_answer_summary(const Question *question) {
+    return ((const DraftQuestion *)question)->summary.bytes;
+}
+
+const Warnings *draft_answer_warnings(const Question *question) {
+    return &((const DraftQuestion *)question)->draft.warnings;
+}
+
+void draft_answer_write_yaml(const Question *question, Buffer *out) {
+    const DraftQuestion *self = (const DraftQuestion *)question;
+    const Warnings *warnings = &self->draft.warnings;
+    comment_write(out, 0, "", self->draft.basis.bytes);
+    comment_write(out, 0, "", "Each figure was measured, unless a comment says otherwise.");
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        Buffer text = {.allocator = out->allocator};
+        message_spell(warnings_message(warnings, i), question->spelling, &text);
+        const char *detail = buffer_string(&text);
+        comment_write(out, 0, "WARNING:", detail ? detail : "");
+        out->failed |= text.failed;
+        buffer_free(&text);
+    }
+    buffer_add(out, "\n");
+    buffer_add(out, self->yaml.bytes);
+}
+
 static void write_answer(const Question *question, Buffer *out) {
     const DraftQuestion *self = (const DraftQuestion *)question;
     json_begin_object(out, NULL);
@@ -159,7 +169,9 @@ static void write_answer(const Question *question, Buffer *out) {
     }
     json_end_array(out);
     warnings_write_json(&self->draft.warnings, out);
-    json_write_string(out, "yaml", self->yaml.bytes);
+    Buffer yaml = {.allocator = out->allocator};
+    draft_answer_write_yaml(question, &yaml);
+    json_write_and_free(out, "yaml", &yaml);
     json_end_object(out);
 }
 

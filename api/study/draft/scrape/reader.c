@@ -108,7 +108,7 @@ static bool add_series(ScrapeReader *reader, Metric metric, const Sample *sample
     if (metric == METRIC_REQUEST_BUCKET &&
         (!sample_parse_number(sample_label(sample, "le"), &series.up_to) || !(series.up_to >= 0))) {
         problem_set(problem, PROBLEM_INVALID, NULL,
-                    "The bucket has no label le with a number of seconds.");
+                    "the bucket has no label le with a number of seconds.");
         return refuse_line(reader, problem);
     }
     if (reader->series.count == MAX_SERIES) {
@@ -145,7 +145,7 @@ static bool keep_sample(ScrapeReader *reader, Metric metric, const Sample *sampl
     Series *series = &reader->series.items[number - 1];
     if (series->lines[1] > 0) {
         problem_set(problem, PROBLEM_INVALID, NULL,
-                    "This series of %s comes a third time, so there are over two scrapes. Give "
+                    "this series of %s comes a third time, so there are over two scrapes. Give "
                     "only the one from before the traffic and the one from after it.",
                     METRIC_NAMES[metric]);
         return refuse_line(reader, problem);
@@ -160,7 +160,7 @@ static bool read_line(ScrapeReader *reader, Slice whole_line, Problem *problem) 
     Sample sample;
     if (whole_line.length > MAX_ROW_BYTES) {
         problem_set(problem, PROBLEM_INVALID, NULL,
-                    "The line is longer than 1 MiB, which is the limit." PHRASE_IF_LINE_ENDS_LOST);
+                    "the line is longer than 1 MiB, which is the limit." PHRASE_IF_LINE_ENDS_LOST);
         return refuse_line(reader, problem);
     }
     if (line.length == 0 || slice_first(line) == '#') {

@@ -212,7 +212,7 @@ static void share_connections(Stations *self, double own_seconds) {
         Use *use = &self->pools[i];
         double excess = is_measured(use) ? set_share(use, own_seconds, room) : 0;
         room = fmax(room - draft->resources[i].share.value, 0);
-        if (excess == 0 || excess <= (SLACK - 1) * use->seconds) {
+        if (!use->station || excess <= (SLACK - 1) * use->seconds) {
             continue;
         }
         add_background(self, use, excess);
@@ -228,8 +228,11 @@ static void share_connections(Stations *self, double own_seconds) {
 
 static void share_cores(Stations *self, double own_seconds) {
     Use *use = &self->cpu;
-    double excess = is_measured(use) ? set_share(use, own_seconds, 1) : 0;
-    if (excess == 0 || excess <= (SLACK - 1) * use->seconds) {
+    if (!is_measured(use)) {
+        return;
+    }
+    double excess = set_share(use, own_seconds, 1);
+    if (excess <= (SLACK - 1) * use->seconds) {
         return;
     }
     double micros_each = MICROS_PER_SECOND / self->traffic.requests;
