@@ -83,6 +83,12 @@ static const char *const SCRIPT[] = {
     "PUT " B " {\"model\":\"JDK\",\"corePoolSize\":1,\"commands\":[" SUBMITS "{\"op\":\"step\"}]}",
     "PATCH " B " {\"corePoolSize\":9,\"maximumPoolSize\":9}",
     "POST " B "/prestart",
+    "POST " B "/tasks {\"taskId\":\"open\",\"open\":true,\"waitsFor\":[\"inner\"]}",
+    "POST " B "/commands?events=true {\"commands\":[{\"op\":\"submitTask\",\"taskId\":\"inner\","
+    "\"durationSteps\":1,\"waitsFor\":[\"open\"]},{\"op\":\"step\",\"until\":\"IDLE\"}]}",
+    "GET " B "/state",
+    "POST " B "/tasks/open/complete {\"failed\":true}",
+    "GET " B "/state?atVersion=11",
     "POST " B "/shutdown",
     "POST " B "/step {\"until\":\"TERMINATED\"}",
     "POST /executors {\"corePoolSize\":1}",
