@@ -169,28 +169,40 @@ bool inquiry_ask(Inquiry *inquiry, const QuestionType *type, AnswerFormat format
     return is_answered;
 }
 
-void inquiry_complain(const Inquiry *inquiry) {
+// Adds where the problem is, and returns the rest of its text, which need not name the line again.
+static const char *add_place(Buffer *line, const Inquiry *inquiry, const char *text) {
     const Invocation *invocation = inquiry->invocation;
     const Problem *problem = &inquiry->problem;
-    Allocator system = allocator_system();
-    Buffer line = {.allocator = &system};
+    if (invocation->operand_count == 1 && problem->line > 0) {
+        buffer_printf(line, "%s:%d: ", file_name(invocation->operands[0]), problem->line);
+        char said[sizeof "At line -2147483648, "];
+        size_t length = (size_t)snprintf(said, sizeof said, "At line %d, ", problem->line);
+        return strncmp(text, said, length) == 0 ? text + length : text;
+    }
     if (invocation->operand_count == 1) {
-        buffer_add(&line, file_name(invocation->operands[0]));
-        if (problem->line > 0) {
-            buffer_printf(&line, ":%d", problem->line);
-        }
-        buffer_add(&line, ": ");
+        buffer_printf(line, "%s: ", file_name(invocation->operands[0]));
     } else if (problem->code == PROBLEM_INVALID) {
         for (size_t i = 0; i < invocation->operand_count; i++) {
-            buffer_printf(&line, "%s, ", file_name(invocation->operands[i]));
+            buffer_printf(line, "%s, ", file_name(invocation->operands[i]));
         }
-        buffer_add(&line, "read as one: ");
+        buffer_add(line, "read as one: ");
     }
+    return text;
+}
+
+void inquiry_complain(const Inquiry *inquiry) {
+    const Problem *problem = &inquiry->problem;
+    Allocator system = allocator_system();
+    Buffer spelled = {.allocator = &system};
+    Buffer place = {.allocator = &system};
     message_spell(problem_message(problem),
-                  inquiry->question ? inquiry->question->spelling : SPELLING_FLAG, &line);
-    const char *text = buffer_string(&line);
-    terminal_complain("%s", text ? text : problem->detail);
-    buffer_free(&line);
+                  inquiry->question ? inquiry->question->spelling : SPELLING_FLAG, &spelled);
+    const char *text = buffer_string(&spelled);
+    text = add_place(&place, inquiry, text ? text : problem->detail);
+    const char *prefix = buffer_string(&place);
+    terminal_complain("%s%s", prefix ? prefix : "", text);
+    buffer_free(&spelled);
+    buffer_free(&place);
 }
 
 void inquiry_close(Inquiry *inquiry) {

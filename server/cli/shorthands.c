@@ -8,12 +8,20 @@
 
 static const char DIGITS[] = "0123456789";
 
+typedef struct {
+    char text[PATH_SIZE];
+} Path;
+
+static Path path_of(const char *text) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%.*s", (int)strcspn(text, "="), text);
+    return path;
+}
+
 // Returns what follows the "=", or NULL if either side is empty.
 static const char *add_path(Buffer *out, const char *key, const char *text) {
     size_t length = strcspn(text, "=");
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%.*s", (int)length, text);
-    json_write_string(out, key, path);
+    json_write_string(out, key, path_of(text).text);
     return length > 0 && text[length] && text[length + 1] ? text + length + 1 : NULL;
 }
 
@@ -31,9 +39,24 @@ static bool add_range(Buffer *out, const char *text) {
     return true;
 }
 
+// Anything more would be YAML's own syntax.
+static bool is_plain_list(const char *text) {
+    static const char PLAIN[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.";
+    do {
+        text += strspn(text, " ");
+        size_t length = strspn(text, PLAIN);
+        if (length == 0) {
+            return false;
+        }
+        text += length + strspn(text + length, " ");
+    } while (*text++ == ',');
+    return text[-1] == '\0';
+}
+
 static bool add_values(Buffer *out, const char *text) {
     const char *values = add_path(out, NULL, text);
-    if (!values || strpbrk(values, "[]{}\"'#")) {
+    if (!values || !is_plain_list(values)) {
         return terminal_complain("--vary must be PATH=A,B,... with numbers or words, as in "
                                  "resources.db.size=10,20; got \"%s\".",
                                  text);
@@ -63,6 +86,28 @@ static const Shorthand *given_shorthand(const Invocation *invocation) {
     return NULL;
 }
 
+// How many of the shorthand's flags name a path that holds this field.
+static size_t count_naming(const Invocation *invocation, const Shorthand *shorthand,
+                           const char *field) {
+    size_t count = 0;
+    for (size_t i = 0; i < invocation->flag_count; i++) {
+        const GivenFlag *given = &invocation->flags[i];
+        count += strcmp(given->flag->name, shorthand->name) == 0 &&
+                 path_is_within(field, path_of(given->value).text);
+    }
+    return count;
+}
+
+static bool add_given(const Invocation *invocation, const Shorthand *shorthand, const char *text,
+                      Buffer *out) {
+    if (!shorthand->add(out, text)) {
+        return false;
+    }
+    return count_naming(invocation, shorthand, path_of(text).text) < 2 ||
+           terminal_complain("--%s names %s twice; give it once.", shorthand->name,
+                             path_of(text).text);
+}
+
 bool shorthands_expand(const Invocation *invocation, Buffer *out) {
     const Shorthand *shorthand = given_shorthand(invocation);
     if (!shorthand) {
@@ -71,7 +116,8 @@ bool shorthands_expand(const Invocation *invocation, Buffer *out) {
     buffer_add(out, shorthand->opening);
     for (size_t i = 0; i < invocation->flag_count; i++) {
         const GivenFlag *given = &invocation->flags[i];
-        if (strcmp(given->flag->name, shorthand->name) == 0 && !shorthand->add(out, given->value)) {
+        if (strcmp(given->flag->name, shorthand->name) == 0 &&
+            !add_given(invocation, shorthand, given->value, out)) {
             return false;
         }
     }
@@ -81,11 +127,18 @@ bool shorthands_expand(const Invocation *invocation, Buffer *out) {
 
 void shorthands_correct(const Invocation *invocation, Problem *problem) {
     const Shorthand *shorthand = given_shorthand(invocation);
-    MessageOption last;
-    if (shorthand && path_is_within(problem->field, shorthand->name) && problem->mark_count > 0 &&
-        message_option(problem_message(problem), problem->mark_count - 1, &last) &&
-        strcmp(last.name, "set.") == 0) {
-        problem->detail[problem->marks[--problem->mark_count].start] = '\0';
-        problem_append(problem, "{{%s}}.", shorthand->name);
+    if (!shorthand || (!path_is_within(problem->field, shorthand->name) &&
+                       count_naming(invocation, shorthand, problem->field) == 0)) {
+        return;
     }
+    char *origin = strstr(problem->detail, " It comes from set.");
+    if (origin) {
+        *origin = '\0';
+        while (problem->mark_count > 0 &&
+               problem->marks[problem->mark_count - 1].end > origin - problem->detail) {
+            problem->mark_count--;
+        }
+    }
+    problem->line = 0;
+    problem_append(problem, " It comes from {{%s}}.", shorthand->name);
 }

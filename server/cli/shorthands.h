@@ -8,7 +8,7 @@
 // why.
 bool shorthands_expand(const Invocation *invocation, Buffer *out);
 
-// If the problem blames --set for what a shorthand gave, makes it blame that flag.
+// If the problem is with what a shorthand gave, makes it name that flag, and not --set or a line.
 void shorthands_correct(const Invocation *invocation, Problem *problem);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { EXIT_MISSED = 1, EXIT_BAD_INPUT = 2 };
 
-// A command may add one parameter of its own to the flags.
+// A command may add one parameter of its own to the flags. A local flag makes room for another.
 enum { MAX_FLAG_GROUPS = 5, MAX_OPERANDS = 64, MAX_GIVEN_FLAGS = MAX_QUERY_PARAMETERS - 1 };
 
 typedef struct {
