@@ -15,8 +15,8 @@ static const char SERVER_NOTES[] =
     "read none of them. The dashboard is at /, and the API is described at /openapi.yaml.";
 
 static const char EXIT_STATUSES[] =
-    "A command exits with 0, with 1 when the objective is missed or cannot be met, and with 2 for "
-    "bad input. A FILE of - is standard input.";
+    "A command exits with 0, with 1 when the objective is missed (FAIL) or the answer cannot be "
+    "relied on (UNSURE), and with 2 for bad input. A FILE of - is standard input.";
 
 // The same help in two forms.
 typedef struct {

@@ -25,8 +25,8 @@ const Subcommand SUBCOMMAND_CAPACITY = {
     .name = "capacity",
     .purpose = "Find how much traffic a scenario can take",
     .description = "Finds the highest load at which the scenario in FILE meets its objective, and "
-                   "what limits it. It exits with 1 only if no load does; to check a given load, "
-                   "use run.",
+                   "what limits it. It exits with 1 if no load does, or if a lower load misses it. "
+                   "To check a given load, use run.",
     .example = "steppool capacity shop.yaml --set objective.p99ResponseMillis=500",
     .groups = {&SCENARIO_FLAGS, &OUTPUT_FLAGS},
 };
@@ -37,7 +37,7 @@ const Subcommand SUBCOMMAND_TUNE = {
     .purpose = "Find how small a scenario's pools and resources can be",
     .description = "Finds the least sizes at which the scenario in FILE meets its objective, and "
                    "those to deploy, which still do if every step takes 25% longer. It exits with "
-                   "1 if none meet it, or only by luck.",
+                   "1 if there are none to deploy, or if they meet it only by luck.",
     .example = "steppool tune shop.yaml --tune resources.db.size=1..100",
     .groups = {&SCENARIO_FLAGS, &TUNE_FLAGS, &OUTPUT_FLAGS},
 };
@@ -59,8 +59,8 @@ const Subcommand SUBCOMMAND_SIZE = {
     .purpose = "Find how many threads recorded traffic needs, if threads are the only limit",
     .description = "Finds the fewest threads that meet the objective, and the number to deploy. "
                    "FILE is an access log, a load test's results or a CSV; or else the JSON of "
-                   "POST /sizing, which holds its own settings. It exits with 1 if no size is "
-                   "known to meet the objective.",
+                   "POST /sizing, which holds its own settings. It exits with 1 if it has no size "
+                   "that is safe to deploy, as for the log of a full pool (TRACE_SATURATED).",
     .example = "steppool size access.log.gz --p99-wait-millis 50 --load-factor 2",
     .groups = {&OBJECTIVE_FLAGS, &POOL_FLAGS, &TRACE_FLAGS, &OUTPUT_FLAGS},
 };
@@ -71,7 +71,9 @@ const Subcommand SUBCOMMAND_SIMULATE = {
     .purpose = "Replay recorded traffic against pools of given sizes",
     .description = "Replays FILE against a pool. FILE is as for size, or the JSON of POST "
                    "/simulations. The pool's settings and the factors take lists, as in 10,20, and "
-                   "every combination is run. It exits with 1 if any run misses the objective.",
+                   "every combination is run. It exits with 1 if any run misses the objective or "
+                   "meets it only by luck (UNSTABLE_ANSWER), and always for a trace that hides "
+                   "queueing (TRACE_SATURATED).",
     .example = "steppool simulate results.jtl --core-pool-size 20 --p99-wait-millis 50",
     .groups = {&POOL_SIZE_FLAGS, &OBJECTIVE_FLAGS, &POOL_FLAGS, &TRACE_FLAGS, &OUTPUT_FLAGS},
 };

@@ -5,6 +5,7 @@
 
 #include "api/base/tree/output.h"
 #include "server/cli/inquiry.h"
+#include "server/cli/report/figures.h"
 #include "server/cli/report/reports.h"
 #include "server/cli/shorthands.h"
 #include "server/cli/terminal.h"
@@ -20,7 +21,8 @@ typedef struct {
     Buffer json;
     Document reply;
     Buffer out;
-    bool is_met;
+    Verdict verdict;
+    const char *summary; // in `reply`
 } Answer;
 
 static bool is_for_people(const Answer *answer) {
@@ -82,9 +84,11 @@ static Page page_for(Answer *answer) {
 static bool write_from_reply(void *context) {
     Answer *answer = context;
     json_t *reply = answer->reply.root;
-    answer->is_met = answer->report->is_met(reply);
+    answer->verdict = answer->report->judge(reply);
+    answer->summary = string_at(reply, "summary");
     if (is_for_people(answer)) {
         Page page = page_for(answer);
+        page_verdict(&page, answer->verdict, answer->summary);
         answer->report->write(&page, reply);
     } else if (answer->format == OUTPUT_CSV && answer->report->csv_rows) {
         answer->reply.root = answer->report->csv_rows(reply);
@@ -118,12 +122,21 @@ static bool write_answer(Answer *answer) {
     return true;
 }
 
+// JSON and CSV may say meetsObjective, so a CI log would not show why the status is 1.
+static bool print_answer(const Answer *answer) {
+    bool is_printed = terminal_print(&answer->out);
+    if (is_printed && answer->verdict == VERDICT_UNSURE && !is_for_people(answer)) {
+        terminal_complain("UNSURE: %s", answer->summary);
+    }
+    return is_printed;
+}
+
 static bool ask_and_print(Answer *answer) {
     Inquiry *inquiry = &answer->inquiry;
     const QuestionType *type = answer->report->type;
     bool is_csv = answer->format == OUTPUT_CSV && type->has_csv;
     if (inquiry_ask(inquiry, type, is_csv ? ANSWER_CSV : ANSWER_JSON) && write_answer(answer)) {
-        return terminal_print(&answer->out);
+        return print_answer(answer);
     }
     shorthands_correct(inquiry->invocation, &inquiry->problem);
     inquiry_complain(inquiry);
@@ -146,5 +159,6 @@ int answer_run(const Invocation *invocation) {
     if (!is_printed) {
         return EXIT_BAD_INPUT;
     }
-    return answer.is_met ? EXIT_SUCCESS : EXIT_MISSED;
+    return answer.verdict == VERDICT_FAIL || answer.verdict == VERDICT_UNSURE ? EXIT_MISSED
+                                                                              : EXIT_SUCCESS;
 }

@@ -54,7 +54,9 @@ static const char *limit_text(const char *limit, double value, bool is_exact) {
         return is_exact ? document_printf("%.6g%%", value * 100) : figure_percent(value);
     }
     if (strstr(limit, "Millis")) {
-        return is_exact ? document_printf("%.9g ms", value) : figure_millis(value);
+        // Rounded up, as summaries do.
+        bool is_whole = !is_exact && value >= 100;
+        return document_printf("%s ms", text_exact(is_whole ? ceil(value) : value).text);
     }
     const char *number = is_exact ? document_printf("%.6g", value) : figure_number(value);
     return strstr(limit, "Seconds") ? document_printf("%s s", number) : number;

@@ -111,7 +111,7 @@ static const char *take_sentence(const char **text) {
 }
 
 void page_verdict(Page *page, Verdict verdict, const char *summary) {
-    static const char *const LABELS[] = {"", "PASS: ", "FAIL: "};
+    static const char *const LABELS[] = {"", "PASS: ", "FAIL: ", "UNSURE: "};
     const char *label = LABELS[verdict];
     const char *first = take_sentence(&summary);
     if (page->form == PAGE_MARKDOWN) {

@@ -14,7 +14,12 @@ typedef enum {
 
 typedef enum { STYLE_NONE, STYLE_STRONG, STYLE_FAINT, STYLE_GOOD, STYLE_BAD, STYLE_WARNING } Style;
 
-typedef enum { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL } Verdict;
+typedef enum {
+    VERDICT_NONE, // an answer that is no check, such as a size
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_UNSURE, // the objective is met, but that cannot be relied on
+} Verdict;
 
 // All borrowed.
 typedef struct {

@@ -77,17 +77,16 @@ static void write_closing(Page *page, json_t *reply) {
     section_assumptions(page, reply);
 }
 
-// A size with no headroom still meets the objective. One that is only a lower bound does not.
-static bool size_is_met(json_t *reply) {
-    return member_at(reply, "threadsToDeploy") ||
-           (member_at(reply, "threads") && !member_at(reply, "threadsIfSlower") &&
-            !has_warning(reply, "TRACE_SATURATED"));
+// With UNSTABLE_ANSWER, the size to deploy is already that of the worst seed.
+static Verdict judge_size(json_t *reply) {
+    if (member_at(reply, "threadsToDeploy")) {
+        return VERDICT_NONE;
+    }
+    return member_at(reply, "threads") ? VERDICT_UNSURE : VERDICT_FAIL;
 }
 
 static void write_size(Page *page, json_t *reply) {
     json_t *runs[] = {member_at(reply, "oneFewer"), member_at(reply, "run")};
-    page_verdict(page, size_is_met(reply) ? VERDICT_NONE : VERDICT_FAIL,
-                 string_at(reply, "summary"));
     section_warnings(page, "Warnings", reply);
     Table table = {0};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
@@ -142,10 +141,21 @@ static const char *varied_settings(json_t *runs, json_t *run) {
     return figure_settings(settings);
 }
 
+// A full pool's log always passes against that pool, since it leaves the queueing out.
+static Verdict judge_simulation(json_t *reply) {
+    bool is_doubtful = has_warning(reply, "TRACE_SATURATED");
+    size_t i;
+    json_t *run;
+    json_array_foreach (member_at(reply, "runs"), i, run) {
+        is_doubtful |= has_warning(run, "UNSTABLE_ANSWER");
+    }
+    Verdict verdict = verdict_of_runs(reply);
+    return is_doubtful && verdict != VERDICT_FAIL ? VERDICT_UNSURE : verdict;
+}
+
 static void write_simulation(Page *page, json_t *reply) {
     json_t *runs = member_at(reply, "runs");
     bool is_sweep = json_array_size(runs) > 1;
-    page_verdict(page, verdict_of_runs(reply), string_at(reply, "summary"));
     section_warnings(page, "Warnings", reply);
     if (!is_sweep) {
         section_misses(page, "Missed", json_array_get(runs, 0));
@@ -169,5 +179,5 @@ static void write_simulation(Page *page, json_t *reply) {
     write_closing(page, reply);
 }
 
-const Report REPORT_SIZE = {&QUESTION_SIZE, size_is_met, write_size, .csv_rows = size_rows};
-const Report REPORT_SIMULATE = {&QUESTION_SIMULATE, no_run_misses, .write = write_simulation};
+const Report REPORT_SIZE = {&QUESTION_SIZE, judge_size, write_size, .csv_rows = size_rows};
+const Report REPORT_SIMULATE = {&QUESTION_SIMULATE, judge_simulation, .write = write_simulation};

@@ -9,10 +9,10 @@
 // The functions are called within document_build.
 typedef struct {
     const QuestionType *type;
-    bool (*is_met)(json_t *reply); // false if the objective is missed, or cannot be met
-    void (*write)(Page *page, json_t *reply);
-    json_t *(*csv_rows)(json_t *reply); // for a type that has no CSV of its own
-    const char *series;                 // the buckets of a timeline that `write` draws, or NULL
+    Verdict (*judge)(json_t *reply);
+    void (*write)(Page *page, json_t *reply); // all that follows the verdict
+    json_t *(*csv_rows)(json_t *reply);       // for a type that has no CSV of its own
+    const char *series; // the buckets of a timeline that `write` draws, or NULL
 } Report;
 
 extern const Report REPORT_RUN;

@@ -13,9 +13,12 @@ static bool meets(json_t *tree) {
     return json_is_true(member_at(tree, "meetsObjective"));
 }
 
-static void write_opening(Page *page, json_t *reply, Verdict verdict) {
-    page_verdict(page, verdict, string_at(reply, "summary"));
-    section_warnings(page, "Warnings", reply);
+// For a search whose result is the member `found`.
+static Verdict judge_search(json_t *reply, const char *found) {
+    if (!member_at(reply, found)) {
+        return VERDICT_FAIL;
+    }
+    return has_warning(reply, "UNSTABLE_ANSWER") ? VERDICT_UNSURE : VERDICT_NONE;
 }
 
 static void add_outcome(Table *table, json_t *run) {
@@ -73,7 +76,7 @@ static void write_run(Page *page, json_t *reply) {
     json_t *runs = member_at(reply, "runs");
     json_t *first = json_array_get(runs, 0);
     Verdict verdict = verdict_of_runs(reply);
-    write_opening(page, reply, verdict);
+    section_warnings(page, "Warnings", reply);
     if (json_array_size(runs) > 1) {
         write_runs(page, runs);
     } else {
@@ -88,13 +91,13 @@ static void write_run(Page *page, json_t *reply) {
     section_assumptions(page, reply);
 }
 
-static bool capacity_is_met(json_t *reply) {
-    return member_at(reply, "loadFactor") != NULL;
+static Verdict judge_capacity(json_t *reply) {
+    return judge_search(reply, "loadFactor");
 }
 
 static void write_capacity(Page *page, json_t *reply) {
     json_t *runs[] = {member_at(reply, "run"), member_at(reply, "beyond")};
-    write_opening(page, reply, capacity_is_met(reply) ? VERDICT_NONE : VERDICT_FAIL);
+    section_warnings(page, "Warnings", reply);
     Table table = {0};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         const char *factor = document_printf("%.15g", number_at(runs[i], "settings.loadFactor"));
@@ -107,8 +110,11 @@ static void write_capacity(Page *page, json_t *reply) {
     section_assumptions(page, reply);
 }
 
-static bool tune_is_met(json_t *reply) {
-    return member_at(reply, "settings") && !has_warning(reply, "UNSTABLE_ANSWER");
+// As with a size, settings that leave no headroom are not ones to deploy.
+static Verdict judge_tune(json_t *reply) {
+    Verdict verdict = judge_search(reply, "settings");
+    return verdict == VERDICT_FAIL || member_at(reply, "settingsIfSlower") ? verdict
+                                                                           : VERDICT_UNSURE;
 }
 
 static const char *setting_in(json_t *reply, const char *member, const char *path) {
@@ -151,7 +157,7 @@ static void write_tuned(Page *page, json_t *reply) {
 static void write_tune(Page *page, json_t *reply) {
     json_t *least = member_at(reply, "settings");
     json_t *slower = member_at(reply, "settingsIfSlower");
-    write_opening(page, reply, tune_is_met(reply) ? VERDICT_NONE : VERDICT_FAIL);
+    section_warnings(page, "Warnings", reply);
     write_tuned(page, reply);
     Table table = {0};
     add_labelled_run(&table, "With", least ? "the least" : "the highest values",
@@ -161,7 +167,7 @@ static void write_tune(Page *page, json_t *reply) {
     if (!least) {
         section_misses(page, MISSED, member_at(reply, "run"));
         section_next(page, "To try other kinds of change", "remedies", NULL);
-    } else if (tune_is_met(reply)) {
+    } else if (!has_warning(reply, "UNSTABLE_ANSWER")) {
         section_deploy(page, member_at(reply, "deploy"));
         section_next(page, "To see the whole run", "run", slower ? slower : least);
     }
@@ -184,8 +190,8 @@ static json_t *best_cure(json_t *reply) {
     return NULL;
 }
 
-static bool remedies_are_met(json_t *reply) {
-    return meets(member_at(reply, "run")) || best_cure(reply);
+static Verdict judge_remedies(json_t *reply) {
+    return meets(member_at(reply, "run")) || best_cure(reply) ? VERDICT_NONE : VERDICT_FAIL;
 }
 
 // What speaks against a remedy that meets the objective, or NULL.
@@ -249,8 +255,6 @@ static void write_unhelpful(Page *page, json_t *tried) {
 
 static void write_remedies(Page *page, json_t *reply) {
     json_t *cure = best_cure(reply);
-    page_verdict(page, remedies_are_met(reply) ? VERDICT_NONE : VERDICT_FAIL,
-                 string_at(reply, "summary"));
     section_warnings(page, "Warnings, with the best change", member_at(cure, "run"));
     write_helpful(page, reply);
     if (cure) {
@@ -262,7 +266,7 @@ static void write_remedies(Page *page, json_t *reply) {
     section_assumptions(page, reply);
 }
 
-const Report REPORT_RUN = {&QUESTION_RUN, no_run_misses, write_run, .series = TIMELINE_BUCKETS};
-const Report REPORT_CAPACITY = {&QUESTION_CAPACITY, capacity_is_met, .write = write_capacity};
-const Report REPORT_TUNE = {&QUESTION_TUNE, tune_is_met, .write = write_tune};
-const Report REPORT_REMEDIES = {&QUESTION_REMEDIES, remedies_are_met, .write = write_remedies};
+const Report REPORT_RUN = {&QUESTION_RUN, verdict_of_runs, write_run, .series = TIMELINE_BUCKETS};
+const Report REPORT_CAPACITY = {&QUESTION_CAPACITY, judge_capacity, .write = write_capacity};
+const Report REPORT_TUNE = {&QUESTION_TUNE, judge_tune, .write = write_tune};
+const Report REPORT_REMEDIES = {&QUESTION_REMEDIES, judge_remedies, .write = write_remedies};

@@ -129,7 +129,7 @@ typedef struct {
     const char *(*word)(double value);
 } Chart;
 
-// A line that is nearly flat says nothing that the tables do not, so it is left out.
+// A line that varies little says nothing that the tables do not, so it is left out.
 static void add_chart(const Page *page, Buffer *text, json_t *series, const Chart *chart) {
     json_t *first = json_object_iter_value(json_object_iter(member_at(series, "sources")));
     size_t count = json_array_size(member_at(first, "requests"));
@@ -139,7 +139,7 @@ static void add_chart(const Page *page, Buffer *text, json_t *series, const Char
         low = fmin(low, chart->value_at(series, i));
         high = fmax(high, chart->value_at(series, i));
     }
-    if (high <= 2 * low) {
+    if (high <= 4 * low) {
         return;
     }
     buffer_printf(text, "%-13s |", chart->label);

@@ -17,10 +17,6 @@ Verdict verdict_of_runs(json_t *reply) {
     return verdict;
 }
 
-bool no_run_misses(json_t *reply) {
-    return verdict_of_runs(reply) != VERDICT_FAIL;
-}
-
 // Names the first limit that the run misses.
 static const char *missed_words(json_t *run) {
     static const char *const WORDS[][2] = {
@@ -40,6 +36,10 @@ static const char *missed_words(json_t *run) {
 
 void section_set_objective(Table *table, json_t *run) {
     json_t *meets = member_at(run, "meetsObjective");
+    if (json_is_true(meets) && has_warning(run, "UNSTABLE_ANSWER")) {
+        table_set(table, "Objective", CELL_WORDS, STYLE_WARNING, "met by luck");
+        return;
+    }
     const char *word = json_is_true(meets) ? "met" : missed_words(run);
     table_set(table, "Objective", CELL_WORDS, json_is_true(meets) ? STYLE_GOOD : STYLE_BAD,
               meets ? word : NULL);

@@ -6,7 +6,6 @@
 
 // For a reply's `runs`: none with no objective, and a pass only if every run meets it.
 Verdict verdict_of_runs(json_t *reply);
-bool no_run_misses(json_t *reply);
 
 // Adds a run's cell in the column "Objective".
 void section_set_objective(Table *table, json_t *run);
