@@ -6,7 +6,7 @@ PYTEST  = SERVER_BINARY=$(abspath $(BINARY)) $(PYTHON) -B -m pytest -q -c tests/
 NPX    := tests/node_modules/.bin
 
 TEST_PACKAGES := $(BUILD_PACKAGES) check libcurl4-openssl-dev curl jq python3-pytest \
-                 python3-pytest-xdist python3-yaml python3-jsonschema
+                 python3-pytest-xdist python3-yaml python3-jsonschema cmark-gfm groff-base strace
 LINT_PACKAGES := clang-format clang-tidy shellcheck black flake8
 
 # Each test_*.c in these folders is one Check program; the other files there are shared by all.
