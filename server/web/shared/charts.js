@@ -1,5 +1,5 @@
 // Chart.js, in the page's theme.
-/** @import { ChartConfiguration } from "chart.js" */
+/** @import { ChartConfiguration, ChartDataset, Plugin } from "chart.js" */
 import { h } from "./dom.js";
 
 /** @type {typeof import("chart.js").Chart} */
@@ -57,3 +57,79 @@ export const legend = (entries) =>
     { class: "legend" },
     entries.map(([style, label]) => h("li", {}, h("i", { class: style }), label)),
   );
+
+/**
+ * @typedef {{x: number, y: number | null}} Point
+ * @typedef {ChartDataset<"line", Point[]>} Line
+ * @typedef {(value: number) => string} Format
+ */
+
+/** @type {(label: string, hue: string, data: Point[], style?: Partial<Line>) => Line} */
+export const line = (label, hue, data, style) => ({
+  label,
+  data,
+  borderColor: () => color(hue),
+  backgroundColor: () => color(hue),
+  borderWidth: 2,
+  pointRadius: 0,
+  clip: { top: 2, right: 8, bottom: 8, left: 8 }, // room for a point on an axis
+  ...style,
+});
+
+/**
+ * @param {string} title
+ * @param {Line[]} datasets
+ * @param {{x: Format, y: Format, yMax?: number, ySuggestedMax?: number, whole?: boolean,
+ *   plugins?: Plugin<"line">[]}} axes
+ * @param {AbortSignal} signal
+ */
+export function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole, plugins }, signal) {
+  const ticks = (/** @type {Format} */ format) => ({
+    ...AXIS.ticks,
+    callback: (/** @type {string | number} */ value) => format(Number(value)),
+  });
+  const { node } = chartBox(
+    title,
+    {
+      type: "line",
+      data: { datasets },
+      plugins,
+      options: {
+        interaction: { mode: "nearest", axis: "x", intersect: false },
+        scales: {
+          x: {
+            ...AXIS,
+            type: "linear",
+            min: datasets[0].data.at(0)?.x,
+            max: datasets[0].data.at(-1)?.x,
+            ticks: { ...ticks(x), precision: 0, includeBounds: false },
+          },
+          y: {
+            ...AXIS,
+            min: 0,
+            max: yMax,
+            suggestedMax: ySuggestedMax,
+            ticks: { ...ticks(y), maxTicksLimit: 5, precision: whole ? 0 : undefined },
+          },
+        },
+        plugins: {
+          tooltip: {
+            callbacks: {
+              title: ([item]) => x(item.parsed.x),
+              label: ({ dataset, parsed }) => `${dataset.label}: ${y(parsed.y)}`,
+            },
+          },
+        },
+      },
+    },
+    signal,
+  );
+  return h("figure", {}, h("figcaption", {}, title), node);
+}
+
+/** @type {(spanMillis: number) => [name: string, millis: number]} */
+export function timeUnitFor(spanMillis) {
+  if (spanMillis > 4 * 3_600_000) return ["h", 3_600_000];
+  if (spanMillis > 4 * 60_000) return ["min", 60_000];
+  return spanMillis > 4000 ? ["s", 1000] : ["ms", 1];
+}

@@ -1,17 +1,14 @@
 // The evidence for a size: wait and loss against pool size, and the load over time.
-/** @import { ChartDataset } from "chart.js" */
 /** @import { Study } from "./study.js" */
+/** @import { Format } from "../shared/charts.js" */
 /** @import { Run, Series } from "../shared/types.js" */
-import { AXIS, chartBox, color, legend } from "../shared/charts.js";
+import { color, legend, line, lineChart, timeUnitFor } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { count, duration, percent, plural, approximate } from "../shared/format.js";
 import { card, hint, table } from "../shared/widgets.js";
 import { SLOWER_FACTOR, unservedFraction } from "./study.js";
 
 /**
- * @typedef {{x: number, y: number | null}} Point
- * @typedef {ChartDataset<"line", Point[]>} Line
- * @typedef {(value: number) => string} Format
  * @typedef {object} Measure
  * @property {string} title
  * @property {string} objective the name of its limit
@@ -53,67 +50,6 @@ const CEILING_OVER_LIMIT = 4;
 
 /** @type {[string, string]} */
 const PROPOSED_KEY = ["dot", "Proposed"];
-
-/** @type {(label: string, hue: string, data: Point[], style?: Partial<Line>) => Line} */
-const line = (label, hue, data, style) => ({
-  label,
-  data,
-  borderColor: () => color(hue),
-  backgroundColor: () => color(hue),
-  borderWidth: 2,
-  pointRadius: 0,
-  clip: { top: 2, right: 8, bottom: 8, left: 8 }, // room for a point on an axis
-  ...style,
-});
-
-/**
- * @param {string} title
- * @param {Line[]} datasets
- * @param {{x: Format, y: Format, yMax?: number, ySuggestedMax?: number, whole?: boolean}} axes
- * @param {AbortSignal} signal
- */
-function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole }, signal) {
-  const ticks = (/** @type {Format} */ format) => ({
-    ...AXIS.ticks,
-    callback: (/** @type {string | number} */ value) => format(Number(value)),
-  });
-  const { node } = chartBox(
-    title,
-    {
-      type: "line",
-      data: { datasets },
-      options: {
-        interaction: { mode: "nearest", axis: "x", intersect: false },
-        scales: {
-          x: {
-            ...AXIS,
-            type: "linear",
-            min: datasets[0].data.at(0)?.x,
-            max: datasets[0].data.at(-1)?.x,
-            ticks: { ...ticks(x), precision: 0, includeBounds: false },
-          },
-          y: {
-            ...AXIS,
-            min: 0,
-            max: yMax,
-            suggestedMax: ySuggestedMax,
-            ticks: { ...ticks(y), maxTicksLimit: 5, precision: whole ? 0 : undefined },
-          },
-        },
-        plugins: {
-          tooltip: {
-            callbacks: {
-              title: ([item]) => x(item.parsed.x),
-              label: ({ dataset, parsed }) => `${dataset.label}: ${y(parsed.y)}`,
-            },
-          },
-        },
-      },
-    },
-    signal,
-  );
-  return h("figure", {}, h("figcaption", {}, title), node);
-}
 
 /**
  * @param {Study} study
@@ -175,13 +111,6 @@ export function sweepCard(study, signal) {
       table("Sizes tried", ["Threads", "Tasks", ...measures.map(({ title }) => title)], rows),
     ),
   );
-}
-
-/** @type {(spanMillis: number) => [name: string, millis: number]} */
-function timeUnitFor(spanMillis) {
-  if (spanMillis > 4 * 3_600_000) return ["h", 3_600_000];
-  if (spanMillis > 4 * 60_000) return ["min", 60_000];
-  return spanMillis > 4000 ? ["s", 1000] : ["ms", 1];
 }
 
 /**

@@ -12,7 +12,7 @@ import {
   selectField,
 } from "../shared/forms.js";
 import { hint } from "../shared/widgets.js";
-import { traceOptionsOf } from "./trace-picker.js";
+import { traceOptionsOf } from "../shared/trace-picker.js";
 import { workloadOf } from "./traffic-fields.js";
 
 const LIMIT = { step: "any", placeholder: "no limit" };

@@ -3,7 +3,7 @@
 /** @import { Problem } from "../shared/problem.js" */
 import { h } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
-import { tracePicker } from "./trace-picker.js";
+import { tracePicker } from "../shared/trace-picker.js";
 
 const { fieldGrid, numberField, pick, selectField, showPart } = forms;
 

@@ -5,10 +5,13 @@
 import { needsFullToken } from "../shared/access.js";
 import { h, keepInAddress } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
+import { outputPane } from "../shared/output-pane.js";
 import { asProblem } from "../shared/problem.js";
+import { acceptDrops } from "../shared/trace-picker.js";
 import { pageHeading } from "../shared/widgets.js";
-import { outputPane } from "./output-pane.js";
+import { inFormWords } from "../shared/wording.js";
 import { questionFields, questionOf } from "./question.js";
+import { sizingResult } from "./result.js";
 import { study } from "./study.js";
 import { trafficFields } from "./traffic-fields.js";
 
@@ -42,22 +45,6 @@ function allValues(form) {
   return Object.fromEntries(controls.map(({ name, value }) => [name, value]));
 }
 
-/**
- * @param {(file: File) => void} onDrop
- * @param {AbortSignal} signal
- */
-function acceptDrops(onDrop, signal) {
-  /** @param {DragEvent} event */
-  function handle(event) {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    const [file] = event.dataTransfer.files;
-    if (event.type === "drop" && file) onDrop(file);
-  }
-  document.addEventListener("dragover", handle, { signal });
-  document.addEventListener("drop", handle, { signal });
-}
-
 /** @param {ViewContext} context */
 export function sizingView({ query, signal }) {
   /** @type {Answer | null} */
@@ -65,7 +52,7 @@ export function sizingView({ query, signal }) {
   const traffic = trafficFields(() => {
     answer = null;
     forms.clearProblem(form);
-    output.invite();
+    invite();
   });
   const submit = h("button", { class: "primary" }, "Find the size");
   const form = forms.form(
@@ -73,7 +60,14 @@ export function sizingView({ query, signal }) {
     questionFields(traffic.node),
     h("div", { class: "submit-bar" }, needsFullToken(signal, submit)),
   );
-  const output = outputPane(form, signal);
+  const output = outputPane("Sizing progress", () => form.requestSubmit(), signal);
+  const invite = () =>
+    output.showBlank(
+      "chart",
+      "Your answer appears here",
+      "steppool runs your traffic through pools of many sizes, and finds the one that meets your " +
+        "objective. Try the figures as they are, or drop a trace anywhere on this page.",
+    );
   const markIfStale = () => output.markStale(Boolean(answer) && answer?.asked !== queryOf(form));
 
   function updateAddress() {
@@ -85,7 +79,9 @@ export function sizingView({ query, signal }) {
     answer = given;
     const { sizing } = given.study;
     traffic.reveal(sizing.warnings.flatMap(({ options = [] }) => options.map(({ name }) => name)));
-    output.showAnswer(given.study);
+    output.showAnswer((life) =>
+      sizingResult(given.study, (message) => inFormWords(form, message), life),
+    );
     markIfStale();
   }
 
@@ -109,6 +105,7 @@ export function sizingView({ query, signal }) {
     }
   }
 
+  invite();
   // A link to another question starts afresh. Any other way back finds the page as it was left.
   const last = query.size === 0 || query.toString() === kept?.query ? kept : null;
   forms.writeValues(form, last?.values ?? Object.fromEntries(query));

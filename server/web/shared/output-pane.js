@@ -1,13 +1,13 @@
-// The side of the sizing page that holds one thing at a time: progress, the answer, or neither.
-/** @import { Study } from "./study.js" */
-import { fill, h } from "../shared/dom.js";
-import { button, notice, placeholder } from "../shared/widgets.js";
-import { inFormWords } from "../shared/wording.js";
-import { sizingResult } from "./result.js";
+// The side of a page that holds one thing at a time: progress, the answer, or neither.
+import { fill, h } from "./dom.js";
+import { button, notice, placeholder } from "./widgets.js";
 
-/** @param {() => void} cancel */
-function progressCard(cancel) {
-  const bar = h("progress", { "aria-label": "Sizing progress" });
+/**
+ * @param {string} label
+ * @param {() => void} cancel
+ */
+function progressCard(label, cancel) {
+  const bar = h("progress", { "aria-label": label });
   const stage = h("strong", { role: "status" });
   const node = h("div", { class: "card placeholder" }, stage, bar, button("Cancel", cancel));
   /** @type {(text: string, fraction?: number) => void} */
@@ -18,9 +18,9 @@ function progressCard(cancel) {
   return { node, show };
 }
 
-/** @param {HTMLFormElement} form */
-function staleNotice(form) {
-  const again = button("Update it", () => form.requestSubmit());
+/** @param {() => void} askAgain */
+function staleNotice(askAgain) {
+  const again = button("Update it", askAgain);
   const node = notice("warning", "This answer is out of date.", "The form has changed.", again);
   node.classList.add("stale-notice");
   node.role = "status";
@@ -28,12 +28,13 @@ function staleNotice(form) {
 }
 
 /**
- * @param {HTMLFormElement} form
+ * @param {string} progressLabel
+ * @param {() => void} askAgain
  * @param {AbortSignal} signal
  */
-export function outputPane(form, signal) {
-  const node = h("div", { class: "sizing-output", tabindex: -1 });
-  const stale = staleNotice(form);
+export function outputPane(progressLabel, askAgain, signal) {
+  const node = h("div", { class: "output", tabindex: -1 });
+  const stale = staleNotice(askAgain);
   let current = new AbortController();
 
   /** Ends the search or the charts on show, and gives the lifetime of what comes next. */
@@ -56,16 +57,8 @@ export function outputPane(form, signal) {
     fill(node, h("div", { class: "card" }, placeholder(...parts)));
   }
 
-  const invite = () =>
-    showBlank(
-      "chart",
-      "Your answer appears here",
-      "steppool runs your traffic through pools of many sizes, and finds the one that meets your " +
-        "objective. Try the figures as they are, or drop a trace anywhere on this page.",
-    );
-
   function showProgress() {
-    const progress = progressCard(() => {
+    const progress = progressCard(progressLabel, () => {
       showBlank("close", "Cancelled", "The server has stopped working on it.");
       node.focus();
     });
@@ -74,21 +67,14 @@ export function outputPane(form, signal) {
     return { show: progress.show, signal: replace() };
   }
 
-  invite();
   return {
     node,
-    invite,
+    showBlank,
     showProgress,
     markStale,
     showNoAnswer: () => showBlank("info", "No answer yet", "The form says what is needed."),
-    /** @param {Study} study */
-    showAnswer(study) {
-      fill(
-        node,
-        stale,
-        sizingResult(study, (message) => inFormWords(form, message), replace()),
-      );
-    },
+    /** @param {(signal: AbortSignal) => HTMLElement} build its charts live until the signal aborts */
+    showAnswer: (build) => fill(node, stale, build(replace())),
     focus() {
       node.focus({ preventScroll: true });
       node.querySelector(".answer")?.scrollIntoView({ block: "nearest" });

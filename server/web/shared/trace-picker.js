@@ -1,19 +1,12 @@
 // Choosing a trace, and the options that say how to read it.
-/** @import { Values } from "../shared/forms.js" */
-/** @import { Choice } from "../shared/problem.js" */
-import { fill, h } from "../shared/dom.js";
-import { approximate } from "../shared/format.js";
-import {
-  fieldGrid,
-  pick,
-  readValues,
-  selectField,
-  textField,
-  writeValues,
-} from "../shared/forms.js";
-import { icon } from "../shared/icons.js";
-import { Problem } from "../shared/problem.js";
-import { button, hint, notice } from "../shared/widgets.js";
+/** @import { Values } from "./forms.js" */
+/** @import { Choice } from "./problem.js" */
+import { fill, h } from "./dom.js";
+import { approximate } from "./format.js";
+import { fieldGrid, pick, readValues, selectField, textField, writeValues } from "./forms.js";
+import { icon } from "./icons.js";
+import { Problem } from "./problem.js";
+import { button, hint, notice } from "./widgets.js";
 
 const UNITS = { "": "Not set", ns: "ns", us: "µs", ms: "ms", s: "s" };
 const COLUMN = { placeholder: "name or position" };
@@ -93,8 +86,11 @@ const isReadable = (file) =>
       () => false,
     );
 
-/** @param {() => void} onChosen */
-export function tracePicker(onChosen) {
+/**
+ * @param {() => void} onChosen
+ * @param {string} kinds the files that it takes
+ */
+export function tracePicker(onChosen, kinds = KINDS) {
   const input = h("input", { type: "file", "aria-label": "Trace file" });
   // The file that the options are for. It is a field so that a link carries it.
   const fileName = h("input", { type: "hidden", name: "file" });
@@ -110,7 +106,7 @@ export function tracePicker(onChosen) {
     const wanted = fileName.value && `Choose ${fileName.value}`;
     const size = file && `${approximate(file.size / 1000)} kB`;
     const note =
-      size ?? (wanted && !hadFile ? "A link holds the file's name, but not the file" : KINDS);
+      size ?? (wanted && !hadFile ? "A link holds the file's name, but not the file" : kinds);
     const title = file?.name ?? (wanted || "Drop a trace, or choose one");
     fill(caption, h("b", {}, title), h("small", {}, note));
     options.reveal(options.given());
@@ -202,4 +198,20 @@ export function tracePicker(onChosen) {
     options.showAll,
   );
   return { node, input, reveal: options.reveal, refresh, file, setFile, explain };
+}
+
+/**
+ * @param {(...files: File[]) => void} onDrop
+ * @param {AbortSignal} signal
+ */
+export function acceptDrops(onDrop, signal) {
+  /** @param {DragEvent} event */
+  function handle(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    const { files } = event.dataTransfer;
+    if (event.type === "drop" && files.length > 0) onDrop(...files);
+  }
+  document.addEventListener("dragover", handle, { signal });
+  document.addEventListener("drop", handle, { signal });
 }
