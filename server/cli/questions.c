@@ -61,7 +61,8 @@ const Subcommand SUBCOMMAND_SIZE = {
                    "FILE is an access log, a load test's results or a CSV; or else the JSON of "
                    "POST /sizing, which holds its own settings. It exits with 1 if it has no size "
                    "that is safe to deploy, as for the log of a full pool (TRACE_SATURATED).",
-    .example = "steppool size access.log.gz --p99-wait-millis 50 --load-factor 2",
+    .example = "steppool size results.jtl --p99-wait-millis 50 --load-factor 2\n"
+               "steppool size access.log.gz --duration-unit s --stamp END --p99-wait-millis 50",
     .groups = {&OBJECTIVE_FLAGS, &POOL_FLAGS, &TRACE_FLAGS, &OUTPUT_FLAGS},
 };
 

@@ -1,5 +1,6 @@
 """The forms for people: text, Markdown, the progress bar, help and the man page."""
 
+import gzip
 import json
 import os
 import pty
@@ -14,7 +15,7 @@ from harness.contract import DOCUMENT
 from harness.server import BINARY
 
 ROUTES = {name: f"/scenarios/{name}" for name in SCENARIO_QUESTIONS}
-ROUTES |= {"size": "/sizing", "simulate": "/simulations"}
+ROUTES |= {"size": "/sizing", "simulate": "/simulations", "draft": "/scenarios/draft"}
 MARKUP = ["<img src=x>", "a|b", "`x` **y**", "[a](http://b.example)", "@all #1", "=1+1"]
 
 
@@ -187,6 +188,16 @@ def test_every_command_has_help_with_an_example():
         assert text == answer("help", command) == answer(command, "no-such-file", "-h")
         assert f"steppool {command} " in "".join(section(text, "Example"))
         assert_fits(text)
+
+
+@pytest.mark.parametrize("command", [*SCENARIO_QUESTIONS, "size", "simulate"])
+def test_the_examples_in_help_work(tmp_path, command):
+    for name in ("shop.yaml", "outage.yaml"):
+        (tmp_path / name).write_text(SHOP)
+    (tmp_path / "results.jtl").symlink_to(JTL)
+    (tmp_path / "access.log.gz").write_bytes(gzip.compress(JTL.with_name("nginx.log").read_bytes()))
+    for example in section(answer(command, "--help"), "Example"):
+        assert answer(*shlex.split(example)[1:], cwd=tmp_path)
 
 
 @pytest.mark.parametrize("command", ROUTES)
