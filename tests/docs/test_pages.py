@@ -1,15 +1,17 @@
 """The manual says what the server does.
 
 A `console` block holds commands, each after `$ ` and followed by its exact output. A page's blocks
-run in order, in one shell, from the project's root, against one fresh server.
+run in order, in one shell, against one fresh server. They see the project's files and `steppool`, and
+what they write goes to a temporary folder.
 """
 
+import os
 import re
 import subprocess
 
 import pytest
 from harness.contract import ROOT
-from harness.server import Server, run_binary
+from harness.server import BINARY, Server, run_binary
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 DOCUMENTED_ADDRESS = "localhost:8080"
@@ -30,12 +32,17 @@ def examples_in(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(examples_in(page))], ids=lambda page: page.name
 )
-def test_examples_print_what_the_page_shows(page):
+def test_examples_print_what_the_page_shows(page, tmp_path):
     examples = list(examples_in(page))
+    for entry in ROOT.iterdir():
+        (tmp_path / entry.name).symlink_to(entry)
+    env = os.environ | {"PATH": os.path.dirname(BINARY) + os.pathsep + os.environ["PATH"]}
     with Server() as server:
         script = "".join(f"{command}\nprintf '{SEPARATOR}'\n" for command, _ in examples)
         script = script.replace(DOCUMENTED_ADDRESS, f"{server.host}:{server.port}")
-        shell = subprocess.run(["bash", "-c", script], cwd=ROOT, capture_output=True, text=True)
+        shell = subprocess.run(
+            ["bash", "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True
+        )
     assert shell.stderr == ""
     *outputs, _ = shell.stdout.split(SEPARATOR)
     for (command, shown), printed in zip(examples, outputs, strict=True):
