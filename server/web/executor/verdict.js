@@ -42,8 +42,11 @@ function backlog({ config, stats }) {
  */
 export function verdictOn(state) {
   const { runState, stats, threads, deadlock } = state;
-  if (deadlock)
-    return ["The pool is deadlocked.", `${plural(deadlock.taskCount, "task")} can never go on.`];
+  if (deadlock) {
+    // The count leaves out the tasks that are stuck behind these.
+    const stuck = plural(deadlock.taskCount, "task");
+    return ["The pool is deadlocked.", `At least ${stuck} can never go on.`];
+  }
   if (
     stats.activeCount > 0 &&
     threads.every(({ remainingSteps }) => !remainingSteps) &&
