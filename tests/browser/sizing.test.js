@@ -87,10 +87,13 @@ test("today's pool gets a verdict beside the answer, under a model that is named
     /JDK ThreadPoolExecutor.* misses the objective.* p99 wait .* core size.*choose that as the “Model”/,
   );
   await hasText(compared(page, "p99 wait").first(), /^× [\d.]+ s$/);
+  await hasText(today.locator(".notice"), /The pool queues before it grows/);
+  await hasText(region(page, "Side by side").locator(".notice"), /set “Model” to “Tomcat”/);
 
   await field(page, "Model").selectOption("TOMCAT");
   await press(page, "Find the size");
   await hasText(verdict, /Tomcat.* meets the objective/);
+  assert.equal(await today.locator(".notice").count(), 0);
   await hasText(region(page, "What to change").locator("pre").first(), /^server\.tomcat\./);
 });
 

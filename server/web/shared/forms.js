@@ -1,9 +1,10 @@
 // Forms whose controls carry the API's field names, so that a refusal lands on the right control.
 /** @import { Attributes, Child } from "./dom.js" */
 /** @import { Problem } from "./problem.js" */
+/** @import { Warning } from "./types.js" */
 import { h } from "./dom.js";
 import { asProblem } from "./problem.js";
-import { notice } from "./widgets.js";
+import { notice, warningTitle } from "./widgets.js";
 import { inFormWords, lastName } from "./wording.js";
 
 /** @typedef {Record<string, string | number | boolean>} Values */
@@ -101,10 +102,40 @@ export function writeValues(scope, values) {
 
 /** @param {HTMLFormElement} form */
 export function clearProblem(form) {
-  form.querySelector(".problem")?.remove();
-  const control = form.querySelector("[aria-invalid]");
-  control?.removeAttribute("aria-invalid");
-  control?.removeAttribute("aria-describedby");
+  for (const message of form.querySelectorAll(".problem")) message.remove();
+  for (const control of controlsOf(form)) {
+    if (!control.getAttribute("aria-describedby")?.startsWith("problem-")) continue;
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-describedby");
+  }
+}
+
+/**
+ * Puts a message under a control, until `clearProblem`.
+ * @param {HTMLElement} control
+ * @param {HTMLElement} message
+ */
+function attach(control, message) {
+  message.classList.add("problem");
+  message.id = `problem-${++lastId}`;
+  control.setAttribute("aria-describedby", message.id);
+  control.parentElement?.after(message);
+}
+
+/**
+ * Repeats each warning's title under the first control that the warning names.
+ * @param {HTMLFormElement} form
+ * @param {Warning[]} warnings
+ * @param {string} prefix of the controls' names, where the form has a field twice
+ */
+export function showWarnings(form, warnings, prefix = "") {
+  const controls = controlsOf(form).filter((control) => !control.closest("[hidden]"));
+  for (const { code, options = [] } of warnings) {
+    const [control] = options.flatMap(({ name }) =>
+      controls.filter((each) => each.name === prefix + name),
+    );
+    if (control) attach(control, notice("warning", warningTitle(code)));
+  }
 }
 
 /**
@@ -115,17 +146,15 @@ export function clearProblem(form) {
  */
 export function showProblem(form, problem, suspect) {
   const message = notice("error", "", inFormWords(form, problem));
-  message.classList.add("problem");
-  message.id = `problem-${++lastId}`;
   const name = lastName(problem.field ?? "");
   const control =
     controlsOf(form).find((each) => each.name === name && each.checkVisibility()) ?? suspect;
   if (control) {
     control.setAttribute("aria-invalid", "true");
-    control.setAttribute("aria-describedby", message.id);
-    control.parentElement?.after(message);
+    attach(control, message);
     control.focus();
   } else {
+    message.classList.add("problem");
     form.append(message);
   }
   message.scrollIntoView({ block: "nearest" });

@@ -11,12 +11,13 @@
 const QUOTED = /"[^"]*"/;
 const NAME = /\w+(?:\[\d+\])?(?:\.\w+(?:\[\d+\])?)*/;
 const SENTENCE_END = /(?<=\.) (?=[A-Z]|curl )/;
-const FOR_A_SHELL = /curl -|^In a URL|put @ before|taken as a trace/;
+const FOR_A_SHELL = /curl -|^In a URL|put @ before|taken as a trace|^Other seeds/;
 const URL_CLAUSE = /; in a URL, write each % as %25/;
 
 /** @type {Map<string, string>} words for those who call the API, and what a page says instead */
 const PLAIN_WORDS = new Map([
   ["lostFraction", "lost fraction"],
+  ["the same atMillis", "the same start"],
   ["The body", "The input"],
   ["the body", "the input"],
   ["write a workload in JSON", "choose “Describe it” under Sizing"],
@@ -41,6 +42,8 @@ function withoutShellAdvice(text) {
 /** @param {string} text in which labels have taken the place of options that one passes */
 const withFormVerbs = (text) =>
   text
+    .replace(/ = “column:value”/g, "")
+    .replace(/\buse (“[^”]*”) = /g, "set $1 to ")
     .replace(/(\b[Pp]ass “[^”]*”) = /g, "$1 to ")
     .replace(/\bPass (?=“)/g, "Set ")
     .replace(/\bpass (?=“|the right “)/g, "set ")

@@ -63,17 +63,6 @@ function describeObjective(limits) {
 }
 
 /**
- * The search repeats the warnings of its run with no headroom, whose figures are not the answer's.
- * @param {Study} study
- */
-function warningsOf({ sizing, proposed }) {
-  if (!proposed) return sizing.warnings;
-  const ofEdge = new Set(sizing.run?.warnings.map(({ detail }) => detail));
-  const general = sizing.warnings.filter(({ detail }) => !ofEdge.has(detail));
-  return [...general, ...proposed.warnings];
-}
-
-/**
  * @param {Study} study
  * @param {Reword} reword
  */
@@ -95,7 +84,7 @@ function answerCard(study, reword) {
         statistic("Tasks lost", percent(unservedFraction(proposed))),
         statistic("Threads busy", percent(proposed.utilization)),
       ),
-    warningNotices(warningsOf(study), reword),
+    warningNotices(study.warnings, reword),
   );
 }
 
@@ -126,6 +115,32 @@ function comparisonCard(study, reword) {
   return table && card("Side by side", null, table, warnings);
 }
 
+/** @type {Record<string, string>} */
+const FORMATS = {
+  TABLE: "a table",
+  JMETER: "JMeter's results",
+  K6: "k6's results",
+  HEY: "hey's results",
+  APACHE_BENCH: "ApacheBench's results",
+  GATLING: "Gatling's results",
+  VEGETA: "Vegeta's results",
+  AZURE_FUNCTIONS: "an Azure Functions trace",
+  ACCESS_LOG: "an access log",
+  HAPROXY: "HAProxy's log",
+  ENVOY: "Envoy's log",
+  CADDY: "Caddy's log",
+  TRAEFIK: "Traefik's log",
+  AWS_ELB: "an AWS Classic Load Balancer's log",
+  AWS_ALB: "an AWS Application Load Balancer's log",
+  IIS: "IIS's log",
+  W3C: "a W3C log",
+  KEY_VALUE: "lines of keys and values",
+  JSON: "JSON records",
+  OTLP: "OpenTelemetry spans",
+  JAEGER: "Jaeger spans",
+  ZIPKIN: "Zipkin spans",
+};
+
 /** @param {NonNullable<Workload["source"]>} source */
 function describeSource(source) {
   const columns = [
@@ -134,13 +149,16 @@ function describeSource(source) {
     ["duration", source.durationColumn, source.durationUnit],
   ]
     .filter(([, column]) => column)
-    .map(([role, column, unit]) => `${role} from “${column}”${unit ? ` (${unit})` : ""}`);
+    .map(
+      ([role, column, unit]) =>
+        `${role} from “${column}”${unit ? ` (${unit === "us" ? "µs" : unit})` : ""}`,
+    );
   const rows = ["filtered", "skipped", "failed"].map(
     (fate) => `${count(Number(source[`${fate}Rows`]))} ${fate}`,
   );
   const total = plural(Number(source.rows), "row");
-  const format = String(source.format).toLowerCase().replaceAll("_", " ");
-  return `Read in the ${format} format: ${columns.join(", ")}. ${total}: ${rows.join(", ")}.`;
+  const format = FORMATS[String(source.format)] ?? source.format;
+  return `Read as ${format}: ${columns.join(", ")}. ${total}: ${rows.join(", ")}.`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The requests behind one sizing answer: the search, the sizes around it, and today's pool.
 /** @import { Call } from "../shared/client.js" */
 /** @import { Values } from "../shared/forms.js" */
-/** @import { Run, Sizing } from "../shared/types.js" */
+/** @import { Run, Sizing, Warning } from "../shared/types.js" */
 import { curlLine, stream } from "../shared/client.js";
 import { Problem } from "../shared/problem.js";
 
@@ -18,6 +18,7 @@ import { Problem } from "../shared/problem.js";
  * @typedef {object} Study
  * @property {Question} question
  * @property {Sizing} sizing
+ * @property {Warning[]} warnings those that hold for the answer
  * @property {string} curl
  * @property {Run[]} sweep sizes around the answer, with tasks as they are and slower
  * @property {Run} [proposed] the size to deploy
@@ -70,6 +71,18 @@ function sizesAround(fewest, safe) {
 /** @type {(sweep: Run[], threads: number | null) => Run | undefined} */
 export const runOfSize = (sweep, threads) =>
   sweep.find(({ pool, durationFactor }) => pool.corePoolSize === threads && durationFactor === 1);
+
+/**
+ * The search repeats the warnings of its run with no headroom, whose figures are not the answer's.
+ * @param {Sizing} sizing
+ * @param {Run} [proposed]
+ */
+function warningsOf(sizing, proposed) {
+  if (!proposed) return sizing.warnings;
+  const ofEdge = new Set(sizing.run?.warnings.map(({ detail }) => detail));
+  const general = sizing.warnings.filter(({ detail }) => !ofEdge.has(detail));
+  return [...general, ...proposed.warnings];
+}
 
 /**
  * @param {Question} question
@@ -125,7 +138,8 @@ export async function study(question, onProgress, signal) {
   const safe = threadsToDeploy ?? threadsIfSlower ?? threads;
   const sweep = safe ? await runSweep(threads ?? safe, safe) : [];
   const proposed = runOfSize(sweep, threadsToDeploy);
-  return { question, sizing, curl: curlLine(search), sweep, proposed, today: todayRun };
+  const warnings = warningsOf(sizing, proposed);
+  return { question, sizing, warnings, curl: curlLine(search), sweep, proposed, today: todayRun };
 }
 
 /**

@@ -83,6 +83,8 @@ export function sizingView({ query, signal }) {
       sizingResult(given.study, (message) => inFormWords(form, message), life),
     );
     markIfStale();
+    forms.showWarnings(form, given.study.warnings);
+    forms.showWarnings(form, given.study.today?.run.warnings ?? [], "today-");
   }
 
   /** @param {Values} values */
