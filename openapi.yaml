@@ -3348,7 +3348,7 @@ components:
             `FAILED_ROWS`: failed requests are included.
             `COARSE_TIMESTAMPS`: stamps or durations are too coarse to be taken as written.
             `SKIPPED_ROWS`: rows of the trace were skipped.
-            `MAY_BE_SAMPLED`: the trace is of spans, which may be only a sample of the requests.
+            `MAY_BE_SAMPLED`: the trace may have only a sample of the requests, as spans often do.
             `DOUBTFUL_TRACE`: something suggests that the trace was not read as meant.
           type: string
           enum: [MAX_UNREACHABLE, SILENT_LOSS, OVERLOADED, SPIKE_HIDDEN, CALLER_RAN,

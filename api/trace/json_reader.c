@@ -20,6 +20,13 @@ static bool explain_no_format(const JsonReader *reader, Problem *problem) {
                            "jq -c '.%s[]'.",
                            reader->inner_path, reader->inner_path);
     }
+    if (reader->top_records == 1 && *reader->first_path) {
+        return problem_set(problem, PROBLEM_INVALID, NULL,
+                           "The JSON is one object, with no time and duration of a task. A trace "
+                           "has an object for each task. If those are inside \"%s\", take them out "
+                           "first: jq -c '.%s[]'.",
+                           reader->first_path, reader->first_path);
+    }
     if (reader->top_records == 0) {
         return problem_set(problem, PROBLEM_INVALID, NULL,
                            "The JSON has no record that can be read. A trace has an object for "
@@ -35,6 +42,9 @@ static void note_inner_record(JsonReader *reader) {
     if (tokenizer->record_depth > 1 || *reader->inner_path ||
         ++reader->inner_records > MAX_OTHER_RECORDS) {
         return;
+    }
+    if (!*reader->first_path) {
+        slice_copy(tokenizer->record_path, reader->first_path, sizeof reader->first_path);
     }
     const Row *names = &tokenizer->record->names;
     Layout layout;

@@ -16,6 +16,7 @@ typedef struct {
     HeaderMatch best_match;
     Problem best_error;                // why the likeliest record is no task
     char inner_path[COLUMN_NAME_SIZE]; // of an array whose records could be tasks
+    char first_path[COLUMN_NAME_SIZE]; // of any array of records
 } JsonReader;
 
 // The reader starts zeroed. `record` is room to work in.

@@ -69,7 +69,20 @@ static void warn_if_load_is_missing(const RowParser *parser, Warnings *warnings)
             "If requests give their duration under another name, pass that as {{durationColumn}}.",
             parser->anomalies.other_records, layout_length(layout)->name, parser->tasks.count);
     }
-    if (layout->format->syntax == SYNTAX_SPANS) {
+}
+
+static void warn_if_sampled(const Layout *layout, Warnings *warnings) {
+    if (layout->has_spans && !layout->filter.present) {
+        warnings_add(warnings, "DOUBTFUL_TRACE",
+                     "The rows seem to be spans, and each was taken as a task. A request's calls "
+                     "have spans too, so its work may count several times. Keep one service's "
+                     "SERVER spans with {{where=column:value}}, or export them as OTLP.");
+    }
+    if (layout->has_sample_rate) {
+        warnings_add(warnings, "MAY_BE_SAMPLED",
+                     "The rows have an itemCount or a sampleRate, but each was taken as one task. "
+                     "If each stands for ten requests, pass {{loadFactor=10}}.");
+    } else if (layout->format->syntax == SYNTAX_SPANS || layout->has_spans) {
         warnings_add(
             warnings, "MAY_BE_SAMPLED",
             "Tracing often keeps only some requests, and an export may have only some of those. "
@@ -110,13 +123,12 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
                      "position as {{durationColumn}}.",
                      anomalies->size_line);
     }
-    if (anomalies->sample_seconds > 0) {
+    if (anomalies->sample_micros > 0) {
         warnings_add(
             warnings, "DOUBTFUL_TRACE",
-            "The rows are evenly spaced, one every %" PRId64
-            " s, as samples of a metric are. Each was "
+            "The rows are evenly spaced, one every %.15g s, as samples of a metric are. Each was "
             "taken as one task. If each stands for many requests, the answer is far too low.",
-            anomalies->sample_seconds);
+            (double)anomalies->sample_micros / MICROS_PER_SECOND);
     }
     if (anomalies->seconds_line > 0) {
         warnings_add(
@@ -150,10 +162,6 @@ static void warn_of_order(const RowParser *parser, Warnings *warnings) {
         "A log's lines are written as requests end, but as read, %zu of %zu end before the "
         "line above.",
         order->early_ends, parser->tasks.count);
-    if (order->fits_shorter_unit && parser->layout.start.present) {
-        warnings_append(warnings, " They would be in order if the durations were 1,000 times "
-                                  "shorter: check {{durationUnit}}.");
-    }
     if (order->fits_other_stamp && parser->layout.start.present) {
         warnings_append(warnings, " They would be in order if the times were ends. Unless the file "
                                   "was sorted, pass {{stamp=END}}.");
@@ -162,6 +170,12 @@ static void warn_of_order(const RowParser *parser, Warnings *warnings) {
             warnings,
             " They would be in order if the times were starts, as in Apache, and in Tomcat "
             "10.1.47 to 10.1.50 and 11.0.12 to 11.0.16: pass {{stamp=START}}.");
+    }
+    if (order->fits_shorter_unit && parser->layout.start.present) {
+        warnings_append(warnings,
+                        " They would %sbe in order if the durations were 1,000 times "
+                        "shorter: check {{durationUnit}}.",
+                        order->fits_other_stamp ? "also " : "");
     }
 }
 
@@ -263,6 +277,7 @@ void trace_warnings_add(Warnings *warnings, const RowParser *parser,
     warn_if_failed(parser, warnings);
     warn_if_skipped(parser, warnings);
     warn_if_load_is_missing(parser, warnings);
+    warn_if_sampled(&parser->layout, warnings);
     warn_if_options_are_suspect(parser, warnings);
     warn_if_rows_are_suspect(parser, warnings);
     warn_if_times_are_suspect(parser, warnings);

@@ -143,29 +143,35 @@ static bool has_plain_time(const Layout *layout) {
     return !*name || column_name_parse(slice_of(name)).is_plain_time;
 }
 
-static int64_t sample_seconds(const Anomalies *anomalies, const Layout *layout) {
+// A statistic, or Grafana's "Time".
+static bool is_named_as_summary(const Layout *layout) {
+    return layout->has_statistic || strcmp(layout_stamp(layout)->name, "Time") == 0;
+}
+
+static int64_t sample_micros(const Anomalies *anomalies, const Layout *layout) {
     bool is_general =
         !format_is_known(layout->format) && layout->format->syntax != SYNTAX_ACCESS_LOG;
     if (!is_general || !layout->duration.present) {
         return 0;
     }
     bool is_dated = layout_stamp(layout)->has_absolute_times && has_plain_time(layout);
-    return is_dated || layout->has_statistic
-               ? spacing_step_seconds(&anomalies->spacing, layout->has_statistic)
-               : 0;
+    int64_t step_micros = spacing_step_micros(&anomalies->spacing, layout->has_statistic);
+    if (step_micros < MICROS_PER_SECOND) { // as likely a load test at a constant rate
+        return is_dated && is_named_as_summary(layout) ? step_micros : 0;
+    }
+    return is_dated || layout->has_statistic ? step_micros : 0;
 }
 
-// Tasks can be evenly spaced too, so it takes a second sign: a statistic, or Grafana's "Time".
+// Tasks can be evenly spaced too, so it takes a second sign in the names.
 static bool check_summary(const Anomalies *anomalies, const Layout *layout,
                           const TraceOptions *options, Problem *problem) {
-    int64_t seconds = sample_seconds(anomalies, layout);
+    int64_t step_micros = anomalies->sample_micros;
     bool is_named =
         options->columns[ROLE_START].length > 0 || options->columns[ROLE_END].length > 0;
-    if (seconds == 0 || is_named ||
-        (!layout->has_statistic && strcmp(layout_stamp(layout)->name, "Time") != 0)) {
+    if (step_micros == 0 || is_named || !is_named_as_summary(layout)) {
         return true;
     }
-    return summary_explain(seconds, problem);
+    return summary_explain(step_micros, problem);
 }
 
 // Other files may be sorted by their starts, so their order only counts against a guess.
@@ -214,6 +220,6 @@ bool anomalies_check_all_tasks(Anomalies *anomalies, const Layout *layout, const
     check_epoch(anomalies, layout, tasks, count);
     check_order(anomalies, layout, tasks, count, options);
     check_lengths(anomalies, layout, tasks, count, options);
-    anomalies->sample_seconds = sample_seconds(anomalies, layout);
+    anomalies->sample_micros = sample_micros(anomalies, layout);
     return check_summary(anomalies, layout, options, problem);
 }

@@ -23,7 +23,7 @@ typedef struct {
     Rollover rollover;
     int suspect_epoch_year; // of the first task, if its time may only look like a Unix time
     Spacing spacing;
-    int64_t sample_seconds; // how far apart the rows are, if they may be samples of a metric
+    int64_t sample_micros; // how far apart the rows are, if they may be samples of a metric
     LogOrder order;
     enum { LENGTHS_LIKELY, LENGTHS_TOO_LONG, LENGTHS_TOO_SHORT } lengths; // for requests
     TimeRange stamps;                                                     // if they are unlikely

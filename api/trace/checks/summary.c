@@ -6,6 +6,18 @@
 #include "api/trace/formats/format.h"
 
 enum { JITTER_MICROS = 20000 }; // of a timer that takes samples
+enum { LEAST_STEP_MICROS = 100000 };
+
+static void follow_grid(Spacing *spacing, int64_t gap_micros) {
+    if (spacing->grid_micros > 0 && spacing->grid_micros < LEAST_STEP_MICROS) {
+        return;
+    }
+    while (gap_micros > 0) {
+        int64_t rest = spacing->grid_micros % gap_micros;
+        spacing->grid_micros = gap_micros;
+        gap_micros = rest;
+    }
+}
 
 void spacing_add(Spacing *spacing, int64_t at_micros) {
     int64_t gap_micros = imaxabs(at_micros - spacing->last_micros);
@@ -15,9 +27,17 @@ void spacing_add(Spacing *spacing, int64_t at_micros) {
                      ? whole_micros
                      : gap_micros;
     spacing->last_micros = at_micros;
-    if (spacing->times++ == 0 || gap_micros == 0) {
+    bool is_first = spacing->times++ == 0;
+    if (is_first || at_micros < spacing->earliest_micros) {
+        spacing->earliest_micros = at_micros;
+    }
+    if (is_first || at_micros > spacing->latest_micros) {
+        spacing->latest_micros = at_micros;
+    }
+    if (is_first || gap_micros == 0) {
         return;
     }
+    follow_grid(spacing, gap_micros);
     if (gap_micros == spacing->gap_micros && gap_micros % MICROS_PER_SECOND == 0) {
         spacing->step_micros = gap_micros;
         spacing->repeats++;
@@ -26,15 +46,32 @@ void spacing_add(Spacing *spacing, int64_t at_micros) {
     spacing->gaps++;
 }
 
+// Samples in any order, with holes. Tasks with rounded stamps that filled so many of the steps
+// would share some, though a short log in whole seconds may not.
+static bool fills_grid(const Spacing *spacing) {
+    enum { LEAST_TIMES = 20, MOST_STEPS_A_TIME = 3 };
+    int64_t grid_micros = spacing->grid_micros;
+    if (grid_micros < LEAST_STEP_MICROS || grid_micros == MICROS_PER_SECOND ||
+        spacing->times < LEAST_TIMES || spacing->gaps + 1 < spacing->times) {
+        return false;
+    }
+    int64_t span_micros = spacing->latest_micros - spacing->earliest_micros;
+    size_t steps = (size_t)((span_micros + grid_micros / 2) / grid_micros) + 1;
+    return spacing->times <= steps && steps <= MOST_STEPS_A_TIME * spacing->times;
+}
+
 // A busy log that is stamped in whole seconds shares its times too, at a step of one second.
-int64_t spacing_step_seconds(const Spacing *spacing, bool may_share) {
+int64_t spacing_step_micros(const Spacing *spacing, bool may_share) {
     enum { MIN_REPEATS = 4 };
     const double least_share = 0.75; // a missing sample, or the next series, breaks two repeats
     bool shares = may_share && spacing->step_micros > MICROS_PER_SECOND;
     size_t gaps = shares ? spacing->gaps : spacing->times - 1;
     bool is_even = spacing->repeats >= MIN_REPEATS &&
                    (double)spacing->repeats >= least_share * (double)(gaps - 1);
-    return is_even ? spacing->step_micros / MICROS_PER_SECOND : 0;
+    if (is_even) {
+        return spacing->step_micros;
+    }
+    return fills_grid(spacing) ? spacing->grid_micros : 0;
 }
 
 static bool is_statistic(Slice word) {
@@ -74,12 +111,11 @@ bool summary_has_statistic(const Row *names) {
     return false;
 }
 
-bool summary_explain(int64_t step_seconds, Problem *problem) {
-    return problem_set(
-        problem, PROBLEM_INVALID, NULL,
-        "The trace is a summary: evenly spaced samples of a metric, one every %" PRId64
-        " s, as Grafana and Prometheus export them." SEND_REQUESTS
-        " If each row really is one task, name its {{startColumn}} and "
-        "{{durationColumn}}.",
-        step_seconds);
+bool summary_explain(int64_t step_micros, Problem *problem) {
+    return problem_set(problem, PROBLEM_INVALID, NULL,
+                       "The trace is a summary: evenly spaced samples of a metric, one every %.15g"
+                       " s, as Grafana and Prometheus export them." SEND_REQUESTS
+                       " If each row really is one task, name its {{startColumn}} and "
+                       "{{durationColumn}}.",
+                       (double)step_micros / MICROS_PER_SECOND);
 }

@@ -14,18 +14,21 @@ typedef struct {
     int64_t step_micros; // the last gap that came twice in a row
     size_t gaps;         // that are not 0
     size_t repeats;      // gaps of whole seconds that equal the one before
+    int64_t grid_micros; // the greatest common divisor of the gaps
+    int64_t earliest_micros;
+    int64_t latest_micros;
 } Spacing;
 
 void spacing_add(Spacing *spacing, int64_t at_micros);
 
-// The step in seconds if nearly all rows are that far apart, or else 0. With `may_share`, rows of
-// several series may have the same time.
-int64_t spacing_step_seconds(const Spacing *spacing, bool may_share);
+// The step at which the rows seem to be sampled, or else 0. Some samples may be missing. With
+// `may_share`, rows of several series may have the same time.
+int64_t spacing_step_micros(const Spacing *spacing, bool may_share);
 
 // Whether a header names a rate, a mean or a percentile.
 bool summary_has_statistic(const Row *names);
 
 // Returns false.
-bool summary_explain(int64_t step_seconds, Problem *problem);
+bool summary_explain(int64_t step_micros, Problem *problem);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "api/base/phrases.h"
 #include "api/trace/formats/access_log.h"
+#include "api/trace/formats/jmeter.h"
 #include "api/trace/formats/log_pattern.h"
 #include "api/trace/formats/signature.h"
 #include "api/trace/tokenizers/log_fields.h"
@@ -106,9 +107,9 @@ static bool explain_no_format(const FormatDetector *detector, Problem *problem) 
     if (detector->signature) {
         return signature_explain(detector->signature, problem);
     }
-    int64_t step_seconds = spacing_step_seconds(&detector->spacing, true);
-    if (step_seconds > 0 && !options_name_columns(detector->options)) {
-        return summary_explain(step_seconds, problem);
+    int64_t step_micros = spacing_step_micros(&detector->spacing, true);
+    if (step_micros > 0 && !options_name_columns(detector->options)) {
+        return summary_explain(step_micros, problem);
     }
     *problem = detector->best_error;
     return false;
@@ -138,6 +139,23 @@ static void note_first_time(FormatDetector *detector, const Row *row) {
     }
 }
 
+// Only the first line counts: one above it would be a damaged row, not a title.
+static bool is_bare_jmeter_row(FormatDetector *detector) {
+    const Row *row = detector->tokenizer->row;
+    Row *header = &detector->record->names;
+    if (detector->preamble_lines > 0 || options_name_columns(detector->options) ||
+        !jmeter_imply_header(row, header)) {
+        return false;
+    }
+    Attempt implied;
+    attempt(detector, header, SYNTAX_CELLS, &implied);
+    if (implied.fits) {
+        detector->layout->width = row->width;
+        detector->layout->named_width = row->count;
+    }
+    return implied.fits;
+}
+
 // A failure ends the reading. Otherwise `table` says how close the line came.
 static bool try_cells(FormatDetector *detector, Slice line, uint64_t number, Attempt *table,
                       Problem *problem) {
@@ -153,6 +171,9 @@ static bool try_cells(FormatDetector *detector, Slice line, uint64_t number, Att
     if (table->match >= MATCH_HEADER) {
         *problem = table->error;
         return false;
+    }
+    if (is_bare_jmeter_row(detector)) {
+        return accept(detector, delimiter, true);
     }
     note_first_time(detector, detector->tokenizer->row);
     return true;

@@ -1,6 +1,28 @@
 #include "api/trace/formats/jmeter.h"
 
+#include "api/trace/tokenizers/log_fields.h"
+
 enum { MAX_THREADS = 100000 };
+
+static bool is_whole_number(Slice cell) {
+    return cell.length > 0 && slice_count_digits(cell) == cell.length;
+}
+
+bool jmeter_imply_header(const Row *row, Row *header) {
+    enum { STAMP, ELAPSED, DATA_TYPE = 6, SUCCESS, STAMP_DIGITS = 13 };
+    static const char NAMES[] =
+        "timeStamp,elapsed,label,responseCode,responseMessage,threadName,dataType,success";
+    Slice type = row_cell(row, DATA_TYPE);
+    Slice success = row_cell(row, SUCCESS);
+    if (row_cell(row, STAMP).length != STAMP_DIGITS || !is_whole_number(row_cell(row, STAMP)) ||
+        !is_whole_number(row_cell(row, ELAPSED)) ||
+        !(type.length == 0 || slice_is(type, "text") || slice_is(type, "bin")) ||
+        !(slice_is(success, "true") || slice_is(success, "false"))) {
+        return false;
+    }
+    log_fields_split_at(slice_of(NAMES), row->line, ',', header);
+    return true;
+}
 
 JmeterRow *jmeter_last_row(JmeterThreads *threads, Allocator *allocator, const Layout *layout,
                            const Row *row) {

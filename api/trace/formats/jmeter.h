@@ -30,6 +30,10 @@ typedef enum {
     JMETER_PARENT,      // of rows that came before it
 } JmeterRole;
 
+// If the row is one of JMeter's results, gives the header that it would have by default, as far as
+// all versions agree.
+bool jmeter_imply_header(const Row *row, Row *header);
+
 // The last row of this row's thread. NULL without memory.
 JmeterRow *jmeter_last_row(JmeterThreads *threads, Allocator *allocator, const Layout *layout,
                            const Row *row);

@@ -282,11 +282,12 @@ static void find_details(Layout *layout, const Row *row) {
                                            "httpRequest.status",
                                            NULL};
     static const char *const ENDPOINTS[] = {
-        "endpoint",      "route",        "http.route", "label",
-        "path",          "request.path", "url.path",   "uri",
-        "request.uri",   "cs-uri-stem",  "cs-uri",     "url",
-        "request.url",   "req.url",      "http.url",   "httpRequest.requestUrl",
-        "data.tags.url", "request",      "name",       NULL};
+        "endpoint",      "route",        "http.route",  "label",
+        "path",          "request.path", "url.path",    "uri",
+        "request.uri",   "cs-uri-stem",  "cs-uri",      "url",
+        "request.url",   "req.url",      "http.url",    "httpRequest.requestUrl",
+        "data.tags.url", "request",      "request_uri", "requested_uri",
+        "req",           "name",         NULL};
     const TraceFormat *format = layout->format;
     layout->outcome = find_first(row, NULL, FLAGS);
     layout->outcome_is_flag = layout->outcome.present;
@@ -331,6 +332,16 @@ static bool find_filter(Layout *layout, const ColumnSearch *search, Problem *pro
     return layout->filter.present || explain_absent_column(search->row, "where", given, problem);
 }
 
+// A log's line may have a span's id too, but no parent and no kind.
+static void note_sampling(Layout *layout, const Row *row) {
+    static const char *const IDS[] = {"span_id", "context.span_id", "trace.span_id", NULL};
+    static const char *const SIGNS[] = {"parent_id", "parent_span_id", "trace.parent_id",
+                                        "kind",      "span_kind",      NULL};
+    static const char *const RATES[] = {"itemCount", "sampleRate", NULL};
+    layout->has_spans = find_first(row, NULL, IDS).present && find_first(row, NULL, SIGNS).present;
+    layout->has_sample_rate = find_first(row, NULL, RATES).present;
+}
+
 static Layout layout_of(const ColumnSearch *search, const TraceFormat *format) {
     const Row *row = search->row;
     Layout layout = {.format = format,
@@ -353,6 +364,9 @@ static Layout layout_of(const ColumnSearch *search, const TraceFormat *format) {
     if (layout.has_header) {
         layout.has_statistic = summary_has_statistic(row);
         find_details(&layout, row);
+    }
+    if (layout.has_header && !format_is_known(format)) {
+        note_sampling(&layout, row);
     }
     return layout;
 }

@@ -35,10 +35,12 @@ typedef struct {
     bool outcome_is_flag;
     bool has_latencies;
     bool has_header;
-    bool has_statistic; // a name is that of a rate, a mean or a percentile
-    bool has_bare_time; // an access log's time is not in brackets
-    size_t width;       // cells in the first row
-    size_t named_width; // up to its last that is not empty
+    bool has_statistic;   // a name is that of a rate, a mean or a percentile
+    bool has_spans;       // the names are those of an export of spans, in no known format
+    bool has_sample_rate; // a name says how many requests a row stands for
+    bool has_bare_time;   // an access log's time is not in brackets
+    size_t width;         // cells in the first row
+    size_t named_width;   // up to its last that is not empty
 } Layout;
 
 // The column that places a task in time.

@@ -2,6 +2,7 @@
 
 #include "api/base/phrases.h"
 #include "api/trace/formats/format.h"
+#include "api/trace/values/date.h"
 
 #define MAGIC(bytes)                                                                               \
     { bytes, sizeof(bytes) - 1 }
@@ -134,6 +135,12 @@ static bool is_metric_sample(Slice line) {
            slice_contains(line, "=\"") && slice_contains(line, "} ");
 }
 
+// As container runtimes write it, and kubectl logs --timestamps.
+static bool is_json_after_time(Slice line) {
+    return date_begins_as_in_logs(line) && slice_contains(line, " {\"") &&
+           line.text[line.length - 1] == '}';
+}
+
 const char *signature_suggested_by(Slice line) {
     if (is_binary(line)) {
         return slice_contains(line, "\6Attack")
@@ -142,6 +149,9 @@ const char *signature_suggested_by(Slice line) {
     }
     if (slice_contains(line, "http_req_duration...")) {
         return "is k6's summary, with no single requests. k6 writes those with --out json=FILE.";
+    }
+    if (is_json_after_time(line)) {
+        return "has JSON after other text in each line. Remove that text: grep -o '{.*' FILE.";
     }
     return is_metric_sample(line) ? AS_METRICS : find_magic(line, LIKELY, COUNT_OF(LIKELY));
 }

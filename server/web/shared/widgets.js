@@ -63,7 +63,7 @@ const WARNING_TITLES = {
   FAILED_ROWS: "Some requests failed",
   LASTING_LOAD_ASSUMED: "The load is taken to last",
   MAX_UNREACHABLE: "The maximum is never reached",
-  MAY_BE_SAMPLED: "The spans may be a sample",
+  MAY_BE_SAMPLED: "The trace may be a sample",
   NO_THREADS: "No thread can take the queue",
   OVERLOADED: "The pool is overloaded",
   QUEUE_HIDES_OVERLOAD: "The queue hides an overload",

@@ -114,6 +114,44 @@ def test_evenly_spaced_tasks_are_no_summary(api):
     assert "summary" in size(api, "Time,Latency (ms)\n" + rows).problem(422, "INVALID")
 
 
+@pytest.mark.parametrize("step, kept, shuffled", [(15, 0.6, False), (60, 1, True), (0.5, 1, False)])
+def test_a_summary_may_have_holes_any_order_or_short_steps(api, step, kept, shuffled):
+    draws = random.Random(1)
+    times = [datetime(2024, 3, 1) + timedelta(seconds=step * n) for n in range(100)]
+    rows = [f"{time},150\n" for time in times if draws.random() < kept]
+    if shuffled:
+        draws.shuffle(rows)
+    detail = size(api, "Time,Latency (ms)\n" + "".join(rows)).problem(422, "INVALID")
+    assert f"one every {step} s" in detail
+    reply = size(api, "timestamp,duration_ms\n" + "".join(rows)).ok()
+    assert ("evenly spaced" in doubts(reply)) == (step > 1)
+
+
+def test_tasks_stamped_in_whole_minutes_are_no_summary(api):
+    minutes = sorted(random.Random(1).choices(range(60), k=40))
+    rows = "".join(f"2024-03-01 10:{minute:02}:00,50\n" for minute in minutes)
+    assert doubts(size(api, "Time,Latency (ms)\n" + rows).ok()) == ""
+
+
+def test_spans_in_a_table_warn_until_one_kind_is_chosen(api):
+    spans = "span_id,kind,start_ms,duration_ms\na,SERVER,0,90\nb,CLIENT,5,80\n"
+    assert "seem to be spans" in doubts(size(api, spans).ok())
+    assert doubts(size(api, spans, where="kind:SERVER").ok()) == ""
+    assert doubts(size(api, spans.replace("kind", "level")).ok()) == ""
+
+
+def test_a_row_that_stands_for_several_warns(api):
+    reply = size(api, "start_ms,duration_ms,itemCount\n0,90,20\n").ok()
+    assert "MAY_BE_SAMPLED" in {warning["code"] for warning in reply["warnings"]}
+
+
+@pytest.mark.parametrize("name", ["results.jtl", "forms/jmeter-subsamples.jtl"])
+def test_jmeters_results_need_no_header(api, name):
+    rows = sample(name).split(b"\n", 1)[1]
+    assert size(api, rows).ok()["workload"] == size(api, sample(name)).ok()["workload"]
+    size(api, b"x" + rows).problem(422, "INVALID", "startColumn")
+
+
 def tarred(content):
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w:gz", format=tarfile.USTAR_FORMAT) as file:
@@ -132,6 +170,8 @@ OTHER_FILES = {
     "a tar archive": tarred(sample("forms/haproxy.log")),
     "Prometheus scrape": b'http_seconds_count{uri="/a"} 9\nhttp_seconds_sum{uri="/a"} 1.5\n',
     "ab's summary": b"This is ApacheBench, Version 2.3\nTime per request: 5 [ms]\n",
+    "JSON after other text": b'2024-03-01T10:00:00Z stdout F {"ts":1,"duration_ms":5}\n' * 2,
+    "jq -c '.hits.hits[]'": b'{"took":3,"hits":{"hits":[{"_source":{"a":1}}]}}',
     "cut short": gzip.compress(sample("results.jtl"))[:-20],
     "damaged": gzip.compress(sample("results.jtl")) + b"more",
 }
@@ -202,6 +242,20 @@ def test_a_log_contradicts_wrong_options(api, stamp, other, fraction):
     assert f"pass stamp={stamp}" in doubt(log, stamp=other, durationUnit="us")
     in_millis = access_log(stamp, fraction, micros_a_unit=1000)
     assert "far too low" in doubt(in_millis, stamp=stamp, durationUnit="us")
+
+
+def test_requests_of_nearly_equal_length_contradict_a_wrong_stamp(api):
+    draws = random.Random(1)
+    starts = [draws.uniform(0, 20) for _ in range(2000)]
+    requests = sorted((at + draws.uniform(0.1, 0.12), at) for at in starts)
+    for stamp, index in ("END", 0), ("START", 1):
+        log = "".join(
+            f'::1 - - [2024-03-01T10:00:{times[index]:06.3f}] "GET / HTTP/1.1" 200 5 '
+            f"{round((times[0] - times[1]) * 1e6)}\n"
+            for times in requests
+        )
+        reply = size(api, log, stamp="END", durationUnit="us").ok()
+        assert ("pass stamp=START" in doubts(reply)) == (stamp == "START")
 
 
 def test_a_web_trace_is_assumed_to_be_synchronous(api):
