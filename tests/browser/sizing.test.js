@@ -143,6 +143,7 @@ test("a recording of a full pool gets a lower bound, and no settings", async (t)
   await press(page, "Find the size");
   await hasText(answer, /^At least \d+ threads$/);
   assert.equal(await page.locator(".snippet").count(), 0);
+  await hasTexts(compared(page, "Objective"), ["Not known", "× Missed"]);
 });
 
 test("an objective that no pool can meet gets a reason, and no settings", async (t) => {

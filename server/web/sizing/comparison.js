@@ -5,6 +5,7 @@ import { h } from "../shared/dom.js";
 import { capacity, count, percent } from "../shared/format.js";
 import { table } from "../shared/widgets.js";
 import { DELAYS, LOSS } from "./charts.js";
+import { isSaturated } from "./study.js";
 
 /** @typedef {[label: string, cell: (run: Run) => string | HTMLElement]} Row */
 
@@ -49,9 +50,11 @@ export function comparisonTable({ today, proposed, sizing, question }) {
   if (columns.length === 0) return null;
   const misses = (/** @type {Run} */ run) =>
     run === sizing.oneFewer || run.meetsObjective === false;
+  // A full pool's recording hides its waits, so it can show a miss but never a success.
+  const otherwise = isSaturated(sizing) ? "Not known" : "Met";
   /** @type {Row[]} */
   const rows = [
-    ["Objective", (run) => (misses(run) ? missed("Missed") : "Met")],
+    ["Objective", (run) => (misses(run) ? missed("Missed") : otherwise)],
     ...SETTINGS,
     ...measureRows(question.objective),
     ...USE,

@@ -9,7 +9,7 @@ import { approximate, count, duration, percent, plural } from "../shared/format.
 import { card, codeBlock, hint, notice, statistic, warningTitle } from "../shared/widgets.js";
 import { DELAYS, LOSS, loadCard, sweepCard } from "./charts.js";
 import { comparisonTable } from "./comparison.js";
-import { runOfSize, unservedFraction } from "./study.js";
+import { isSaturated, runOfSize, unservedFraction } from "./study.js";
 
 /** @typedef {(message: Message) => string} Reword */
 
@@ -21,9 +21,6 @@ const prose = (detail) => ({
   detail,
   options: (detail.match(/\b[a-z]\w*[A-Z]\w*/g) ?? []).map((name) => ({ name })),
 });
-
-/** @param {Sizing} sizing */
-const isSaturated = ({ warnings }) => warnings.some(({ code }) => code === "TRACE_SATURATED");
 
 /** @param {Sizing} sizing */
 function headline(sizing) {
@@ -112,7 +109,9 @@ function adviceCard({ sizing: { advice, deploy } }, reword) {
 function comparisonCard(study, reword) {
   const table = comparisonTable(study);
   const warnings = warningNotices(study.today?.run.warnings ?? [], reword, "Today: ");
-  return table && card("Side by side", null, table, warnings);
+  const doubt =
+    isSaturated(study.sizing) && hint("These waits leave out the time that callers queued.");
+  return table && card("Side by side", null, doubt, table, warnings);
 }
 
 /** @type {Record<string, string>} */

@@ -68,6 +68,10 @@ function sizesAround(fewest, safe) {
     .sort((a, b) => a - b);
 }
 
+/** @param {Sizing} sizing */
+export const isSaturated = ({ warnings }) =>
+  warnings.some(({ code }) => code === "TRACE_SATURATED");
+
 /** @type {(sweep: Run[], threads: number | null) => Run | undefined} */
 export const runOfSize = (sweep, threads) =>
   sweep.find(({ pool, durationFactor }) => pool.corePoolSize === threads && durationFactor === 1);
