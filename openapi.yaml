@@ -3749,7 +3749,8 @@ components:
     Bottleneck:
       description: |
         The limit that fills first as traffic grows, such as `resources.db`. A pool whose threads
-        only queue for something else is not it.
+        only queue for something else is not it. With a miss, it is one that can hold up the source
+        that misses.
       type: [string, "null"]
     ScenarioTable:
       description: A header and one row a run. A column is named by its path in the run's JSON.

@@ -1,5 +1,7 @@
 #include "core/scenario/load.h"
 
+#include "core/base/minmax.h"
+
 // The time that some steps take, and the events that they cause with all the tasks that they start.
 typedef struct {
     Moments micros;
@@ -114,6 +116,74 @@ Load load_estimate(const Scenario *scenario, const double *rates, int64_t at_mic
     return estimate.load;
 }
 
+// When the source's fastest phase within the measured traffic begins, or -1 if it has no phases.
+static int64_t fastest_phase_start(const Scenario *scenario, const Arrivals *arrivals) {
+    int64_t fastest = -1;
+    double most = 0;
+    double start = 0;
+    for (size_t i = 0; i < arrivals->phase_count && start < (double)scenario->end_micros; i++) {
+        const RatePhase *phase = &arrivals->phases[i];
+        double end = start + phase->seconds * SECOND_MICROS;
+        double in_a_second = phase->rate_per_second * fmin(phase->seconds, 1);
+        if (in_a_second > most && end > (double)scenario->warmup_micros) {
+            most = in_a_second;
+            fastest = max_of(llround(start), scenario->warmup_micros);
+        }
+        start = end;
+    }
+    return fastest;
+}
+
+// A source with phases gets its rate in the second from `at_micros`. Returns the sum of all rates.
+static double rates_at(const Scenario *scenario, const double *usual, int64_t at_micros,
+                       double *rates) {
+    double sum = 0;
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        rates[i] = source->arrivals.phase_count == 0
+                       ? usual[i]
+                       : scenario_expected_arrivals(scenario, source, at_micros,
+                                                    at_micros + SECOND_MICROS);
+        sum += rates[i];
+    }
+    return sum;
+}
+
+static void raise_peak(Load *peak, const Scenario *scenario, const double *usual,
+                       int64_t at_micros) {
+    if (at_micros < 0 || at_micros >= scenario->end_micros) {
+        return;
+    }
+    double rates[MAX_SOURCES];
+    rates_at(scenario, usual, at_micros, rates);
+    Load load = load_estimate(scenario, rates, at_micros, false);
+    for (int i = 0; i < scenario->station_count; i++) {
+        peak->shares[i] = fmax(peak->shares[i], load.shares[i]);
+    }
+}
+
+Load load_at_peak(const Scenario *scenario, const double *rates) {
+    Load peak = load_estimate(scenario, rates, NO_INCIDENTS, false);
+    for (int i = 0; i < scenario->incident_count; i++) {
+        raise_peak(&peak, scenario, rates, scenario->incidents[i].start_micros);
+    }
+    for (int i = 0; i < scenario->source_count; i++) {
+        raise_peak(&peak, scenario, rates,
+                   fastest_phase_start(scenario, &scenario->sources[i].arrivals));
+    }
+    return peak;
+}
+
+double load_peak_rate(const Scenario *scenario, const double *rates) {
+    double peak = 0;
+    double then[MAX_SOURCES];
+    for (int i = 0; i < scenario->source_count; i++) {
+        int64_t at_micros = fastest_phase_start(scenario, &scenario->sources[i].arrivals);
+        peak = at_micros < 0 ? peak : fmax(peak, rates_at(scenario, rates, at_micros, then));
+    }
+    return peak;
+}
+
 // A pool whose tasks spend all their time in a resource of the same size ties with it. The later
 // station wins, because the pool's threads would only queue for the resource if there were more.
 int load_highest(const Load *load, const Scenario *scenario) {
@@ -171,6 +241,7 @@ Forecast load_forecast(const Scenario *scenario) {
         }
     }
     forecast.load = load_estimate(scenario, rates, NO_INCIDENTS, false);
+    forecast.peak = load_at_peak(scenario, rates);
     forecast.highest_share = highest_share(scenario, &forecast.load);
     return forecast;
 }

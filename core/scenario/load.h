@@ -17,6 +17,12 @@ typedef struct {
 Load load_estimate(const Scenario *scenario, const double *rates, int64_t at_micros,
                    bool is_lower_bound);
 
+// Each station's highest share: at these rates, in an incident, or in a source's fastest phase.
+Load load_at_peak(const Scenario *scenario, const double *rates);
+
+// The requests a second of all sources at the busiest of those times, or 0 if none has phases.
+double load_peak_rate(const Scenario *scenario, const double *rates);
+
 // The station with the highest share, or NO_STATION if none has any.
 int load_highest(const Load *load, const Scenario *scenario);
 
@@ -25,6 +31,7 @@ typedef struct {
     double requests;
     double events;
     Load load; // outside incidents
+    Load peak; // see load_at_peak
     double highest_share;
     double largest_request_events;
     int largest_request_source;

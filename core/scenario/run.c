@@ -115,6 +115,11 @@ static void conclude_source(ScenarioRun *run, int source) {
     for (Limit limit = 0; limit < LIMIT_RECOVERY; limit++) {
         result->intervals[limit] = interval_of(run, source, limit, overall.values[limit]);
     }
+    // The rule of three: no failure in n requests only shows that the share is under 3 / n.
+    Interval *failed = &result->intervals[LIMIT_FAILED_FRACTION];
+    if (failed->high == 0) {
+        failed->high = fmin(3 / (double)run->totals.sources[source].requests, 1);
+    }
 }
 
 static double measured_micros(const Scenario *scenario) {
@@ -131,35 +136,83 @@ static void conclude_station(ScenarioRun *run, int station) {
                                1);
 }
 
-static void find_bottleneck(ScenarioRun *run) {
+static bool source_misses(const ScenarioRun *run, int source) {
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (scenario_run_misses(run, source, limit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// One that is nearly full counts even with no queue, which a pool in front may be keeping from it.
+static bool holds_tasks_up(const ScenarioRun *run, int station) {
+    const double nearly_full = 0.9;
+    const StationResult *result = &run->stations[station];
+    return result->wait.p999_micros > 0 || run->totals.stations[station].shed > 0 ||
+           result->peak_load > nearly_full;
+}
+
+// The fullest station that can be to blame for a miss, or NO_STATION. A fuller one may serve only
+// other sources, or be so large that nothing ever waits for it.
+static int fullest_behind_misses(const ScenarioRun *run, const Structure *structure, Load peak) {
+    const Scenario *scenario = run->scenario;
+    StationSet used = {0};
+    for (int i = 0; i < scenario->source_count; i++) {
+        if (source_misses(run, i)) {
+            station_set_add_all(&used, &structure->reached[scenario->sources[i].caller.task]);
+        }
+    }
+    StationSet limits = structure_limits(structure, &used);
+    Load felt = {0};
+    for (int i = 0; i < scenario->station_count; i++) {
+        peak.shares[i] = station_set_has(&limits, i) ? peak.shares[i] : 0;
+        felt.shares[i] = holds_tasks_up(run, i) ? peak.shares[i] : 0;
+    }
+    int fullest = load_highest(&felt, scenario);
+    return fullest != NO_STATION ? fullest : load_highest(&peak, scenario);
+}
+
+static void find_loads(ScenarioRun *run, Load *peak) {
     const Scenario *scenario = run->scenario;
     double rates[MAX_SOURCES];
     for (int i = 0; i < scenario->source_count; i++) {
         rates[i] = scenario_run_per_second(run, run->totals.sources[i].requests);
     }
     Load usual = load_estimate(scenario, rates, NO_INCIDENTS, false);
-    Load peak = usual;
-    for (int i = 0; i < scenario->incident_count; i++) {
-        int64_t at_micros = scenario->incidents[i].start_micros;
-        Load load = load_estimate(scenario, rates, at_micros, false);
-        for (int j = 0; at_micros < scenario->end_micros && j < scenario->station_count; j++) {
-            peak.shares[j] = fmax(peak.shares[j], load.shares[j]);
-        }
-    }
+    *peak = load_at_peak(scenario, rates);
+    run->peak_rate = load_peak_rate(scenario, rates);
     for (int i = 0; i < scenario->station_count; i++) {
         run->stations[i].load = usual.shares[i];
-        run->stations[i].peak_load = peak.shares[i];
+        run->stations[i].peak_load = peak->shares[i];
     }
-    run->bottleneck = run->deadlocked_replications > 0 ? station_set_next(&run->deadlock.among, 0)
-                                                       : load_highest(&peak, scenario);
+}
+
+static int find_bottleneck(const ScenarioRun *run, const Structure *structure, const Load *peak) {
+    if (run->deadlocked_replications > 0) {
+        return station_set_next(&run->deadlock.among, 0);
+    }
+    return scenario_run_misses_any(run) ? fullest_behind_misses(run, structure, *peak)
+                                        : load_highest(peak, run->scenario);
+}
+
+static int find_hidden_overload(const ScenarioRun *run) {
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        const StationCounts *counts = &run->totals.stations[i];
+        bool is_hidden = counts->counts[COUNT_CALLER_RAN] > 0
+                             ? scenario_pool_serves_arrivals(run->scenario, i)
+                             : counts->shed > 0 && scenario_run_lost_background_fraction(run) > 0;
+        if (is_hidden && run->stations[i].load > 1) {
+            return i;
+        }
+    }
+    return NO_STATION;
 }
 
 // The sign is a station that is far busier than its work explains, while requests fail.
-static void find_self_blocking(ScenarioRun *run) {
+static void find_self_blocking(ScenarioRun *run, const Structure *structure) {
     const double clear_excess = 0.1;
-    Structure structure;
-    structure_init(&structure, run->scenario);
-    run->deadlock_risk = structure_deadlock_risk(&structure);
+    run->deadlock_risk = structure_deadlock_risk(structure);
     run->self_blocking = NO_STATION;
     int station = run->deadlock_risk.station;
     SourceCounts counts = scenario_run_counts(run);
@@ -171,7 +224,9 @@ static void find_self_blocking(ScenarioRun *run) {
 }
 
 static void conclude(ScenarioRun *run, Allocator *allocator) {
-    StationSet growing = stability_growing_queues(&run->totals);
+    Structure structure;
+    structure_init(&structure, run->scenario);
+    StationSet growing = stability_growing_queues(&run->totals, &structure);
     for (int i = 0; i < run->scenario->source_count; i++) {
         conclude_source(run, i);
     }
@@ -179,8 +234,11 @@ static void conclude(ScenarioRun *run, Allocator *allocator) {
         conclude_station(run, i);
         run->stations[i].only_grows = station_set_has(&growing, i);
     }
-    find_bottleneck(run);
-    find_self_blocking(run);
+    Load peak;
+    find_loads(run, &peak);
+    run->bottleneck = find_bottleneck(run, &structure, &peak);
+    run->hidden_overload = find_hidden_overload(run);
+    find_self_blocking(run, &structure);
     measurements_free_histograms(&run->totals, allocator);
 }
 
@@ -209,10 +267,8 @@ bool scenario_run_misses(const ScenarioRun *run, int source, Limit limit) {
 
 bool scenario_run_misses_any(const ScenarioRun *run) {
     for (int source = 0; source < run->scenario->source_count; source++) {
-        for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-            if (scenario_run_misses(run, source, limit)) {
-                return true;
-            }
+        if (source_misses(run, source)) {
+            return true;
         }
     }
     return false;

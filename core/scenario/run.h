@@ -24,7 +24,7 @@ typedef struct {
     Percentiles wait;
     double utilization;
     double load;      // the share of its capacity that the first attempts ask for; see load.h
-    double peak_load; // the same during the worst incident
+    double peak_load; // the same during the worst incident or phase
     bool only_grows;  // its queue would grow for as long as the traffic lasted
 } StationResult;
 
@@ -49,6 +49,10 @@ typedef struct {
     DeadlockRisk deadlock_risk;
     int bottleneck;    // or NO_STATION
     int self_blocking; // where that risk came true, but time-outs ended the waits; or NO_STATION
+    // One that cannot do its work, while no request need suffer: it loses tasks that no caller
+    // waits for, or has arrivals run their own, as if threads had no limit. Or NO_STATION.
+    int hidden_overload;
+    double peak_rate; // see load_peak_rate
 } ScenarioRun;
 
 // Adds an engine that has finished. Returns false when memory runs out.

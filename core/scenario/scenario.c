@@ -22,6 +22,16 @@ int scenario_find_station(const Scenario *scenario, StationKind kind, const char
     return NO_STATION;
 }
 
+bool scenario_pool_serves_arrivals(const Scenario *scenario, int pool) {
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        if (source->kind != SOURCE_USERS && scenario->tasks[source->caller.task].pool == pool) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t scenario_users(const Scenario *scenario, const Source *source) {
     return max_of(llround((double)source->users * scenario->load_factor), 1);
 }

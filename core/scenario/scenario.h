@@ -137,6 +137,9 @@ bool scenario_has_objective(const Scenario *scenario);
 // NO_STATION if there is none.
 int scenario_find_station(const Scenario *scenario, StationKind kind, const char *name);
 
+// Whether a source with no users sends its requests straight to the pool.
+bool scenario_pool_serves_arrivals(const Scenario *scenario, int pool);
+
 // The source's users under the load factor; at least 1.
 int64_t scenario_users(const Scenario *scenario, const Source *source);
 

@@ -7,9 +7,9 @@
 // Steady growth from zero makes the last quarter's queue 2.3 times the second's.
 static const double CLEAR_GROWTH = 1.25;
 
-static bool sheds_load(const Measurements *totals) {
+static bool sheds_load(const Measurements *totals, const StationSet *stations) {
     for (int i = 0; i < totals->scenario->station_count; i++) {
-        if (totals->stations[i].shed > 0) {
+        if (totals->stations[i].shed > 0 && station_set_has(stations, i)) {
             return true;
         }
     }
@@ -67,7 +67,7 @@ static bool trends_up(const Measurements *totals, int index) {
            (double)counts->last_queue * micros / QUARTERS > last_quarter;
 }
 
-StationSet stability_growing_queues(const Measurements *totals) {
+StationSet stability_growing_queues(const Measurements *totals, const Structure *structure) {
     const Scenario *scenario = totals->scenario;
     StationSet growing = {0};
     if (has_bounded_work(scenario)) {
@@ -75,12 +75,14 @@ StationSet stability_growing_queues(const Measurements *totals) {
     }
     double rates[MAX_SOURCES];
     for (int i = 0; i < scenario->source_count; i++) {
-        rates[i] = lasting_rate(scenario, &scenario->sources[i]);
+        // Arithmetic cannot tell how much is left of traffic that is partly turned away.
+        const Source *source = &scenario->sources[i];
+        bool is_shed = sheds_load(totals, &structure->reached[source->caller.task]);
+        rates[i] = is_shed ? 0 : lasting_rate(scenario, source);
     }
     Load load = load_estimate(scenario, rates, NO_INCIDENTS, true);
-    bool keeps_all_work = !sheds_load(totals);
     for (int i = 0; i < scenario->station_count; i++) {
-        if ((keeps_all_work && is_overloaded(totals, &load, i)) || trends_up(totals, i)) {
+        if (is_overloaded(totals, &load, i) || trends_up(totals, i)) {
             station_set_add(&growing, i);
         }
     }

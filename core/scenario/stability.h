@@ -4,8 +4,9 @@
 #define STEPPOOL_CORE_SCENARIO_STABILITY_H
 
 #include "core/scenario/measurements.h"
+#include "core/scenario/structure.h"
 
 // `totals` are those of all the replications.
-StationSet stability_growing_queues(const Measurements *totals);
+StationSet stability_growing_queues(const Measurements *totals, const Structure *structure);
 
 #endif

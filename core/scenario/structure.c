@@ -127,6 +127,21 @@ static void add_edges(StationGraph *graph, const Structure *structure, int task)
     }
 }
 
+StationSet structure_limits(const Structure *structure, const StationSet *used) {
+    StationGraph graph = {0};
+    for (int task = 0; task < structure->scenario->task_count; task++) {
+        if (structure->most_running[task] > 0) {
+            add_edges(&graph, structure, task);
+        }
+    }
+    station_graph_close(&graph, structure->scenario->station_count);
+    StationSet limits = *used;
+    for (int i = station_set_next(used, 0); i != NO_STATION; i = station_set_next(used, i + 1)) {
+        station_set_add_all(&limits, &graph.edges[i]);
+    }
+    return limits;
+}
+
 // Invocations of one task, at one of its steps.
 typedef struct {
     double running;

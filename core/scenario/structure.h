@@ -18,6 +18,9 @@ void structure_init(Structure *structure, const Scenario *scenario);
 // Where a caller of this task may lose time.
 StationSet structure_waits(const Structure *structure, int task);
 
+// These stations, and those that any holder of one of them may wait for.
+StationSet structure_limits(const Structure *structure, const StationSet *used);
+
 // Stations whose holders ask for each other, with enough tasks in flight to take them all.
 typedef struct {
     StationSet among;

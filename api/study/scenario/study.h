@@ -121,4 +121,9 @@ static inline bool variant_meets_objective(const Variant *variant) {
     return variant_has_result(variant) && scenario_run_meets_objective(&variant->run);
 }
 
+// A search would otherwise drive straight into an overload that the objective cannot see.
+static inline bool variant_can_be_answer(const Variant *variant) {
+    return variant_meets_objective(variant) && variant->run.hidden_overload == NO_STATION;
+}
+
 #endif

@@ -106,7 +106,8 @@ static SimStatus add_replication(Part *part) {
     if (part->variant->role == VARIANT_TRIAL && scenario_run_misses_any(run)) {
         return SIM_OBJECTIVE_MISSED;
     }
-    bool is_empty = scenario_run_is_complete(run) && scenario_run_counts(run).requests == 0;
+    bool is_empty = scenario_run_is_complete(run) && scenario_run_counts(run).requests == 0 &&
+                    run->deadlocked_replications == 0;
     return is_empty ? SIM_NO_TASKS : SIM_FINISHED;
 }
 

@@ -50,3 +50,16 @@ def service(rate, steps, pool=None, caller=None, **top):
         "tasks": {"work": {"pool": "http", "steps": steps}},
         "sources": {"web": {"task": "work", "arrivals": arrivals} | (caller or {})},
     } | top
+
+
+def poisson(rate):
+    return {"distribution": "POISSON", "ratePerSecond": rate}
+
+
+def phases(*seconds_and_rates):
+    listed = [{"seconds": seconds, "ratePerSecond": rate} for seconds, rate in seconds_and_rates]
+    return {"distribution": "POISSON", "phases": listed}
+
+
+def details(reply, code):
+    return " ".join(each["detail"] for each in reply["warnings"] if each["code"] == code)

@@ -5,6 +5,7 @@
 // Shares from which something is worth telling.
 static const double NOTABLE_WASTE = 0.2;
 static const double NOTABLE_QUEUEING = 0.1;
+static const double NOTABLE_LOAD = 0.5;
 
 // The share of the source's mean response that is spent queueing at the station.
 static double queueing_share(const ScenarioRun *run, int source, int station) {
@@ -68,11 +69,14 @@ static bool is_own_work(const ScenarioRun *run) {
 static void add_bottleneck(Buffer *text, const ScenarioRun *run) {
     const Station *station = &run->scenario->stations[run->bottleneck];
     const StationResult *result = &run->stations[run->bottleneck];
-    buffer_printf(text, "The bottleneck is %s, where the traffic needs %s of %s",
+    bool is_idle = result->peak_load < NOTABLE_LOAD && is_own_work(run);
+    buffer_printf(text, "%s is %s, where the traffic needs %s of %s",
+                  is_idle ? "Nothing is full: the busiest part" : "The bottleneck",
                   text_station(run->scenario, run->bottleneck).text,
                   text_percent(result->load).text, text_units(station, station->capacity).text);
     if (result->peak_load > 1.1 * result->load) {
-        buffer_printf(text, ", and %s in the incident", text_percent(result->peak_load).text);
+        buffer_printf(text, ", and %s %s", text_percent(result->peak_load).text,
+                      run->peak_rate > 0 ? "at the peak" : "in the incident");
     }
 }
 
@@ -147,7 +151,7 @@ static int resource_that_fills_pool(const ScenarioRun *run) {
     const Scenario *scenario = run->scenario;
     const StationResult *pool = &run->stations[run->bottleneck];
     if (scenario->stations[run->bottleneck].kind != STATION_POOL ||
-        pool->peak_load < 2 * pool->load) {
+        pool->peak_load < 2 * pool->load || pool->load >= 1) {
         return NO_STATION;
     }
     int resource = NO_STATION;
@@ -160,6 +164,13 @@ static int resource_that_fills_pool(const ScenarioRun *run) {
     return resource;
 }
 
+static bool stays_below_maximum(const ScenarioRun *run) {
+    const Config *config = &run->scenario->stations[run->bottleneck].config;
+    const StationCounts *counts = &run->totals.stations[run->bottleneck];
+    return config->model == MODEL_JDK && counts->largest_queue > 0 &&
+           counts->largest_size < config->max_size && config->queue_capacity != QUEUE_UNBOUNDED;
+}
+
 static void add_enlargement(Buffer *text, const ScenarioRun *run) {
     StationPath path = text_station(run->scenario, run->bottleneck);
     StationKind kind = run->scenario->stations[run->bottleneck].kind;
@@ -169,6 +180,11 @@ static void add_enlargement(Buffer *text, const ScenarioRun *run) {
                       "Let only a part of %s wait for %s, and fail the other calls at once; or add "
                       "threads.",
                       path.text, text_station(run->scenario, slow).text);
+    } else if (kind == STATION_POOL && stays_below_maximum(run)) {
+        buffer_printf(text,
+                      "Only a full queue adds threads to %s, so raise its corePoolSize, or shorten "
+                      "its queue.",
+                      path.text);
     } else if (kind == STATION_POOL) {
         buffer_printf(text, "Give %s more threads, or shorten its tasks.", path.text);
     } else if (kind == STATION_RESOURCE) {

@@ -17,6 +17,18 @@ int summary_slowest_source(const ScenarioRun *run) {
     return slowest;
 }
 
+static double failed_fraction_of(const ScenarioRun *run, int source) {
+    return source_counts_failed_fraction(&run->totals.sources[source]);
+}
+
+static int most_failing_source(const ScenarioRun *run) {
+    int worst = 0;
+    for (int i = 1; i < run->scenario->source_count; i++) {
+        worst = failed_fraction_of(run, i) > failed_fraction_of(run, worst) ? i : worst;
+    }
+    return worst;
+}
+
 void summary_add_source_name(Buffer *text, const ScenarioRun *run, int source) {
     if (run->scenario->source_count > 1) {
         buffer_printf(text, " of %s", run->scenario->sources[source].name);
@@ -30,6 +42,11 @@ void summary_add_figures(Buffer *text, const ScenarioRun *run) {
                   failed > 0 && failed < 1 ? text_percent(failed).text : "all",
                   text_number(scenario_run_per_second(run, counts.requests)).text,
                   failed > 0 ? "fail" : "succeed");
+    int worst = most_failing_source(run);
+    if (failed_fraction_of(run, worst) >= fmax(2 * failed, NOTABLE_FAILURES)) {
+        buffer_printf(text, " (%s for %s)", text_percent(failed_fraction_of(run, worst)).text,
+                      run->scenario->sources[worst].name);
+    }
     if (failed < 1) {
         int slowest = summary_slowest_source(run);
         buffer_add(text, ", with a p99 response");
@@ -37,6 +54,17 @@ void summary_add_figures(Buffer *text, const ScenarioRun *run) {
                       text_micros((double)run->sources[slowest].response.p99_micros).text);
         if (run->scenario->source_count > 1) {
             buffer_printf(text, " for %s", run->scenario->sources[slowest].name);
+        }
+    }
+}
+
+void summary_add_unjudged_failures(Buffer *text, const ScenarioRun *run) {
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        const Source *source = &run->scenario->sources[i];
+        if (!source->objective.is_given && failed_fraction_of(run, i) >= NOTABLE_FAILURES) {
+            buffer_printf(text, " Then %s of the requests of %s fail, but it has no objective.",
+                          text_percent(failed_fraction_of(run, i)).text, source->name);
+            return;
         }
     }
 }
@@ -72,8 +100,10 @@ static bool add_breakdown(Buffer *text, const ScenarioRun *run) {
         buffer_printf(text, "the service deadlocks after %s",
                       text_micros((double)run->deadlock.at_micros).text);
         add_replications(text, run, run->deadlocked_replications);
-        buffer_printf(text, ", and %s of requests fail",
-                      text_percent(scenario_run_failed_fraction(run)).text);
+        if (scenario_run_failed_fraction(run) >= NOTABLE_FAILURES) { // stuck users send no more
+            buffer_printf(text, ", and %s of requests fail",
+                          text_percent(scenario_run_failed_fraction(run)).text);
+        }
     } else if (run->unrecovered_replications > 0) {
         add_lasting_failure(text, run);
     } else if (unstable != NO_STATION) {
@@ -126,11 +156,25 @@ static bool find_miss(const ScenarioRun *run, int *source, Limit *limit) {
     return false;
 }
 
+static void add_hidden_overload(Buffer *text, const ScenarioRun *run) {
+    int station = run->hidden_overload;
+    buffer_printf(text, "the traffic is too much for %s, and %s",
+                  text_station(run->scenario, station).text,
+                  run->totals.stations[station].counts[COUNT_CALLER_RAN] > 0
+                      ? "callers run its tasks on their own threads"
+                      : "tasks that no caller waits for are lost");
+}
+
 void summary_add_miss(Buffer *text, const ScenarioRun *run) {
     int source;
     Limit limit;
-    if (!add_breakdown(text, run) && find_miss(run, &source, &limit)) {
+    if (add_breakdown(text, run)) {
+        return;
+    }
+    if (find_miss(run, &source, &limit)) {
         add_missed_limit(text, run, source, limit);
+    } else if (run->hidden_overload != NO_STATION) {
+        add_hidden_overload(text, run);
     }
 }
 
@@ -143,7 +187,7 @@ static bool stalls_callers(const ScenarioRun *run) {
 
 static bool loses_requests(const ScenarioRun *run) {
     return !scenario_has_objective(run->scenario) &&
-           scenario_run_failed_fraction(run) >= NOTABLE_FAILURES;
+           failed_fraction_of(run, most_failing_source(run)) >= NOTABLE_FAILURES;
 }
 
 void summary_add_state(Buffer *text, const ScenarioRun *run) {
@@ -153,6 +197,14 @@ void summary_add_state(Buffer *text, const ScenarioRun *run) {
     if (scenario_run_misses_any(run)) {
         buffer_add(text, "the service misses its objective: ");
         summary_add_miss(text, run);
+        return;
+    }
+    if (run->hidden_overload != NO_STATION) {
+        add_hidden_overload(text, run);
+        buffer_add(text, scenario_has_objective(run->scenario)
+                             ? ", which the objective does not see: "
+                             : ": ");
+        summary_add_figures(text, run);
         return;
     }
     buffer_add(text, scenario_has_objective(run->scenario) ? "the service meets its objective: "
@@ -169,7 +221,10 @@ void summary_add_state(Buffer *text, const ScenarioRun *run) {
 int summary_main_source(const ScenarioRun *run) {
     int source;
     Limit limit;
-    return find_miss(run, &source, &limit) ? source : summary_slowest_source(run);
+    if (find_miss(run, &source, &limit)) {
+        return source;
+    }
+    return loses_requests(run) ? most_failing_source(run) : summary_slowest_source(run);
 }
 
 void summary_add_run(Buffer *text, const ScenarioRun *run) {
@@ -181,7 +236,7 @@ void summary_add_run(Buffer *text, const ScenarioRun *run) {
     buffer_add(text, ". ");
     cause_add(text, run);
     if (scenario_run_meets_objective(run) && run->unrecovered_replications == 0 &&
-        !loses_requests(run) && !stalls_callers(run)) {
+        !loses_requests(run) && !stalls_callers(run) && run->hidden_overload == NO_STATION) {
         cause_add_deadlock_risk(text, run);
     } else {
         buffer_add(text, " ");

@@ -23,4 +23,7 @@ int summary_main_source(const ScenarioRun *run);
 // The source with the highest p99.
 int summary_slowest_source(const ScenarioRun *run);
 
+// A sentence, with a space before it, if a source that has no objective loses requests.
+void summary_add_unjudged_failures(Buffer *text, const ScenarioRun *run);
+
 #endif

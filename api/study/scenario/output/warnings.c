@@ -71,16 +71,6 @@ static void warn_of_overload(Warnings *warnings, const ScenarioRun *run) {
     }
 }
 
-static bool serves_arrivals(const Scenario *scenario, int pool) {
-    for (int i = 0; i < scenario->source_count; i++) {
-        const Source *source = &scenario->sources[i];
-        if (source->kind != SOURCE_USERS && scenario->tasks[source->caller.task].pool == pool) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The pool stayed at its core size although tasks waited longer than a run's noise.
 static bool queues_before_growing(const ScenarioRun *run, int pool) {
     const Config *config = &run->scenario->stations[pool].config;
@@ -112,7 +102,8 @@ static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
                      path.text, counts->largest_size, config->max_size,
                      text_micros((double)run->stations[pool].wait.p99_micros).text);
     }
-    if (counts->counts[COUNT_CALLER_RAN] > 0 && serves_arrivals(run->scenario, pool)) {
+    if (counts->counts[COUNT_CALLER_RAN] > 0 &&
+        scenario_pool_serves_arrivals(run->scenario, pool)) {
         warnings_add(warnings, "CALLER_RAN",
                      "%s ran %" PRId64 " of %" PRId64
                      " tasks on their callers. Each arrival is a caller of its own, so this slows "
@@ -163,9 +154,13 @@ static bool warn_of_wide_interval(Warnings *warnings, const ScenarioRun *run, in
     return false;
 }
 
-static bool has_rate_source(const Scenario *scenario) {
+static bool has_rate_source(const Scenario *scenario, int station) {
+    Structure structure;
+    structure_init(&structure, scenario);
     for (int i = 0; i < scenario->source_count; i++) {
-        if (scenario->sources[i].kind == SOURCE_RATE) {
+        const Source *source = &scenario->sources[i];
+        if (source->kind == SOURCE_RATE &&
+            station_set_has(&structure.reached[source->caller.task], station)) {
             return true;
         }
     }
@@ -185,7 +180,7 @@ static bool warn_of_unsettled_queue(Warnings *warnings, const ScenarioRun *run) 
     double p99_micros = (double)run->sources[summary_slowest_source(run)].response.p99_micros;
     if (result->load >= 1 || tasks * pow(1 - result->load, 2) >= spans_to_settle ||
         (double)result->wait.p99_micros < 0.25 * p99_micros || counts->shed > 0 ||
-        !has_rate_source(run->scenario)) {
+        !has_rate_source(run->scenario, run->bottleneck)) {
         return false;
     }
     warnings_add(warnings, "SHORT_TRACE",
@@ -197,7 +192,7 @@ static bool warn_of_unsettled_queue(Warnings *warnings, const ScenarioRun *run) 
 }
 
 static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
-    if (warn_of_unsettled_queue(warnings, run)) {
+    if (run->deadlocked_replications > 0 || warn_of_unsettled_queue(warnings, run)) {
         return;
     }
     const Scenario *scenario = run->scenario;

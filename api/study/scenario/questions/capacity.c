@@ -113,7 +113,7 @@ static bool next(ScenarioStudy *study) {
     CapacityStudy *self = (CapacityStudy *)study;
     if (!self->is_checking_lower) {
         const Variant *last = study->variants.items[study->variants.count - 1];
-        bool meets = variant_meets_objective(last);
+        bool meets = variant_can_be_answer(last);
         *(meets ? &self->meeting : &self->missing) = last;
         capacity_search_record(&self->search, factor_of(last), meets);
         double factor = capacity_search_next(&self->search);
@@ -154,9 +154,14 @@ static void add_capacity(Buffer *text, const CapacityStudy *self) {
         text, "%s service can take %s %s requests a second",
         meeting->scenario.incident_count > 0 ? "With the incident in the scenario, the" : "The",
         has_beyond ? "about" : "at least", text_number(requests_per_second(meeting)).text);
+    if (meeting->run.peak_rate > 1.1 * requests_per_second(meeting)) {
+        buffer_printf(text, " on average and %s at the peak",
+                      text_number(meeting->run.peak_rate).text);
+    }
     add_users(text, &meeting->scenario);
     buffer_printf(text, ", which is %s%s times the given traffic.",
                   factor_of(meeting) < 1 ? "only " : "", text_number(factor_of(meeting)).text);
+    summary_add_unjudged_failures(text, &meeting->run);
     cause_add_deadlock_risk(text, &meeting->run);
     if (!has_beyond) {
         buffer_add(text, " No higher load was found to miss the objective.");

@@ -69,6 +69,9 @@ static Effect effect_of(const RemedyStudy *self, const Remedy *remedy) {
         scenario_run_lost_background_fraction(before) + noticeable) {
         return EFFECT_LOSES_WORK;
     }
+    if (after->hidden_overload != NO_STATION) {
+        return EFFECT_NONE;
+    }
     if (!variant_meets_objective(remedy->variant)) {
         return score_shortfall(after) < 0.8 * score_shortfall(before) ? EFFECT_HELPS : EFFECT_NONE;
     }
@@ -178,7 +181,7 @@ static bool try_more_pairs(RemedyStudy *self) {
 
 static bool try_singles(RemedyStudy *self) {
     self->has_proposed = true;
-    if (variant_meets_objective(self->given)) {
+    if (variant_can_be_answer(self->given)) {
         return true;
     }
     self->singles = changes_propose(self->given);
@@ -229,7 +232,7 @@ static bool next(ScenarioStudy *study) {
 static void add_summary(Buffer *text, const RemedyStudy *self) {
     const Remedy *best = best_remedy(self);
     const ScenarioRun *given = &self->given->run;
-    if (scenario_run_meets_objective(given)) {
+    if (variant_can_be_answer(self->given)) {
         buffer_add(text,
                    given->deadlock_risk.station == NO_STATION ? "Nothing needs to change. " : "");
         summary_add_run(text, given);
@@ -256,7 +259,8 @@ static void add_summary(Buffer *text, const RemedyStudy *self) {
     } else {
         buffer_add(text, "As it stands, ");
     }
-    (scenario_run_meets_objective(shown) ? summary_add_figures : summary_add_miss)(text, shown);
+    (best && variant_meets_objective(best->variant) ? summary_add_figures
+                                                    : summary_add_miss)(text, shown);
     buffer_add(text, ". ");
     cause_add_change(text, shown);
 }

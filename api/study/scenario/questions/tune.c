@@ -17,7 +17,8 @@ typedef struct {
     TuneSearch searches[SEARCH_KINDS];
     const Variant *found[SEARCH_KINDS];
     json_t *settings[SEARCH_KINDS];
-    const Variant *check; // of the settings to deploy, on other seeds
+    const Variant *today[SEARCH_KINDS]; // the given settings; NULL if nothing is compared with them
+    const Variant *check;               // of the settings to deploy, on other seeds
     // Where a search finds nothing, the run at the highest values shows why.
     bool is_explaining;
     const Variant *highest;
@@ -38,22 +39,54 @@ static void begin_search(TuneStudy *self, size_t kind, TunePoint first) {
                                         tuned->high, .first = first};
 }
 
+static bool has_unjudged_work(const ScenarioRun *run) {
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        if (!run->scenario->sources[i].objective.is_given) {
+            return true;
+        }
+    }
+    return run->totals.background_tasks > 0;
+}
+
 static void record_answer(TuneStudy *self, size_t kind) {
     const TuneTrial *answer = &self->searches[kind].trials.items[self->searches[kind].answer];
     self->found[kind] = answer->owner;
     self->settings[kind] = tuned_settings_at(&self->tuned, self->study.root, &answer->point);
     if (kind == AS_GIVEN) {
         begin_search(self, IF_SLOWER, answer->point);
+        if (has_unjudged_work(&self->found[kind]->run)) {
+            json_t *slower = json_pack("{sf}", "durationFactor", self->duration_factor * SLOWDOWN);
+            self->today[IF_SLOWER] = scenario_study_add(&self->study, slower, VARIANT_OPTIONAL);
+        }
     } else {
         self->check = scenario_study_add_check(&self->study, self->settings[IF_SLOWER]);
     }
+}
+
+// Whether it loses work that the objective does not count, and that today's settings do not lose.
+static bool loses_unjudged_work(const ScenarioRun *run, const ScenarioRun *given) {
+    const double noticeable = 0.001;
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        if (!run->scenario->sources[i].objective.is_given &&
+            source_counts_failed_fraction(&run->totals.sources[i]) >
+                source_counts_failed_fraction(&given->totals.sources[i]) + noticeable) {
+            return true;
+        }
+    }
+    return scenario_run_lost_background_fraction(run) >
+           scenario_run_lost_background_fraction(given) + noticeable;
+}
+
+static bool passes(const Variant *variant, const Variant *today) {
+    return variant_can_be_answer(variant) &&
+           !(variant_has_result(today) && loses_unjudged_work(&variant->run, &today->run));
 }
 
 // Takes the search one step on. A point that is no legal scenario counts as a miss.
 static TuneStatus advance(TuneStudy *self, size_t kind) {
     TuneSearch *search = &self->searches[kind];
     for (size_t i = search->judged_count; i < search->trials.count; i++) {
-        search->trials.items[i].meets = variant_meets_objective(search->trials.items[i].owner);
+        search->trials.items[i].meets = passes(search->trials.items[i].owner, self->today[kind]);
     }
     TuneStatus status = tune_search_advance(search);
     for (size_t i = search->judged_count; status == TUNE_NEEDS_TRIALS && i < search->trials.count;
@@ -117,6 +150,7 @@ static bool start(ScenarioStudy *study) {
     if (!given) {
         return false;
     }
+    self->today[AS_GIVEN] = given;
     self->duration_factor = given->scenario.duration_factor;
     study->round_share = 1.0 / USUAL_ROUNDS;
     begin_search(self, AS_GIVEN, self->tuned.given);
@@ -134,6 +168,11 @@ static void add_reason(Buffer *text, const TuneStudy *self) {
     }
     if (!variant_has_result(self->highest)) {
         buffer_add(text, ".");
+        return;
+    }
+    if (variant_can_be_answer(self->highest)) {
+        buffer_add(text, " without losing more of the work that it does not count. Give every "
+                         "source an objective, or widen the ranges.");
         return;
     }
     buffer_add(text, ": at the highest values, ");

@@ -35,7 +35,8 @@ static void add_partner(json_t *settings, const TunedSettings *tuned, json_t *ro
         document_printf("%.*s.%s", (int)(key - path), path, is_core ? MAXIMUM : CORE);
     json_t *other = path_get(root, partner);
     if (json_is_number(other) && !is_tuned(tuned, partner) &&
-        (is_core ? json_number_value(other) < value : json_number_value(other) > value)) {
+        (is_core ? tuned->has_fixed_pools || json_number_value(other) < value
+                 : json_number_value(other) > value)) {
         json_object_set_nocheck(settings, partner, json_real(value));
     }
 }
@@ -90,22 +91,28 @@ static bool read_setting(TunedSettings *tuned, ScenarioStudy *study, json_t *obj
            check_value(study, path, low, "min");
 }
 
-// The setting that decides how many threads a pool can reach.
+// The setting that decides how many threads a pool works with. A JDK pool with a queue stays at its
+// core size until the queue is full.
 static const char *size_key(const Station *station) {
     if (station->kind == STATION_RESOURCE) {
         return "size";
     }
     bool grows =
-        station->config.model == MODEL_TOMCAT || station->config.queue_capacity != QUEUE_UNBOUNDED;
+        station->config.model == MODEL_TOMCAT || station->config.queue_capacity == QUEUE_HAND_OFF;
     return grows ? MAXIMUM : CORE;
 }
 
-static double worst_slowdown(const Scenario *scenario) {
-    double factor = 1;
-    for (int i = 0; i < scenario->incident_count; i++) {
-        factor = fmax(factor, scenario->incidents[i].factor);
+// Nothing would keep the other stations from shrinking to 1.
+static StationSet stations_behind_objectives(const Scenario *scenario) {
+    Structure structure;
+    structure_init(&structure, scenario);
+    StationSet used = {0};
+    for (int i = 0; i < scenario->source_count; i++) {
+        if (scenario->sources[i].objective.is_given) {
+            station_set_add_all(&used, &structure.reached[scenario->sources[i].caller.task]);
+        }
     }
-    return factor;
+    return structure_limits(&structure, &used);
 }
 
 // Resources come first, so that they are lowered first: a connection costs more than a thread.
@@ -116,11 +123,13 @@ static bool choose_settings(TunedSettings *tuned, ScenarioStudy *study) {
         return false;
     }
     const Scenario *scenario = &given.scenario;
+    StationSet judged = stations_behind_objectives(scenario);
+    tuned->has_fixed_pools = true;
     for (int kind = STATION_RESOURCE; kind >= STATION_POOL; kind--) {
         for (int i = 0; i < scenario->station_count; i++) {
             const Station *station = &scenario->stations[i];
-            double share = given.forecast.load.shares[i] * worst_slowdown(scenario);
-            if ((int)station->kind != kind || share == 0) {
+            double share = given.forecast.peak.shares[i];
+            if ((int)station->kind != kind || share == 0 || !station_set_has(&judged, i)) {
                 continue;
             }
             if (tuned->count == MAX_TUNED) {
@@ -136,8 +145,9 @@ static bool choose_settings(TunedSettings *tuned, ScenarioStudy *study) {
         }
     }
     if (tuned->count == 0) {
-        return problem_invalid(&study->problem, "tune",
-                               "is required, because the tasks use no pool or resource.");
+        return problem_invalid(
+            &study->problem, "tune",
+            "is required, because the sources with an objective use no pool or resource.");
     }
     return true;
 }

@@ -10,7 +10,8 @@ typedef struct {
     const char *paths[MAX_TUNED]; // in the document
     TunePoint low;
     TunePoint high;
-    TunePoint given; // the scenario's own values, moved into their ranges
+    TunePoint given;      // the scenario's own values, moved into their ranges
+    bool has_fixed_pools; // a maximumPoolSize follows a tuned corePoolSize down, as well as up
 } TunedSettings;
 
 // From `tune`. Without it, they are the sizes of the resources and pools that the traffic uses.
