@@ -1,8 +1,12 @@
 """A draft gives back what was recorded, and finds the limit of the service that it came from."""
 
+import gzip
+import re
+
 import pytest
 from drafting import SHOP, Endpoint, as_log, as_scenario, as_scrape, capacity, codes, draft
 from drafting import mean_of, p99, run, serve, share_of
+from harness.contract import ROOT
 
 BOUNDS = [round(0.001 * 1.25**i, 6) for i in range(40)]
 ONE = [Endpoint("/order", 1, 0, 30, (50, 300))]
@@ -74,6 +78,19 @@ def test_recorded_queueing_does_not_count_twice(api, service, make):
     result = run(api, reply)
     busiest = result["cpus"]["app"] if service == "computing" else result["resources"]["db"]
     assert busiest["utilization"] == pytest.approx(0.9, abs=0.05)
+
+
+def test_it_gives_back_the_log_of_a_real_tomcat(api):
+    log = gzip.decompress((ROOT / "tests/http/study/tomcat/healthy.log.gz").read_bytes())
+    requests = re.findall(r'"GET /(\w+).* (\d+)$', log.decode(), re.M)
+    reply = draft(api, log, durationUnit="us", stamp="START")
+    sources = run(api, reply)["sources"]
+    assert set(sources) == {name for name, _ in requests}
+    for name, source in sources.items():
+        times = [int(micros) / 1000 for each, micros in requests if each == name]
+        assert source["goodputPerSecond"] == pytest.approx(len(times) / 122, rel=0.1)
+        assert source["responseMillis"]["mean"] == pytest.approx(sum(times) / len(times), rel=0.1)
+        assert source["responseMillis"]["p99"] == pytest.approx(p99(times), rel=0.1)
 
 
 def test_with_no_options_it_gives_back_a_time_with_two_peaks(api):

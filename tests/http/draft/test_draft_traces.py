@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 from drafting import SHOP, Endpoint, as_log, codes, draft, guessed, rates, refusal, run, serve
+from harness.forms import FORMS
 
 TESTS = Path(__file__).resolve().parents[2]
 QUICK = [Endpoint("/a", 1, 0, 5, (20, 60))]
@@ -60,6 +61,17 @@ def test_a_long_recording_gives_its_busiest_stretch(api):
     reply = draft(api, as_log(serve(QUICK, [(4, 3000), (25, 900), (4, 2000)])), **LIMITS)
     assert rates(reply) == {"a": pytest.approx(25, rel=0.05)}
     assert re.search(r"busiest 1\d\.?\d? minutes of a recording of 98", reply["summary"])
+
+
+def test_light_traffic_of_quick_requests_keeps_its_rate(api):
+    """The busiest half minute of such an hour is about a sixth above its rate."""
+    quick = [Endpoint("/a", 1, 0, 1, (2, 9))]
+    steady = draft(api, as_log(serve(quick, [(10, 3600)])))
+    assert rates(steady) == {"a": pytest.approx(10, rel=0.05)}
+    assert codes(steady) == ["LIMITS_UNKNOWN"]
+    rush = draft(api, as_log(serve(quick, [(5, 1800), (20, 60), (5, 1800)])))
+    assert rates(rush) == {"a": pytest.approx(20, rel=0.15)}
+    assert "chance may have raised them" in rush["warnings"][0]["detail"]
 
 
 def test_a_ramp_has_few_phases_and_keeps_its_top(api):
@@ -167,6 +179,13 @@ def test_any_label_becomes_a_name_and_stays_text(api, labels):
 )
 def test_each_kind_of_trace_gives_a_draft_that_runs(api, name, options):
     reply = draft(api, (TESTS / "api/trace/samples" / name).read_bytes(), **options)
+    assert all(source["failedFraction"] == 0 for source in run(api, reply)["sources"].values())
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_gives_a_draft_with_its_mean(api, name):
+    reply = draft(api, (TESTS / "api/trace/samples/forms" / name).read_bytes(), **FORMS[name][2])
+    assert "with a mean of 240 ms" in reply["summary"] and "SHORT_TRACE" in codes(reply)
     assert all(source["failedFraction"] == 0 for source in run(api, reply)["sources"].values())
 
 

@@ -100,18 +100,50 @@ static Range busiest_stretch(const Drafter *self, int64_t micros) {
     return best;
 }
 
-static void choose_ranges(Drafter *self) {
-    size_t count = self->recording.count;
-    Range whole = {0, count};
-    double span = span_seconds(self, whole);
-    double seconds = fmin(fmax(STRETCH_SECONDS, span * STRETCH_TASKS / (double)count),
-                          draft_most_seconds(self->draft, self->mean_micros));
-    self->stretch = span <= WHOLE_IF_WITHIN * seconds
-                        ? whole
-                        : busiest_stretch(self, (int64_t)(seconds * MICROS_PER_SECOND));
-    if (self->stretch.count == 0) {
-        return;
+static Range stretch_of(const Drafter *self, double seconds) {
+    Range whole = {0, self->recording.count};
+    return span_seconds(self, whole) <= WHOLE_IF_WITHIN * seconds
+               ? whole
+               : busiest_stretch(self, (int64_t)(seconds * MICROS_PER_SECOND));
+}
+
+static bool find_phases(const Drafter *self, Range range, Phases *phases) {
+    return phases_find(self->recording.tasks + range.first, range.count, self->draft->allocator,
+                       phases);
+}
+
+// Among short stretches, chance alone makes one the busiest. Only changing rates need a short one,
+// because a steady rate can be simulated for any time. Returns false when memory runs out.
+static bool lengthen_if_steady(Drafter *self, double seconds) {
+    if (self->stretch.count >= STRETCH_TASKS / 2 || self->stretch.count == self->recording.count) {
+        return true;
     }
+    Range longer = stretch_of(self, seconds * STRETCH_TASKS / (double)self->stretch.count);
+    Phases phases = {0};
+    if (!find_phases(self, longer, &phases)) {
+        return false;
+    }
+    self->stretch = phases.count == 1 ? longer : self->stretch;
+    return true;
+}
+
+static bool choose_stretch(Drafter *self, Problem *problem) {
+    size_t count = self->recording.count;
+    double span = span_seconds(self, (Range){0, count});
+    double wanted = fmax(STRETCH_SECONDS, span * STRETCH_TASKS / (double)count);
+    double most = draft_most_seconds(self->draft, self->mean_micros);
+    self->stretch = stretch_of(self, fmin(wanted, most));
+    if (self->stretch.count == 0 ||
+        span_seconds(self, self->stretch) * MICROS_PER_SECOND < SHORTEST_SPAN_MICROS) {
+        return problem_set(problem, PROBLEM_INVALID, NULL,
+                           "The trace shows no rate of traffic, because its requests all start at "
+                           "once, or are too few and far apart. Record some minutes of traffic.");
+    }
+    return wanted <= most || lengthen_if_steady(self, most) || problem_out_of_memory(problem);
+}
+
+static void choose_sample(Drafter *self) {
+    size_t count = self->recording.count;
     int64_t size = min_of(max_of((int64_t)self->stretch.count, SAMPLE_TASKS), (int64_t)count);
     int64_t first = (int64_t)self->stretch.first - (size - (int64_t)self->stretch.count) / 2;
     self->sample = (Range){(size_t)min_of(max_of(first, 0), (int64_t)count - size),
@@ -229,11 +261,21 @@ static void add_warnings(const Drafter *self) {
                      "the service, and its capacity may be too high.",
                      text_number(dispersion).text);
     }
-    if (self->stretch.count < ENOUGH_TASKS) {
+}
+
+static void warn_if_short(const Drafter *self) {
+    Warnings *warnings = &self->draft->warnings;
+    if (self->recording.count < ENOUGH_TASKS) {
         warnings_add(warnings, "SHORT_TRACE",
                      "The draft rests on %zu requests, and a p99 needs %d or more. Its rates and "
                      "times may be far off, so record for longer.",
-                     self->stretch.count, ENOUGH_TASKS);
+                     self->recording.count, ENOUGH_TASKS);
+    } else if (self->stretch.count < ENOUGH_TASKS) {
+        warnings_add(warnings, "SHORT_TRACE",
+                     "The draft's rates rest on the %zu requests of the busiest stretch, so chance "
+                     "may have raised them. A longer one would take too long to simulate at the "
+                     "service's limit.",
+                     self->stretch.count);
     }
 }
 
@@ -244,17 +286,12 @@ static bool fill_draft(Drafter *self, Saturation saturation, Problem *problem) {
         return false;
     }
     measure_means(self);
-    choose_ranges(self);
-    if (self->stretch.count == 0 ||
-        span_seconds(self, self->stretch) * MICROS_PER_SECOND < SHORTEST_SPAN_MICROS) {
-        return problem_set(problem, PROBLEM_INVALID, NULL,
-                           "The trace shows no rate of traffic, because its requests all start at "
-                           "once, or are too few and far apart. Record some minutes of traffic.");
+    if (!choose_stretch(self, problem)) {
+        return false;
     }
+    choose_sample(self);
     add_tasks(self);
-    if (!phases_find(self->recording.tasks + self->stretch.first, self->stretch.count,
-                     draft->allocator, &self->phases) ||
-        !tally_sample(self)) {
+    if (!find_phases(self, self->stretch, &self->phases) || !tally_sample(self)) {
         return problem_out_of_memory(problem);
     }
     Estimate threads = guess_threads(draft, saturation, (double)self->queueing.peak_concurrency);
@@ -263,6 +300,7 @@ static bool fill_draft(Drafter *self, Saturation saturation, Problem *problem) {
     set_times(self);
     describe_basis(self);
     add_warnings(self);
+    warn_if_short(self);
     if (draft->phase_count == 1) {
         draft_set_steady_length(draft);
     }
