@@ -11,7 +11,7 @@
 #include "server/cli/terminal.h"
 #include "server/work_queues.h"
 
-enum { READ_BYTES = 64 << 10 };
+enum { READ_BYTES = 64 << 10, GZIP_FIRST_BYTE = 0x1f };
 
 typedef struct {
     Runner runner;
@@ -65,11 +65,35 @@ static bool add_input(Inquiry *inquiry, const char *bytes, size_t length) {
            (!question_has_piece(question) || question_read_piece(question, &inquiry->problem));
 }
 
-// A line end keeps the last line of a file apart from the first line of the next.
-static bool read_stream(Inquiry *inquiry, const char *path, int fd, bool is_last,
-                        Progress *progress) {
+static int64_t count_lines(const char *bytes, size_t length) {
+    int64_t count = 0;
+    for (const char *at = bytes; (at = memchr(at, '\n', length - (size_t)(at - bytes))); at++) {
+        count++;
+    }
+    return count;
+}
+
+// A line end keeps the last line of a file apart from the first line of the next. Gzip files join
+// as they are.
+static bool end_file(Inquiry *inquiry, const char *path, double size, char last) {
+    size_t file_count = inquiry->invocation->operand_count;
+    if (size == 0 && file_count > 1) {
+        return problem_set(&inquiry->problem, PROBLEM_NOT_FOUND, NULL,
+                           "%s: The file is empty. If curl -s wrote it, use -sSf to see why.",
+                           file_name(path));
+    }
+    if (inquiry->opened_count == file_count || last == '\n' || inquiry->is_packed) {
+        return true;
+    }
+    inquiry->lines_before[inquiry->opened_count]++;
+    return add_input(inquiry, "\n", 1);
+}
+
+static bool read_stream(Inquiry *inquiry, const char *path, int fd, Progress *progress) {
     struct stat status;
     double size = fstat(fd, &status) == 0 ? (double)status.st_size : 0;
+    int64_t *lines = &inquiry->lines_before[++inquiry->opened_count];
+    *lines = lines[-1];
     char bytes[READ_BYTES];
     char last = '\n';
     double done = 0;
@@ -77,6 +101,13 @@ static bool read_stream(Inquiry *inquiry, const char *path, int fd, bool is_last
         if (length < 0) {
             return refuse_file(inquiry, path);
         }
+        bool is_packed = done == 0 ? bytes[0] == GZIP_FIRST_BYTE : inquiry->is_packed;
+        if (inquiry->opened_count > 1 && is_packed != inquiry->is_packed) {
+            return problem_set(&inquiry->problem, PROBLEM_INVALID, NULL,
+                               "Only some of the files are gzip. Join them with zcat -f.");
+        }
+        inquiry->is_packed = is_packed;
+        *lines += inquiry->invocation->operand_count > 1 ? count_lines(bytes, (size_t)length) : 0;
         if (!add_input(inquiry, bytes, (size_t)length)) {
             return false;
         }
@@ -86,7 +117,7 @@ static bool read_stream(Inquiry *inquiry, const char *path, int fd, bool is_last
             progress_show(progress, "Reading", done / size);
         }
     }
-    return is_last || last == '\n' || add_input(inquiry, "\n", 1);
+    return end_file(inquiry, path, done, last);
 }
 
 static bool read_files(Inquiry *inquiry, Progress *progress) {
@@ -98,7 +129,7 @@ static bool read_files(Inquiry *inquiry, Progress *progress) {
         if (fd < 0) {
             return refuse_file(inquiry, path);
         }
-        is_read = read_stream(inquiry, path, fd, i + 1 == invocation->operand_count, progress);
+        is_read = read_stream(inquiry, path, fd, progress);
         close(fd);
     }
     return is_read && question_read_end(inquiry->question, &inquiry->problem);
@@ -173,8 +204,14 @@ bool inquiry_ask(Inquiry *inquiry, const QuestionType *type, AnswerFormat format
 static const char *add_place(Buffer *line, const Inquiry *inquiry, const char *text) {
     const Invocation *invocation = inquiry->invocation;
     const Problem *problem = &inquiry->problem;
-    if (invocation->operand_count == 1 && problem->line > 0) {
-        buffer_printf(line, "%s:%d: ", file_name(invocation->operands[0]), problem->line);
+    if (problem->line > 0 && (invocation->operand_count == 1 || !inquiry->is_packed)) {
+        size_t file = 0;
+        while (file + 1 < inquiry->opened_count &&
+               inquiry->lines_before[file + 1] < problem->line) {
+            file++;
+        }
+        buffer_printf(line, "%s:%d: ", file_name(invocation->operands[file]),
+                      (int)(problem->line - inquiry->lines_before[file]));
         char said[sizeof "At line -2147483648, "];
         size_t length = (size_t)snprintf(said, sizeof said, "At line %d, ", problem->line);
         return strncmp(text, said, length) == 0 ? text + length : text;

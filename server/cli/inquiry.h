@@ -21,6 +21,9 @@ typedef struct {
     Account memory; // for the question, and for the caller's buffers
     Question *question;
     Problem problem;
+    int64_t lines_before[MAX_OPERANDS + 1]; // of each file that was opened, and of the next
+    size_t opened_count;
+    bool is_packed; // the input is gzip, whose lines are not counted
 } Inquiry;
 
 // Returns false after saying why. Call inquiry_close either way.

@@ -13,8 +13,8 @@
 #define AS_CAPTURE "is a packet capture." SEND_TEXT
 #define AS_PAGE "is a web page, such as a report, an error or a sign-in form." SEND_TEXT
 #define AS_METRICS                                                                                 \
-    "is a Prometheus scrape, which has totals and no single requests. Draft a scenario from it "   \
-    "instead: POST /scenarios/draft, or steppool draft."
+    "is a Prometheus scrape, which has totals and no single requests. Draft a scenario from its "  \
+    "plain text instead: POST /scenarios/draft, or steppool draft."
 
 typedef struct {
     Slice magic;

@@ -169,6 +169,7 @@ REFUSALS = {
     "10 connections, and 39 were in use": BEFORE + pool_series(6000, 3996.5) + TRAFFIC + PROCESS,
     "4 cores, and used 9": BEFORE + POOL + TRAFFIC + process_series(600, 970),
     "2 threads, and 5 requests": BEFORE + AFTER + "jetty_threads_config_max 2\n",
+    "exposure.include": '{"timestamp":1,"status":404,"error":"","path":"/actuator/prometheus"}',
     "--data-binary": (BEFORE + AFTER).replace("\n", ""),
 }
 

@@ -39,6 +39,12 @@ static Metric metric_named(Slice name) {
     return metric;
 }
 
+// What Spring Boot sends in place of the metrics, which curl -s saves without a word.
+static bool is_error_reply(Slice line) {
+    return slice_skip(&line, "{\"timestamp\":") && slice_contains(line, ",\"error\":\"") &&
+           slice_contains(line, "/prometheus\"}");
+}
+
 static bool shows_scrape(Slice line) {
     Sample sample;
     if (slice_skip(&line, "# help ") || slice_skip(&line, "# type ")) {
@@ -54,7 +60,8 @@ bool scrape_begins(Slice bytes) {
     bytes.length = bytes.length < SCRAPE_SNIFF_BYTES ? bytes.length : SCRAPE_SNIFF_BYTES;
     for (size_t start = 0, end = 0; end <= bytes.length && bytes.length > 0; end++) {
         if (end == bytes.length || bytes.text[end] == '\n' || bytes.text[end] == '\r') {
-            if (shows_scrape(bare((Slice){bytes.text + start, end - start}))) {
+            Slice line = bare((Slice){bytes.text + start, end - start});
+            if (shows_scrape(line) || (start == 0 && is_error_reply(line))) {
                 return true;
             }
             start = end + 1;
@@ -166,6 +173,14 @@ static bool read_line(ScrapeReader *reader, Slice whole_line, Problem *problem) 
     if (line.length == 0 || slice_first(line) == '#') {
         return true;
     }
+    if (is_error_reply(line)) {
+        problem_set(problem, PROBLEM_INVALID, NULL,
+                    "this is an error from Spring Boot, not its metrics: %.*s. For a 404, add "
+                    "micrometer-registry-prometheus to the service, and prometheus to "
+                    "management.endpoints.web.exposure.include.",
+                    printed_length(line), line.text);
+        return refuse_line(reader, problem);
+    }
     if (!sample_parse(line, &sample)) {
         problem_set(problem, PROBLEM_INVALID, NULL,
                     "\"%.*s\" is not a metric, such as name{label=\"value\"} 1.5. The file may be "
@@ -193,7 +208,7 @@ bool scrape_feed(ScrapeReader *reader, Slice piece, Problem *problem) {
 bool scrape_finish(ScrapeReader *reader, Problem *problem) {
     Slice line;
     reader->lacks_last_line_end = lines_last(&reader->lines, &line);
-    if (reader->lacks_last_line_end && reader->lines.number == 1) {
+    if (reader->lacks_last_line_end && reader->lines.number == 1 && !is_error_reply(bare(line))) {
         return problem_set(problem, PROBLEM_INVALID, NULL,
                            "The scrape is only one line." PHRASE_IF_LINE_ENDS_LOST);
     }
