@@ -37,7 +37,7 @@ class PoolTest {
         }
 
         Future<String> render(String name) {
-            return pool.submit(() -> "Dear " + pool.submit(name::toUpperCase).get());
+            return pool.submit(() -> "Dear " + pool.submit(() -> name.toUpperCase()).get());
         }
     }
 
