@@ -169,6 +169,21 @@ test("a scenario is tuned, and given remedies", async () => {
   assert.deepEqual(Object.keys(data?.remedies[0].settings ?? {}), ["resources.db.size"]);
 });
 
+test("a scenario is drafted from a trace, and its text is edited", async () => {
+  const draft = await api.POST("/scenarios/draft", {
+    params: { query: { threads: 20 } },
+    body: trace,
+  });
+  assert.ok(draft.data, draft.error?.detail);
+  assert.equal(draft.data.scenario.pools?.http.maximumPoolSize, 20);
+
+  const { data } = await api.POST("/scenarios/edit", {
+    params: { query: { set: ["pools.http.maximumPoolSize=30"] } },
+    body: draft.data.yaml,
+  });
+  assert.match(data?.yaml ?? "", /maximumPoolSize: 30\b/);
+});
+
 test("the server tells its health and its metrics", async () => {
   assert.equal((await api.GET("/healthz")).data?.status, "ok");
 
