@@ -3991,6 +3991,8 @@ components:
             `CAN_DEADLOCK`: a task asks for what it or its caller holds, and enough of them can be in
             flight to take it all.
             `NEVER_RECOVERS`: most requests still fail at the end.
+            `RECOVERY_UNCLEAR`: the run cannot show whether, or when, the service recovers.
+            `TRAFFIC_ENDS_EARLY`: the phases end well before `seconds`.
             `BACKGROUND_LOSS`: tasks that no caller waits for are lost, which no objective sees.
             `UNUSED_PART`: a part of the document has no effect.
             `VARY_IGNORED`: only `/scenarios/run` follows `vary`.
@@ -4000,7 +4002,8 @@ components:
           type: string
           enum: [DEADLOCK, CAN_DEADLOCK, NEVER_RECOVERS, BACKGROUND_LOSS, UNUSED_PART, VARY_IGNORED,
                  LIMIT_NOT_FOUND, UNSTABLE_ANSWER, OVERLOADED, MAX_UNREACHABLE, SILENT_LOSS,
-                 QUEUES_BEFORE_GROWING, CALLER_RAN, SPIKE_HIDDEN, SHORT_TRACE, ILLEGAL_COMBINATIONS]
+                 QUEUES_BEFORE_GROWING, CALLER_RAN, SPIKE_HIDDEN, SHORT_TRACE, ILLEGAL_COMBINATIONS,
+                 RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "api/study/scenario/output/cause.h"
+#include "api/study/scenario/output/recovery.h"
 
 // The share from which failures are worth telling.
 static const double NOTABLE_FAILURES = 0.01;
@@ -75,24 +76,6 @@ static void add_replications(Buffer *text, const ScenarioRun *run, int count) {
     }
 }
 
-static void add_lasting_failure(Buffer *text, const ScenarioRun *run) {
-    int64_t over_micros = scenario_disturbance_end(run->scenario);
-    int64_t end_micros = run->scenario->end_micros;
-    buffer_add(text, over_micros >= end_micros ? "the service is still failing at the end"
-                                               : "the service never recovers");
-    add_replications(text, run, run->unrecovered_replications);
-    if (over_micros >= 0 && over_micros < end_micros) {
-        buffer_printf(text, ": the %s ends at %s, but",
-                      run->scenario->incident_count > 0 ? "incident" : "spike",
-                      text_micros((double)over_micros).text);
-    } else {
-        buffer_add(text, ":");
-    }
-    buffer_printf(text, " most requests still fail at %s, and %s fail in all",
-                  text_micros((double)end_micros).text,
-                  text_percent(scenario_run_failed_fraction(run)).text);
-}
-
 // Returns false, and adds nothing, if the service keeps going.
 static bool add_breakdown(Buffer *text, const ScenarioRun *run) {
     int unstable = scenario_run_unstable_station(run);
@@ -104,8 +87,8 @@ static bool add_breakdown(Buffer *text, const ScenarioRun *run) {
             buffer_printf(text, ", and %s of requests fail",
                           text_percent(scenario_run_failed_fraction(run)).text);
         }
-    } else if (run->unrecovered_replications > 0) {
-        add_lasting_failure(text, run);
+    } else if (recovery_is_missing(run)) {
+        recovery_add_failure(text, run);
     } else if (unstable != NO_STATION) {
         buffer_printf(text, "the service cannot keep up: the queue for %s only grows, and so far ",
                       text_station(run->scenario, unstable).text);
@@ -133,7 +116,7 @@ static void add_missed_limit(Buffer *text, const ScenarioRun *run, int source, L
     if (isinf(got)) {
         buffer_add(text, "the requests");
         summary_add_source_name(text, run, source);
-        buffer_add(text, limit == LIMIT_RECOVERY ? " are still failing at the end" : " all fail");
+        buffer_add(text, limit == LIMIT_RECOVERY ? " mostly fail in the last second" : " all fail");
         return;
     }
     buffer_add(text, SUBJECTS[limit]);
@@ -212,7 +195,7 @@ void summary_add_state(Buffer *text, const ScenarioRun *run) {
                      : stalls_callers(run) ? "the service keeps up only by stalling its callers: "
                                            : "the service keeps up: ");
     summary_add_figures(text, run);
-    if (run->recovery_seconds > 0) {
+    if (run->recovery_seconds > 0 && recovery_of(run) == RECOVERY_CLEAR) {
         buffer_printf(text, ", and it recovers within %s",
                       text_micros(run->recovery_seconds * SECOND_MICROS).text);
     }
@@ -235,8 +218,8 @@ void summary_add_run(Buffer *text, const ScenarioRun *run) {
     }
     buffer_add(text, ". ");
     cause_add(text, run);
-    if (scenario_run_meets_objective(run) && run->unrecovered_replications == 0 &&
-        !loses_requests(run) && !stalls_callers(run) && run->hidden_overload == NO_STATION) {
+    if (scenario_run_meets_objective(run) && !recovery_is_missing(run) && !loses_requests(run) &&
+        !stalls_callers(run) && run->hidden_overload == NO_STATION) {
         cause_add_deadlock_risk(text, run);
     } else {
         buffer_add(text, " ");

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "api/study/scenario/output/recovery.h"
 #include "api/study/scenario/output/summary.h"
 #include "core/scenario/structure.h"
 
@@ -36,22 +37,6 @@ static void warn_of_deadlock(Warnings *warnings, const ScenarioRun *run) {
     warnings_append(warnings, ".");
 }
 
-static void warn_of_no_recovery(Warnings *warnings, const ScenarioRun *run) {
-    const Scenario *scenario = run->scenario;
-    int64_t over_micros = scenario_disturbance_end(scenario);
-    warnings_add(
-        warnings, "NEVER_RECOVERS",
-        "Most requests still fail in the last second of the traffic, in %d of %d replications.",
-        run->unrecovered_replications, scenario->replications);
-    if (over_micros >= scenario->end_micros) {
-        warnings_append(warnings,
-                        " An incident lasts that long, so raise seconds to see what follows it.");
-    } else if (over_micros >= 0) {
-        warnings_append(warnings, " That is %s after the last incident or spike has ended.",
-                        text_micros((double)(scenario->end_micros - over_micros)).text);
-    }
-}
-
 static void warn_of_overload(Warnings *warnings, const ScenarioRun *run) {
     const Scenario *scenario = run->scenario;
     int growing =
@@ -82,6 +67,17 @@ static bool queues_before_growing(const ScenarioRun *run, int pool) {
            run->totals.stations[pool].largest_size < config->max_size;
 }
 
+static bool has_patient_users(const Scenario *scenario, int pool) {
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        if (source->kind == SOURCE_USERS && source->caller.timeout_micros == NEVER &&
+            scenario->tasks[source->caller.task].pool == pool) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
     const Config *config = &run->scenario->stations[pool].config;
     const StationCounts *counts = &run->totals.stations[pool];
@@ -94,6 +90,13 @@ static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
     }
     warnings->details.failed |= of_config.details.failed;
     warnings_free(&of_config);
+    if (config_loses_silently(config) && counts->shed > 0 &&
+        has_patient_users(run->scenario, pool)) {
+        warnings_add(warnings, "SILENT_LOSS",
+                     "Each task that %s throws away stops a user for good, so the traffic dies "
+                     "down and the figures look too good. Give the users a timeoutMillis.",
+                     path.text);
+    }
     if (queues_before_growing(run, pool)) {
         warnings_add(warnings, "QUEUES_BEFORE_GROWING",
                      "%s reached %" PRId64 " of its %" PRId64
@@ -191,6 +194,22 @@ static bool warn_of_unsettled_queue(Warnings *warnings, const ScenarioRun *run) 
     return true;
 }
 
+// By the rule of three, n requests with no failure only show that the share is under 3 / n.
+static bool warn_of_rare_failures(Warnings *warnings, const ScenarioRun *run, int index) {
+    const Source *source = &run->scenario->sources[index];
+    double allowed = source->objective.limits[LIMIT_FAILED_FRACTION];
+    double requests = (double)run->totals.sources[index].requests;
+    if (allowed == 0 || requests * allowed >= 3 || !scenario_run_meets_objective(run)) {
+        return false;
+    }
+    warnings_add(
+        warnings, "SHORT_TRACE",
+        "sources.%s has %s requests in all, and it takes %s to show that failedFraction is "
+        "under %.15g. Raise seconds.",
+        source->name, text_number(requests).text, text_number(3 / allowed).text, allowed);
+    return true;
+}
+
 static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
     if (run->deadlocked_replications > 0 || warn_of_unsettled_queue(warnings, run)) {
         return;
@@ -206,6 +225,9 @@ static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
                          " requests in all, and a p99 needs %d or more. Other traffic of the same "
                          "kind could give quite different figures, so raise seconds.",
                          source->name, requests, ENOUGH_FOR_P99);
+            return;
+        }
+        if (warn_of_rare_failures(warnings, run, i)) {
             return;
         }
         if (source->kind != SOURCE_LISTED &&
@@ -227,9 +249,7 @@ static void warn_of_short_run(Warnings *warnings, const ScenarioRun *run) {
 
 void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     warn_of_deadlock(warnings, run);
-    if (run->unrecovered_replications > 0) {
-        warn_of_no_recovery(warnings, run);
-    }
+    recovery_warn(warnings, run);
     warn_of_overload(warnings, run);
     for (int i = 0; i < run->scenario->station_count; i++) {
         if (run->scenario->stations[i].kind == STATION_POOL) {
@@ -244,67 +264,4 @@ void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     }
     warn_of_hidden_spike(warnings, run);
     warn_of_short_run(warnings, run);
-}
-
-static void name_unused(Warnings *warnings, size_t count_before, const char *section,
-                        const char *name) {
-    enum { MOST_BYTES = 600 };
-    if (warnings->list.count == count_before) {
-        warnings_add(warnings, "UNUSED_PART",
-                     "These have no effect on the answer, which may be a mistake: %s%s", section,
-                     name);
-    } else if (strlen(warnings_detail(warnings, count_before)) < MOST_BYTES) {
-        warnings_append(warnings, ", %s%s", section, name);
-    }
-}
-
-static bool slows_a_step(const Structure *structure, int incident) {
-    const Scenario *scenario = structure->scenario;
-    for (int task = 0; task < scenario->task_count; task++) {
-        const Step *end = scenario_last_step(scenario, task);
-        for (const Step *step = scenario_first_step(scenario, task); step < end; step++) {
-            if (structure->most_running[task] > 0 && step->incidents >> incident & 1U) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool lacks_priority_queue(const Scenario *scenario, const TaskType *task) {
-    return task->priority != 0 && (task->pool == NO_STATION ||
-                                   scenario->stations[task->pool].queue_order != QUEUE_PRIORITY);
-}
-
-void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario) {
-    size_t count_before = warnings->list.count;
-    Structure structure;
-    structure_init(&structure, scenario);
-    StationSet used = {0};
-    for (int i = 0; i < scenario->task_count; i++) {
-        if (structure.most_running[i] == 0) {
-            name_unused(warnings, count_before, "tasks.", scenario->tasks[i].name);
-            continue;
-        }
-        station_set_add_all(&used, &structure.reached[i]);
-        if (lacks_priority_queue(scenario, &scenario->tasks[i])) {
-            name_unused(warnings, count_before, "the priority, with no PRIORITY queue, of tasks.",
-                        scenario->tasks[i].name);
-        }
-    }
-    for (int i = 0; i < scenario->station_count; i++) {
-        if (!station_set_has(&used, i)) {
-            name_unused(warnings, count_before, "", text_station(scenario, i).text);
-        }
-    }
-    for (int i = 0; i < scenario->incident_count; i++) {
-        if (scenario->incidents[i].start_micros >= scenario->end_micros ||
-            !slows_a_step(&structure, i)) {
-            name_unused(warnings, count_before, "the incident at ",
-                        text_micros((double)scenario->incidents[i].start_micros).text);
-        }
-    }
-    if (warnings->list.count > count_before) {
-        warnings_append(warnings, ".");
-    }
 }
