@@ -35,8 +35,12 @@ void spacing_add(Spacing *spacing, int64_t at_micros) {
         spacing->latest_micros = at_micros;
     }
     if (is_first || gap_micros == 0) {
+        spacing->rows++;
         return;
     }
+    spacing->equal_groups += spacing->rows == spacing->rows_before;
+    spacing->rows_before = spacing->rows;
+    spacing->rows = 1;
     follow_grid(spacing, gap_micros);
     if (gap_micros == spacing->gap_micros && gap_micros % MICROS_PER_SECOND == 0) {
         spacing->step_micros = gap_micros;
@@ -60,11 +64,18 @@ static bool fills_grid(const Spacing *spacing) {
     return spacing->times <= steps && steps <= MOST_STEPS_A_TIME * spacing->times;
 }
 
+// Each time has a row for each series, whereas the number of tasks at a rounded stamp varies.
+static bool has_equal_groups(const Spacing *spacing) {
+    enum { LEAST_GROUPS = 10 };
+    return spacing->equal_groups >= LEAST_GROUPS && 10 * spacing->equal_groups >= 9 * spacing->gaps;
+}
+
 // A busy log that is stamped in whole seconds shares its times too, at a step of one second.
 int64_t spacing_step_micros(const Spacing *spacing, bool may_share) {
     enum { MIN_REPEATS = 4 };
     const double least_share = 0.75; // a missing sample, or the next series, breaks two repeats
-    bool shares = may_share && spacing->step_micros > MICROS_PER_SECOND;
+    bool shares =
+        (may_share || has_equal_groups(spacing)) && spacing->step_micros > MICROS_PER_SECOND;
     size_t gaps = shares ? spacing->gaps : spacing->times - 1;
     bool is_even = spacing->repeats >= MIN_REPEATS &&
                    (double)spacing->repeats >= least_share * (double)(gaps - 1);

@@ -14,6 +14,9 @@ typedef struct {
     int64_t step_micros; // the last gap that came twice in a row
     size_t gaps;         // that are not 0
     size_t repeats;      // gaps of whole seconds that equal the one before
+    size_t rows;         // that have the last time
+    size_t rows_before;  // likewise, of the time before
+    size_t equal_groups; // times that have as many rows as the one before
     int64_t grid_micros; // the greatest common divisor of the gaps
     int64_t earliest_micros;
     int64_t latest_micros;
@@ -22,7 +25,8 @@ typedef struct {
 void spacing_add(Spacing *spacing, int64_t at_micros);
 
 // The step at which the rows seem to be sampled, or else 0. Some samples may be missing. With
-// `may_share`, rows of several series may have the same time.
+// `may_share`, rows of several series may have the same time. Without it, they may if each
+// time has as many.
 int64_t spacing_step_micros(const Spacing *spacing, bool may_share);
 
 // Whether a header names a rate, a mean or a percentile.

@@ -100,6 +100,17 @@ def test_a_summary_may_have_holes_any_order_or_short_steps(api, step, kept, shuf
     assert ("evenly spaced" in doubts(reply)) == (step > 1)
 
 
+def test_a_summary_may_have_a_row_for_each_series_at_each_time(api):
+    def rows(series_at):
+        return "".join(f"2024-03-01 10:{n:02}:00,/a,50\n" * series_at(n) for n in range(60))
+
+    series = rows(lambda minute: 3)
+    assert "one every 60 s" in size(api, "Time,uri,duration_ms\n" + series).problem(422, "INVALID")
+    assert "evenly spaced" in doubts(size(api, "timestamp,uri,duration_ms\n" + series).ok())
+    tasks = rows(lambda minute: random.Random(minute).randint(2, 4))
+    assert doubts(size(api, "Time,uri,duration_ms\n" + tasks).ok()) == ""
+
+
 def test_tasks_stamped_in_whole_minutes_are_no_summary(api):
     minutes = sorted(random.Random(1).choices(range(60), k=40))
     rows = "".join(f"2024-03-01 10:{minute:02}:00,50\n" for minute in minutes)
