@@ -14,7 +14,7 @@ clock = simpy.Environment()
 
 
 class SharedCore:
-    """Processor sharing, with one timer: each task ends when the common service reaches its mark."""
+    """Processor sharing, with one timer: a task ends when the common service reaches its mark."""
 
     def __init__(self):
         self.marks, self.service, self.served_until, self.timer = [], 0.0, 0.0, None
