@@ -32,7 +32,7 @@ static void open_attempt(Engine *engine, Call *call) {
 static void close_attempt(Engine *engine, Call *call) {
     call->attempt_id = 0;
     delays_free(engine, &call->inline_delays);
-    timer_heap_cancel(&engine->timers, &call->timer);
+    timer_wheel_cancel(&engine->timers, &call->timer);
 }
 
 void call_begin_attempt(Engine *engine, Call *call) {
@@ -130,7 +130,7 @@ static void succeed(Engine *engine, Call *call, Invocation *last) {
 // The time-out is only set here, because a caller that runs a copy itself cannot time out.
 static void await_copies(Engine *engine, Call *call) {
     int64_t timeout = call->caller->timeout_micros;
-    if (timeout != NEVER && call->timer.place == 0) {
+    if (timeout != NEVER && !timer_is_pending(&call->timer)) {
         int64_t due = max_of(call->attempt_began_at + timeout, engine->now);
         engine_set_timer(engine, &call->timer, TIMER_CALL_TIMEOUT, (double)due);
     }

@@ -20,12 +20,12 @@ bool engine_init(Engine *engine, const EngineSetup *setup, Allocator *allocator)
         .minutes.period_micros = INT64_C(60) * SECOND_MICROS,
     };
     STAILQ_INIT(&engine->ready);
+    timer_wheel_init(&engine->timers);
     ziggurat_init(&engine->ziggurat);
     if (!measurements_init(&engine->measurements, scenario, setup->bucket_count, allocator) ||
         !ITEMS_ALLOC(allocator, engine->stations, (size_t)scenario->station_count) ||
         !ITEMS_ALLOC(allocator, engine->sources, (size_t)scenario->source_count) ||
-        !ITEMS_ALLOC(allocator, engine->step_retries, (size_t)scenario->step_count) ||
-        !ARRAY_RESERVE(allocator, engine->timers, (size_t)scenario->source_count)) {
+        !ITEMS_ALLOC(allocator, engine->step_retries, (size_t)scenario->step_count)) {
         return false;
     }
     for (int i = 0; i < scenario->station_count; i++) {
@@ -51,7 +51,6 @@ void engine_destroy(Engine *engine) {
     ITEMS_FREE(allocator, engine->stations, (size_t)scenario->station_count);
     ITEMS_FREE(allocator, engine->sources, (size_t)scenario->source_count);
     ITEMS_FREE(allocator, engine->step_retries, (size_t)scenario->step_count);
-    ARRAY_FREE(allocator, engine->timers);
     slab_destroy(&engine->invocations, allocator);
     slab_destroy(&engine->calls, allocator);
     slab_destroy(&engine->holds, allocator);
@@ -64,8 +63,7 @@ void engine_destroy(Engine *engine) {
 static bool reserve_batch(Engine *engine) {
     Allocator *allocator = engine->allocator;
     size_t count = ITEMS_PER_BATCH;
-    return ARRAY_RESERVE(allocator, engine->timers, count) &&
-           slab_reserve(&engine->invocations, allocator, count) &&
+    return slab_reserve(&engine->invocations, allocator, count) &&
            slab_reserve(&engine->calls, allocator, count) &&
            slab_reserve(&engine->holds, allocator, count) &&
            slab_reserve(&engine->delays, allocator, count) &&
@@ -78,7 +76,7 @@ static void fire(Engine *engine, Timer *timer) {
         engine_resume(engine, (Invocation *)timer, STATE_STEPPING);
         break;
     case TIMER_CPU:
-        station_end_computing(engine, (StationState *)timer);
+        cpu_end_step(engine, (StationState *)timer);
         break;
     case TIMER_PERMIT_TIMEOUT:
         station_time_out_waiter(engine, (Invocation *)timer);
@@ -99,20 +97,21 @@ static void fire(Engine *engine, Timer *timer) {
 }
 
 static void fire_next_timer(Engine *engine) {
-    if (engine->timers.count == 0) {
+    Timer *timer = timer_wheel_take(&engine->timers);
+    if (!timer) {
         engine->status = SIM_FINISHED;
         return;
     }
-    TimerEntry next = engine->timers.items[0];
-    if (next.due > MAX_ARRIVAL_MICROS) {
+    int64_t due = (int64_t)timer->key >> TIMER_GROUP_BITS;
+    if (due > (int64_t)MAX_ARRIVAL_MICROS) {
         engine->status = SIM_BACKLOG_TOO_LARGE;
-    } else if ((int64_t)next.due >= engine->next_checkpoint) {
-        meter_pass_checkpoint(engine);
-    } else {
-        engine->now = (int64_t)next.due;
-        timer_heap_cancel(&engine->timers, next.timer);
-        fire(engine, next.timer);
+        return;
     }
+    while (due >= engine->next_checkpoint) {
+        meter_pass_checkpoint(engine);
+    }
+    engine->now = due;
+    fire(engine, timer);
 }
 
 static void run_batch(Engine *engine) {

@@ -11,7 +11,8 @@
 //   invocation.c  a task's steps
 //   call.c        attempts, time-outs and retries
 //   source.c      requests, users and their outcomes
-//   station.c     threads, permits and cores
+//   station.c     threads and permits
+//   cpu.c         cores
 //   meter.c       figures over time
 //   deadlock.c    circles among the waits that remain at the end
 //
@@ -22,7 +23,7 @@
 #include <bsd/sys/queue.h>
 
 #include "core/scenario/engine/cohort.h"
-#include "core/scenario/engine/timer_heap.h"
+#include "core/scenario/engine/timer_wheel.h"
 #include "core/scenario/measurements.h"
 
 typedef struct Invocation Invocation;
@@ -63,8 +64,6 @@ typedef struct {
     SimStatus status;
 
     int64_t now;
-    TimerHeap timers;
-    uint64_t timers_set;
     Invocation *running;
     struct InvocationList ready;
     uint32_t attempts_begun;
@@ -83,6 +82,8 @@ typedef struct {
     int64_t last_checkpoint;
     CohortMeter seconds;
     CohortMeter minutes;
+
+    TimerWheel timers;
 
     // The results, once it has finished.
     Measurements measurements;

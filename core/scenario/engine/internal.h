@@ -1,7 +1,7 @@
 // Private to the engine: its state, and the functions that its files share.
 //
 // The work is cut into *transitions*: one timer, or one action of the running invocation. Each
-// takes only a few items from the slabs and the heap, which engine.c reserves beforehand.
+// takes only a few items from the slabs, which engine.c reserves beforehand.
 #ifndef STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
 #define STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
 
@@ -100,6 +100,12 @@ struct Invocation {
     bool is_inline : 1;
 };
 
+typedef struct {
+    double service_micros;
+    uint64_t order; // for ties
+    Invocation *invocation;
+} Mark;
+
 struct StationState {
     Timer timer; // for the next compute step to end
     const Station *station;
@@ -119,11 +125,12 @@ struct StationState {
 
     struct InvocationList waiters; // for a permit
 
-    // All tasks on a CPU get the same service, so each one ends when that reaches its mark.
+    // Of a CPU; see cpu.c.
     double service_micros;
     int64_t served_until;
     double speed;
-    TimerHeap marks;
+    ARRAY(Mark) marks;
+    uint64_t marks_set;
 };
 
 struct SourceState {
@@ -154,10 +161,16 @@ static inline double whole_micros(double micros) {
                : micros; // NOLINT(bugprone-incorrect-roundings): not negative
 }
 
+// A timer's key is its time, and then its group among those that are due together.
+enum { TIMER_GROUP_BITS = 2 };
+// Later times are cut to this one, which fits in a key. The run fails if it gets there.
+#define PAST_THE_CLOCK (2 * MAX_ARRIVAL_MICROS - 2)
+
 static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind, double due) {
     uint64_t group = kind < TIMER_PERMIT_TIMEOUT ? 0 : kind < TIMER_RETRY ? 1 : 2;
-    timer->kind = kind;
-    timer_heap_set(&engine->timers, timer, due, group << 62 | engine->timers_set++);
+    int64_t micros = (int64_t)(due < PAST_THE_CLOCK ? due : PAST_THE_CLOCK);
+    timer_wheel_set(&engine->timers, timer, (uint64_t)micros << TIMER_GROUP_BITS | group,
+                    (uint8_t)kind);
 }
 
 // Has a blocked invocation run at once. Nothing else may be running.
@@ -240,8 +253,11 @@ void station_release_thread(Engine *engine, Invocation *invocation);
 void station_acquire_permit(Engine *engine, Invocation *invocation);
 void station_release_permit(Engine *engine, int resource);
 void station_time_out_waiter(Engine *engine, Invocation *invocation);
-void station_compute(Engine *engine, Invocation *invocation, double micros);
-void station_end_computing(Engine *engine, StationState *cpu);
+
+// cpu.c
+
+void cpu_compute(Engine *engine, Invocation *invocation, double micros);
+void cpu_end_step(Engine *engine, StationState *cpu);
 
 // meter.c
 

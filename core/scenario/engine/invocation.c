@@ -132,7 +132,7 @@ static void begin_step(Engine *engine, Invocation *invocation, uint64_t seed) {
         engine_block(engine, invocation, STATE_WAITING);
         break;
     case STEP_COMPUTE:
-        station_compute(engine, invocation, draw_work(engine, invocation, seed));
+        cpu_compute(engine, invocation, draw_work(engine, invocation, seed));
         break;
     case STEP_HOLD:
         station_acquire_permit(engine, invocation);

@@ -1,4 +1,4 @@
-// What invocations wait for: the threads of pools, the permits of resources, and the cores of CPUs.
+// What invocations wait for: the threads of pools, and the permits of resources.
 #include "core/scenario/engine/internal.h"
 
 // Pools. Each is the same machine that a live executor has. It gets open tasks, whose keys are the
@@ -158,7 +158,7 @@ void station_release_permit(Engine *engine, int resource) {
         return;
     }
     remove_first_waiter(engine, state);
-    timer_heap_cancel(&engine->timers, &waiter->timer);
+    timer_wheel_cancel(&engine->timers, &waiter->timer);
     meter_count_wait(engine, state, waiter, engine->now - waiter->blocked_at);
     invocation_enter_hold(engine, waiter);
     engine_make_ready(engine, waiter, STATE_STEPPING);
@@ -170,50 +170,4 @@ void station_time_out_waiter(Engine *engine, Invocation *invocation) {
     remove_first_waiter(engine, state);
     meter_count_shed(engine, state, invocation, COUNT_EXPIRED);
     invocation_fail(engine, invocation, FAILURE_RESOURCE_TIMED_OUT);
-}
-
-// CPUs, by processor sharing.
-
-static void serve_until_now(const Engine *engine, StationState *cpu) {
-    double elapsed = (double)(engine->now - cpu->served_until);
-    cpu->served_until = engine->now;
-    cpu->service_micros = cpu->marks.count > 0 ? cpu->service_micros + cpu->speed * elapsed : 0;
-}
-
-// A step ends at the first whole microsecond at which it has had its service.
-static void share_cores(Engine *engine, StationState *cpu) {
-    const double rounding = 0.001;
-    double tasks = (double)cpu->marks.count;
-    double busy = fmin(tasks, cpu->station->capacity);
-    meter_set_levels(engine, cpu, busy, tasks - busy);
-    if (cpu->marks.count > 0) {
-        cpu->speed = busy / tasks;
-        double left = (cpu->marks.items[0].due - cpu->service_micros) / cpu->speed - rounding;
-        engine_set_timer(engine, &cpu->timer, TIMER_CPU,
-                         (double)engine->now + (left > 0 ? ceil(left) : 0));
-    }
-}
-
-void station_compute(Engine *engine, Invocation *invocation, double micros) {
-    StationState *cpu = &engine->stations[invocation->step->station];
-    if (!ARRAY_RESERVE(engine->allocator, cpu->marks, 1)) {
-        engine->status = SIM_OUT_OF_MEMORY;
-        return;
-    }
-    serve_until_now(engine, cpu);
-    timer_heap_set(&cpu->marks, &invocation->timer, cpu->service_micros + micros,
-                   engine->timers_set++);
-    invocation->compute_micros = (int64_t)micros;
-    engine_block(engine, invocation, STATE_COMPUTING);
-    share_cores(engine, cpu);
-}
-
-void station_end_computing(Engine *engine, StationState *cpu) {
-    Invocation *invocation = (Invocation *)cpu->marks.items[0].timer;
-    serve_until_now(engine, cpu);
-    timer_heap_cancel(&cpu->marks, &invocation->timer);
-    share_cores(engine, cpu);
-    int64_t elapsed = engine->now - invocation->blocked_at;
-    meter_count_wait(engine, cpu, invocation, max_of(elapsed - invocation->compute_micros, 0));
-    engine_resume(engine, invocation, STATE_STEPPING);
 }

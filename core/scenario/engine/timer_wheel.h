@@ -1,0 +1,54 @@
+// Timers that can be moved and cancelled, lowest key first, and in the order of setting among equal
+// keys. Each operation takes constant time, and allocates nothing.
+//
+// It is a hierarchical timing wheel. A key is a number of several digits, and each digit has a
+// level of slots. A timer lies at the level of the highest digit in which its key differs from the
+// cursor, in that digit's slot. So the slots are in the order of their keys, and one at the lowest
+// level has only equal keys. When the cursor reaches a higher slot, its timers move down.
+#ifndef STEPPOOL_CORE_SCENARIO_ENGINE_TIMER_WHEEL_H
+#define STEPPOOL_CORE_SCENARIO_ENGINE_TIMER_WHEEL_H
+
+#include <bsd/sys/queue.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    TIMER_KEY_BITS = 56,
+    WHEEL_DIGIT_BITS = 9,
+    WHEEL_LEVELS = (TIMER_KEY_BITS + WHEEL_DIGIT_BITS - 1) / WHEEL_DIGIT_BITS,
+    WHEEL_SLOTS = WHEEL_LEVELS << WHEEL_DIGIT_BITS,
+};
+
+// Embedded in its owner, which must not move while the timer is pending. Not pending when zeroed.
+typedef struct Timer {
+    TAILQ_ENTRY(Timer) link;
+    uint64_t key : TIMER_KEY_BITS;
+    uint64_t kind : 8; // the owner's to use
+} Timer;
+
+// Must not move once initialised.
+typedef struct {
+    uint64_t cursor;
+    uint64_t used_words;                   // a bit for each word below that is not 0
+    uint64_t used_slots[WHEEL_SLOTS / 64]; // a bit for each slot that is not empty
+    TAILQ_HEAD(TimerList, Timer) slots[WHEEL_SLOTS];
+} TimerWheel;
+
+void timer_wheel_init(TimerWheel *wheel);
+
+static inline bool timer_is_pending(const Timer *timer) {
+    return timer->link.tqe_prev != NULL;
+}
+
+// Adds the timer, or moves it if it is pending. The key may be lower than that of the last timer
+// taken only in its lowest digit.
+void timer_wheel_set(TimerWheel *wheel, Timer *timer, uint64_t key, uint8_t kind);
+
+// Does nothing if the timer is not pending.
+void timer_wheel_cancel(TimerWheel *wheel, Timer *timer);
+
+// Removes the first timer, and returns it. NULL if there is none.
+Timer *timer_wheel_take(TimerWheel *wheel);
+
+#endif
