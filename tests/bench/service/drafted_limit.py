@@ -72,7 +72,7 @@ def worst_p99_millis(recording):
 def predict(log):
     """Beside the log, the draft is told only what HikariCP's settings and metrics would show."""
     share = round(HELD_MILLIS / (HELD_MILLIS + OTHER_MILLIS), 2)
-    options = dict(durationUnit="us", stamp="START", connections=CONNECTIONS, connectionShare=share)
+    options = dict(durationUnit="us", stamp="END", connections=CONNECTIONS, connectionShare=share)
     with Server() as server, server.client() as client:
         draft = client.post("/scenarios/draft", log, **options).ok()
         capacity = client.post("/scenarios/capacity", draft["yaml"]).ok()
