@@ -176,6 +176,11 @@ double times_p99_micros(const Times *times) {
     return times->bucket_count > 0 ? quantile(times, 0.99) : ASSUMED_TAIL * times_p50_micros(times);
 }
 
+double times_p999_micros(const Times *times) {
+    return times->bucket_count > 0 ? quantile(times, 0.999)
+                                   : exp(3.09 * ASSUMED_SIGMA) * times_p50_micros(times);
+}
+
 double times_longest_micros(const Times *times) {
     return times->bucket_count > 0 ? times->up_to_micros[times->bucket_count - 1]
                                    : exp(4 * ASSUMED_SIGMA) * times_p50_micros(times);

@@ -48,6 +48,7 @@ Times times_from_mean(double mean_micros);
 
 double times_p50_micros(const Times *times);
 double times_p99_micros(const Times *times);
+double times_p999_micros(const Times *times);
 
 // A time that next to no draw passes.
 double times_longest_micros(const Times *times);

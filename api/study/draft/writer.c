@@ -326,11 +326,13 @@ static void write_sources(Writer *self) {
 }
 
 // Each source must meet it in each replication, and the p99 of a few requests is their longest.
+// A lower load has fewer requests too, so it must clear a slow group just beyond the p99.
 static double objective_micros(const Draft *draft) {
     double micros = 1000;
     for (const DraftTask *task = draft->tasks; task < draft->tasks + draft->task_count; task++) {
         bool is_rare = draft_task_requests(draft, task) < ENOUGH_FOR_P99;
         micros = fmax(micros, 2 * times_p99_micros(&task->times));
+        micros = fmax(micros, 1.1 * times_p999_micros(&task->times));
         micros = fmax(micros, is_rare ? 1.2 * times_longest_micros(&task->times) : 0);
     }
     return times_round_up(micros);

@@ -40,6 +40,12 @@ def test_every_question_runs_on_it_unchanged(api, question):
     assert api.post(f"/scenarios/{question}", reply["yaml"]).ok()["summary"]
 
 
+def test_the_objective_clears_a_slow_group_just_beyond_the_p99(api):
+    rows = "".join(f"{n * 25 + n % 7},{450 if n % 200 == 0 else 100}\n" for n in range(1600))
+    reply = draft(api, "start_ms,duration_ms\n" + rows)
+    assert 450 < reply["scenario"]["objective"]["p99ResponseMillis"] <= 600
+
+
 def test_the_busiest_endpoints_are_tasks_and_the_rest_are_one(api):
     quick = [Endpoint(f"/{letter}", 20 - i, 0, 1, (5, 9)) for i, letter in enumerate("abcdefghij")]
     requests = serve(quick + [Endpoint("/export", 2, 0, 900, (5, 9))], [(100, 60)])

@@ -193,7 +193,8 @@ static void warn_of_period(Warnings *warnings, Period period) {
         warnings_add(warnings, "ONE_SCRAPE",
                      "One scrape gives only means over all the uptime, with its start and its idle "
                      "hours. The peak rate may be many times the draft's, so do not trust a "
-                     "loadFactor. Take two scrapes of one process, around a busy period.");
+                     "loadFactor or a tuned size. Take two scrapes of one process, around a busy "
+                     "period.");
     }
 }
 
