@@ -3997,7 +3997,7 @@ components:
             `UNUSED_PART`: a part of the document has no effect.
             `VARY_IGNORED`: only `/scenarios/run` follows `vary`.
             `LIMIT_NOT_FOUND`: no load that could be simulated misses the objective.
-            `UNSTABLE_ANSWER`: a lower load or another seed misses the objective.
+            `UNSTABLE_ANSWER`: a lower load or another seed misses the objective, or chance may.
             The others are as in `SimulationWarning`.
           type: string
           enum: [DEADLOCK, CAN_DEADLOCK, NEVER_RECOVERS, BACKGROUND_LOSS, UNUSED_PART, VARY_IGNORED,

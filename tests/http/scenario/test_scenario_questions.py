@@ -105,6 +105,16 @@ def test_steps_that_are_too_long_by_themselves_are_not_blamed_on_a_pool(api):
     scenario = service(60, [{"waitMillis": 100}], objective={"p99ResponseMillis": 50})
     reply = ask(api, "capacity", scenario)
     assert reply["loadFactor"] is None and "steps themselves take too long" in reply["summary"]
+    assert "UNSTABLE_ANSWER" not in codes(reply)
+
+
+@pytest.mark.parametrize("seed", [2, 4])
+def test_a_capacity_that_a_few_slow_requests_decided_is_unstable(api, seed):
+    steps = [{"waitMillis": 100}, {"waitMillis": 400, "chance": 0.006}]
+    scenario = service(80, steps, {"corePoolSize": 8}, objective={"p99ResponseMillis": 300})
+    short, long = (ask(api, "capacity", scenario | dict(seconds=s, seed=seed)) for s in (25, 500))
+    assert (short["requestsPerSecond"] or 0) < 5 and "UNSTABLE_ANSWER" in codes(short)
+    assert 55 < long["requestsPerSecond"] < 75 and codes(long) == []
 
 
 def test_queueing_in_an_incident_is_not_taken_for_long_steps(api):

@@ -68,6 +68,28 @@ static double factor_of(const Variant *variant) {
     return variant->scenario.load_factor;
 }
 
+// A lighter load has fewer requests in the same seconds, and the p99 of a few is their longest. So
+// one chance miss can send the search down to loads that miss ever more easily.
+static bool may_miss_by_chance(const CapacityStudy *self) {
+    enum { ENOUGH_FOR_P99 = 1000 };
+    const Variant *missing = self->missing;
+    const CapacitySearch *search = &self->search;
+    if (!variant_has_result(missing) ||
+        factor_of(missing) > fmin(search->first, search->saturation) / 2) {
+        return false;
+    }
+    const ScenarioRun *run = &missing->run;
+    for (int i = 0; i < missing->scenario.source_count; i++) {
+        double limit_millis = missing->scenario.sources[i].objective.limits[LIMIT_P99_RESPONSE];
+        if (scenario_run_misses(run, i, LIMIT_P99_RESPONSE) &&
+            (double)run->sources[i].response.p90_micros <= 1000 * limit_millis) {
+            return scenario_run_counts(run).requests <
+                   (int64_t)ENOUGH_FOR_P99 * run->replications_done;
+        }
+    }
+    return false;
+}
+
 static void conclude(CapacityStudy *self) {
     ScenarioStudy *study = &self->study;
     scenario_study_show(study, self->meeting);
@@ -80,6 +102,12 @@ static void conclude(CapacityStudy *self) {
                            "capacity to find. Add what the tasks wait for."
                          : "A higher load is too large to simulate, so the capacity may be higher. "
                            "Lower seconds, and ask again.");
+    }
+    if (may_miss_by_chance(self)) {
+        warnings_add(&study->warnings, "UNSTABLE_ANSWER",
+                     "The lighter loads had so few requests that a few slow ones decided their "
+                     "p99, so the capacity may be far higher. Raise seconds, and ask again.");
+        return;
     }
     for (size_t i = 0; i < COUNT_OF(self->lower); i++) {
         if (self->lower[i] && !variant_meets_objective(self->lower[i])) {
