@@ -3400,7 +3400,7 @@ components:
         incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
         objective: {$ref: "#/components/schemas/ScenarioObjective"}
         vary:
-          description: "For `/scenarios/run`: values by path, in up to 1,000 combinations."
+          description: "For `/scenarios/run`: values by path, in up to 1,000 combinations. A path that `set` gives is not varied."
           type: object
           additionalProperties: {type: array, minItems: 1, items: {}}
         tune:
@@ -3992,6 +3992,10 @@ components:
             flight to take it all.
             `NEVER_RECOVERS`: most requests still fail at the end.
             `RECOVERY_UNCLEAR`: the run cannot show whether, or when, the service recovers.
+            `FAILURE_HIDDEN`: the objective is met, but it may be missed in a longer run, or it
+            does not see an earlier outage.
+            `USERS_IN_STEP`: users with equal think times come in waves.
+            `LOCK_WIDENED`: the answer enlarges a resource of size 1, which may be a lock.
             `TRAFFIC_ENDS_EARLY`: the phases end well before `seconds`.
             `BACKGROUND_LOSS`: tasks that no caller waits for are lost, which no objective sees.
             `UNUSED_PART`: a part of the document has no effect.
@@ -4003,7 +4007,7 @@ components:
           enum: [DEADLOCK, CAN_DEADLOCK, NEVER_RECOVERS, BACKGROUND_LOSS, UNUSED_PART, VARY_IGNORED,
                  LIMIT_NOT_FOUND, UNSTABLE_ANSWER, OVERLOADED, MAX_UNREACHABLE, SILENT_LOSS,
                  QUEUES_BEFORE_GROWING, CALLER_RAN, SPIKE_HIDDEN, SHORT_TRACE, ILLEGAL_COMBINATIONS,
-                 RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY]
+                 RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY, FAILURE_HIDDEN, USERS_IN_STEP, LOCK_WIDENED]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
 

@@ -1,5 +1,6 @@
 #include "core/scenario/run.h"
 
+#include "core/base/minmax.h"
 #include "core/scenario/load.h"
 #include "core/scenario/stability.h"
 
@@ -55,7 +56,10 @@ static void add_source(ScenarioRun *run, const Engine *engine, int source) {
     Figures figures = figures_of(counts, &response);
     figures.values[LIMIT_RECOVERY] = engine_source_recovery_seconds(engine, source);
     run->figures[engine->setup.replication * run->scenario->source_count + source] = figures;
-    double *worst = run->sources[source].worst.values;
+    SourceResult *result = &run->sources[source];
+    result->failing_seconds =
+        max_of(result->failing_seconds, engine_source_failing_seconds(engine, source));
+    double *worst = result->worst.values;
     for (int limit = 0; limit < LIMIT_COUNT && counts->requests > 0; limit++) {
         worst[limit] =
             isnan(figures.values[limit]) ? INFINITY : fmax(worst[limit], figures.values[limit]);
@@ -196,17 +200,36 @@ static int find_bottleneck(const ScenarioRun *run, const Structure *structure, c
                                         : load_highest(peak, run->scenario);
 }
 
-static int find_hidden_overload(const ScenarioRun *run) {
+static bool hides_overload(const ScenarioRun *run, int station, Hiding *hiding) {
+    const StationCounts *counts = &run->totals.stations[station];
+    if (config_loses_silently(&run->scenario->stations[station].config) &&
+        counts->shed > counts->counts[COUNT_EXPIRED] &&
+        scenario_pool_has_patient_callers(run->scenario, station)) {
+        *hiding = HIDDEN_STUCK_CALLERS;
+        return !scenario_run_misses_any(run);
+    }
+    if (run->stations[station].load <= 1) {
+        return false;
+    }
+    if (counts->counts[COUNT_CALLER_RAN] > 0) {
+        *hiding = HIDDEN_BY_CALLERS;
+        return scenario_pool_serves_arrivals(run->scenario, station);
+    }
+    *hiding = HIDDEN_IN_BACKGROUND;
+    return counts->shed > 0 && scenario_run_lost_background_fraction(run) > 0;
+}
+
+static void find_hidden_overload(ScenarioRun *run, const Structure *structure) {
     for (int i = 0; i < run->scenario->station_count; i++) {
-        const StationCounts *counts = &run->totals.stations[i];
-        bool is_hidden = counts->counts[COUNT_CALLER_RAN] > 0
-                             ? scenario_pool_serves_arrivals(run->scenario, i)
-                             : counts->shed > 0 && scenario_run_lost_background_fraction(run) > 0;
-        if (is_hidden && run->stations[i].load > 1) {
-            return i;
+        if (hides_overload(run, i, &run->hiding)) {
+            run->hidden_overload = i;
+            return;
         }
     }
-    return NO_STATION;
+    run->hiding = HIDDEN_BY_QUEUE;
+    run->hidden_overload = scenario_run_meets_objective(run)
+                               ? stability_deferred_failures(&run->totals, structure)
+                               : NO_STATION;
 }
 
 // The sign is a station that is far busier than its work explains, while requests fail.
@@ -237,7 +260,7 @@ static void conclude(ScenarioRun *run, Allocator *allocator) {
     Load peak;
     find_loads(run, &peak);
     run->bottleneck = find_bottleneck(run, &structure, &peak);
-    run->hidden_overload = find_hidden_overload(run);
+    find_hidden_overload(run, &structure);
     find_self_blocking(run, &structure);
     measurements_free_histograms(&run->totals, allocator);
 }

@@ -18,6 +18,7 @@ typedef struct {
     MicrosSum response_micros; // of all the successes
     Interval intervals[LIMIT_COUNT];
     Figures worst; // of the replications; a response time is INFINITY if one had only failures
+    int64_t failing_seconds; // in which most requests failed, in the worst replication
 } SourceResult;
 
 typedef struct {
@@ -27,6 +28,14 @@ typedef struct {
     double peak_load; // the same during the worst incident or phase
     bool only_grows;  // its queue would grow for as long as the traffic lasted
 } StationResult;
+
+// How a station can be too small while the requests of a run do not show it.
+typedef enum {
+    HIDDEN_BY_CALLERS,    // arrivals run their own tasks, as if threads had no limit
+    HIDDEN_IN_BACKGROUND, // it loses tasks that no caller waits for
+    HIDDEN_BY_QUEUE,      // its queue took up tasks that would fail in a longer run
+    HIDDEN_STUCK_CALLERS, // each task that it throws away stops a user or a thread for good
+} Hiding;
 
 // Ready when zeroed but for its scenario and bucket count. Belongs to one thread at a time.
 typedef struct {
@@ -47,12 +56,11 @@ typedef struct {
     SourceResult *sources;
     StationResult *stations;
     DeadlockRisk deadlock_risk;
-    int bottleneck;    // or NO_STATION
-    int self_blocking; // where that risk came true, but time-outs ended the waits; or NO_STATION
-    // One that cannot do its work, while no request need suffer: it loses tasks that no caller
-    // waits for, or has arrivals run their own, as if threads had no limit. Or NO_STATION.
-    int hidden_overload;
-    double peak_rate; // see load_peak_rate
+    int bottleneck;      // or NO_STATION
+    int self_blocking;   // where that risk came true, but time-outs ended the waits; or NO_STATION
+    int hidden_overload; // a station, or NO_STATION
+    Hiding hiding;       // of that overload
+    double peak_rate;    // see load_peak_rate
 } ScenarioRun;
 
 // Adds an engine that has finished. Returns false when memory runs out.

@@ -32,6 +32,26 @@ bool scenario_pool_serves_arrivals(const Scenario *scenario, int pool) {
     return false;
 }
 
+static bool waits_for_ever(const Scenario *scenario, const Caller *caller, int pool) {
+    return caller->timeout_micros == NEVER && scenario->tasks[caller->task].pool == pool;
+}
+
+bool scenario_pool_has_patient_callers(const Scenario *scenario, int pool) {
+    for (int i = 0; i < scenario->source_count; i++) {
+        const Source *source = &scenario->sources[i];
+        if (source->kind == SOURCE_USERS && waits_for_ever(scenario, &source->caller, pool)) {
+            return true;
+        }
+    }
+    for (int i = 0; i < scenario->step_count; i++) {
+        const Step *step = &scenario->steps[i];
+        if (step->kind == STEP_CALL && waits_for_ever(scenario, &step->caller, pool)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t scenario_users(const Scenario *scenario, const Source *source) {
     return max_of(llround((double)source->users * scenario->load_factor), 1);
 }

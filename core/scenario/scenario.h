@@ -140,6 +140,9 @@ int scenario_find_station(const Scenario *scenario, StationKind kind, const char
 // Whether a source with no users sends its requests straight to the pool.
 bool scenario_pool_serves_arrivals(const Scenario *scenario, int pool);
 
+// Whether a user or a call step waits for the pool's tasks with no time-out.
+bool scenario_pool_has_patient_callers(const Scenario *scenario, int pool);
+
 // The source's users under the load factor; at least 1.
 int64_t scenario_users(const Scenario *scenario, const Source *source);
 

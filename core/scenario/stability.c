@@ -7,6 +7,8 @@
 // Steady growth from zero makes the last quarter's queue 2.3 times the second's.
 static const double CLEAR_GROWTH = 1.25;
 
+static const double ROUNDING = 1e-9;
+
 static bool sheds_load(const Measurements *totals, const StationSet *stations) {
     for (int i = 0; i < totals->scenario->station_count; i++) {
         if (totals->stations[i].shed > 0 && station_set_has(stations, i)) {
@@ -29,9 +31,9 @@ static double lasting_rate(const Scenario *scenario, const Source *source) {
 }
 
 static bool is_overloaded(const Measurements *totals, const Load *load, int station) {
-    const double rounding = 1e-9;
+
     bool has_queue = totals->stations[station].last_queue > 0;
-    return load->shares[station] > (has_queue ? 1 - rounding : 1 + rounding);
+    return load->shares[station] > (has_queue ? 1 - ROUNDING : 1 + ROUNDING);
 }
 
 // Users who wait for all the work that they cause can only have so much of it under way.
@@ -87,4 +89,50 @@ StationSet stability_growing_queues(const Measurements *totals, const Structure 
         }
     }
     return growing;
+}
+
+// The requests of the sources that use one station.
+typedef struct {
+    double count;
+    double failed;
+    double allowed; // the share that may fail, by the loosest objective
+} Requests;
+
+static Requests requests_at(const Measurements *totals, const Structure *structure, int station) {
+    Requests requests = {0};
+    for (int i = 0; i < totals->scenario->source_count; i++) {
+        const Source *source = &totals->scenario->sources[i];
+        const SourceCounts *counts = &totals->sources[i];
+        if (station_set_has(&structure->reached[source->caller.task], station)) {
+            requests.count += (double)counts->requests;
+            requests.failed += (double)(counts->requests - counts->outcomes[FAILURE_NONE]);
+            requests.allowed =
+                fmax(requests.allowed, source->objective.limits[LIMIT_FAILED_FRACTION]);
+        }
+    }
+    return requests;
+}
+
+// Both signs are needed. The lost share of the work is not that of the requests if the large ones
+// fail, and a queue that filled in the warm-up hides nothing.
+int stability_deferred_failures(const Measurements *totals, const Structure *structure) {
+    const Scenario *scenario = totals->scenario;
+    double rates[MAX_SOURCES];
+    for (int i = 0; i < scenario->source_count; i++) {
+        rates[i] = lasting_rate(scenario, &scenario->sources[i]);
+    }
+    Load load = load_estimate(scenario, rates, NO_INCIDENTS, true);
+    int station = load_highest(&load, scenario);
+    if (station == NO_STATION) {
+        return NO_STATION;
+    }
+    double backlog = 0;
+    for (int i = 0; i < scenario->station_count; i++) {
+        backlog += (double)totals->stations[i].last_queue;
+    }
+    Requests requests = requests_at(totals, structure, station);
+    bool loses_too_much_work = 1 - 1 / load.shares[station] > requests.allowed + ROUNDING;
+    return loses_too_much_work && requests.failed + backlog > requests.allowed * requests.count
+               ? station
+               : NO_STATION;
 }

@@ -9,4 +9,8 @@
 // `totals` are those of all the replications.
 StationSet stability_growing_queues(const Measurements *totals, const Structure *structure);
 
+// A bounded queue that is filling turns nothing away. Returns a station that is so overloaded that
+// a longer run would miss the limit on failures, or NO_STATION.
+int stability_deferred_failures(const Measurements *totals, const Structure *structure);
+
 #endif

@@ -144,6 +144,8 @@ static bool read_override(ScenarioStudy *study, const char *text) {
     if (!value) {
         return false;
     }
+    json_object_del(study->overrides,
+                    json_string_value(path)); // so that the last one is put in last
     json_object_set_nocheck(study->overrides, json_string_value(path), value);
     return true;
 }
@@ -236,7 +238,8 @@ static bool begin(void *context) {
         !study->ops->start(study)) {
         return false;
     }
-    scenario_warn_of_unused_parts(&study->warnings, &study->variants.items[0]->scenario);
+    scenario_warn_of_unused_parts(&study->warnings, &study->variants.items[0]->scenario,
+                                  study->root);
     return true;
 }
 

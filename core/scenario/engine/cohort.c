@@ -8,6 +8,7 @@ static void judge(CohortMeter *meter, const Cohort *cohort) {
     WorstPeriod *worst = &meter->worst;
     int32_t succeeded = cohort->arrived - cohort->failed;
     if (cohort->failed > succeeded) {
+        meter->failing_periods++;
         meter->failing_end_micros =
             max_of(meter->failing_end_micros, cohort->start_micros + meter->period_micros);
     }

@@ -37,6 +37,7 @@ struct CohortMeter {
     Cohort *newest;
     int64_t traffic_end_micros; // of the last period that had a request
     int64_t failing_end_micros; // of the last one in which most failed; 0 if there is none
+    int64_t failing_periods;
     WorstPeriod worst;
 };
 

@@ -209,6 +209,10 @@ double engine_source_recovery_seconds(const Engine *engine, int source) {
     return cohort_meter_recovery_seconds(&engine->sources[source].seconds, engine->scenario);
 }
 
+int64_t engine_source_failing_seconds(const Engine *engine, int source) {
+    return engine->sources[source].seconds.failing_periods;
+}
+
 static void blame_if_more(Excess *excess, int64_t *most, int64_t count, Excess candidate) {
     if (count > *most) {
         *most = count;

@@ -105,6 +105,7 @@ double engine_progress(const Engine *engine);
 // After SIM_FINISHED. INFINITY if the failures last to the end.
 double engine_recovery_seconds(const Engine *engine);
 double engine_source_recovery_seconds(const Engine *engine, int source);
+int64_t engine_source_failing_seconds(const Engine *engine, int source);
 
 // After SIM_TOO_MANY_EVENTS or SIM_OUT_OF_MEMORY.
 Excess engine_explain_excess(const Engine *engine);

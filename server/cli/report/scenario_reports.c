@@ -18,7 +18,21 @@ static Verdict judge_search(json_t *reply, const char *found) {
     if (!member_at(reply, found)) {
         return VERDICT_FAIL;
     }
-    return has_warning(reply, "UNSTABLE_ANSWER") ? VERDICT_UNSURE : VERDICT_NONE;
+    return has_warning(reply, "UNSTABLE_ANSWER") || has_warning(reply, "FAILURE_HIDDEN")
+               ? VERDICT_UNSURE
+               : VERDICT_NONE;
+}
+
+static Verdict judge_runs(json_t *reply) {
+    Verdict verdict = verdict_of_runs(reply);
+    size_t i;
+    json_t *run;
+    json_array_foreach (member_at(reply, "runs"), i, run) {
+        if (verdict == VERDICT_PASS && has_warning(run, "FAILURE_HIDDEN")) {
+            return VERDICT_UNSURE;
+        }
+    }
+    return verdict;
 }
 
 static void add_outcome(Table *table, json_t *run) {
@@ -191,7 +205,11 @@ static json_t *best_cure(json_t *reply) {
 }
 
 static Verdict judge_remedies(json_t *reply) {
-    return meets(member_at(reply, "run")) || best_cure(reply) ? VERDICT_NONE : VERDICT_FAIL;
+    json_t *run = best_cure(reply) ? member_at(best_cure(reply), "run") : member_at(reply, "run");
+    if (!meets(run)) {
+        return VERDICT_FAIL;
+    }
+    return has_warning(run, "FAILURE_HIDDEN") ? VERDICT_UNSURE : VERDICT_NONE;
 }
 
 // What speaks against a remedy that meets the objective, or NULL.
@@ -266,7 +284,7 @@ static void write_remedies(Page *page, json_t *reply) {
     section_assumptions(page, reply);
 }
 
-const Report REPORT_RUN = {&QUESTION_RUN, verdict_of_runs, write_run, .series = TIMELINE_BUCKETS};
+const Report REPORT_RUN = {&QUESTION_RUN, judge_runs, write_run, .series = TIMELINE_BUCKETS};
 const Report REPORT_CAPACITY = {&QUESTION_CAPACITY, judge_capacity, .write = write_capacity};
 const Report REPORT_TUNE = {&QUESTION_TUNE, judge_tune, .write = write_tune};
 const Report REPORT_REMEDIES = {&QUESTION_REMEDIES, judge_remedies, .write = write_remedies};

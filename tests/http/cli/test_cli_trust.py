@@ -97,3 +97,18 @@ def test_sizes_with_no_room_for_slower_steps_are_not_ones_to_deploy():
     flags = ["--set", "objective.p99ResponseMillis=55"]
     reply = json.loads(unsure("json", "tune", "-", *flags, stdin=SHOP))
     assert reply["settings"] and (reply["settingsIfSlower"], reply["deploy"]) == (None, [])
+
+
+FILLING = """
+seconds: 30
+pools: {http: {corePoolSize: 10, queueCapacity: 500}}
+tasks: {work: {pool: http, steps: [{waitMillis: 50}]}}
+sources: {web: {task: work, arrivals: {distribution: EVEN, ratePerSecond: 220}}}
+objective: {failedFraction: 0.05}
+"""
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_run_that_ends_before_its_failures_begin_does_not_pass(form):
+    assert "FAILURE_HIDDEN" in unsure(form, "run", "-", stdin=FILLING)
+    assert steppool("run", "-", "--set", "seconds=300", stdin=FILLING).stdout.startswith("FAIL")

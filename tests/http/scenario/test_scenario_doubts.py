@@ -1,6 +1,7 @@
 """An answer claims no more than its run shows."""
 
-from scenarios import ask, codes, details, exponential, phases, service
+import pytest
+from scenarios import ask, codes, details, exponential, phases, run_of, service, target
 
 WORK = [{"waitMillis": exponential(50)}]
 IMPATIENT = {"timeoutMillis": 1000}
@@ -69,4 +70,103 @@ def test_users_whose_tasks_are_discarded_are_said_to_stop(api):
     pool = {"corePoolSize": 4, "queueCapacity": 2, "rejectionPolicy": "DISCARD"}
     scenario = service(1, WORK, pool, warmupSeconds=10)
     scenario["sources"]["web"] = {"task": "work", "users": 200, "thinkMillis": exponential(1000)}
-    assert "stops a user for good" in details(ask(api, "run", scenario), "SILENT_LOSS")
+    assert "stops a user" in details(ask(api, "run", scenario), "SILENT_LOSS")
+
+
+def test_a_queue_that_is_still_filling_adds_no_capacity(api):
+    pool = {"corePoolSize": 10, "queueCapacity": 1000}
+    scenario = service(100, WORK, pool, seconds=60, objective={"failedFraction": 0.05})
+    serves = 10 / 0.050
+    capacity = ask(api, "capacity", scenario)["requestsPerSecond"]
+    assert 0.97 * serves < capacity < 1.01 * serves / 0.95
+    short = ask(api, "run", scenario, {"loadFactor": 2.17})
+    assert short["runs"][0]["meetsObjective"] and "FAILURE_HIDDEN" in codes(short)
+    assert not run_of(api, scenario, {"loadFactor": 2.17, "seconds": 300})["meetsObjective"]
+
+
+def test_an_overload_that_the_objective_allows_is_not_hidden(api):
+    pool = {"corePoolSize": 10, "queueCapacity": 20}
+    reply = ask(api, "run", service(220, WORK, pool, objective={"failedFraction": 0.15}))
+    assert reply["runs"][0]["meetsObjective"] and codes(reply) == ["OVERLOADED"]
+
+
+def test_threads_that_wait_for_discarded_tasks_add_up(api):
+    top = {"objective": {"failedFraction": 0.02}}
+    scenario = service(100, [{"call": "inner"}], {"corePoolSize": 100}, IMPATIENT, **top)
+    inner = {"corePoolSize": 10, "queueCapacity": 2, "rejectionPolicy": "DISCARD"}
+    scenario["pools"]["inner"] = inner
+    scenario["tasks"]["inner"] = {"pool": "inner", "steps": WORK}
+    reply = ask(api, "run", scenario)
+    assert "waiting for ever" in reply["summary"] and "FAILURE_HIDDEN" in codes(reply)
+    assert run_of(api, scenario, {"seconds": 400})["pools"]["http"]["utilization"] > 0.5
+    assert ask(api, "capacity", scenario)["loadFactor"] < 0.7
+    cured = {"tasks.work.steps[0].timeoutMillis": 900}
+    assert "FAILURE_HIDDEN" not in codes(ask(api, "run", scenario, cured))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"sources.web.arrivals": phases((80, 151), (20, 150))},
+        {"incidents": incident(10, 10) + incident(80, 1, 2)},
+    ],
+    ids=["rate falls", "second incident"],
+)
+def test_a_slight_later_change_does_not_hide_an_outage(api, later):
+    top = {"seconds": 100, "objective": {"recoverySeconds": 5, "failedFraction": 0.6}}
+    scenario = service(150, WORK, caller=IMPATIENT, incidents=incident(10, 10), **top)
+    assert run_of(api, scenario)["recoverySeconds"] > 20
+    assert "counts from 8" in details(ask(api, "run", scenario, later), "FAILURE_HIDDEN")
+
+
+def test_several_short_outages_are_not_taken_for_a_long_one(api):
+    incidents = [each for at in (10, 30, 50, 70) for each in incident(at, 3)]
+    top = {"seconds": 100, "objective": {"recoverySeconds": 5, "failedFraction": 0.6}}
+    reply = ask(api, "run", service(100, WORK, caller=IMPATIENT, incidents=incidents, **top))
+    assert reply["runs"][0]["recoverySeconds"] > 0 and reply["runs"][0]["meetsObjective"]
+    assert "FAILURE_HIDDEN" not in codes(reply)
+
+
+def test_users_who_come_in_waves_are_pointed_out(api):
+    def warned(users, think):
+        source = {"task": "work", "users": users, "thinkMillis": think}
+        return "USERS_IN_STEP" in codes(ask(api, "run", service(1, WORK, sources={"web": source})))
+
+    assert warned(500, 5000)
+    assert not warned(500, exponential(5000))
+    assert not warned(10, 100)  # each has a thread
+    assert not warned(500, 1000)  # the pool is full in any case
+
+
+@pytest.mark.parametrize("question", ["tune", "remedies"])
+def test_a_lock_is_not_widened_in_silence(api, question):
+    steps = [{"hold": "lock", "steps": [{"waitMillis": 9}]}]
+    top = {"resources": {"lock": {"size": 1}}, "objective": {"p99ResponseMillis": 50}}
+    assert "resources.lock" in details(
+        ask(api, question, service(100, steps, **top)), "LOCK_WIDENED"
+    )
+    assert "LOCK_WIDENED" not in codes(ask(api, question, service(20, steps, **top)))
+
+
+def test_an_objective_that_every_source_replaces_is_named(api):
+    scenario = service(50, WORK, caller={"objective": {"failedFraction": 0.1}})
+    assert codes(ask(api, "run", scenario)) == []
+    reply = ask(api, "run", scenario, {"objective.p99ResponseMillis": 10})
+    assert "objective at the top" in details(reply, "UNUSED_PART")
+
+
+def test_no_setting_is_overwritten_in_silence(api):
+    size = "pools.http.corePoolSize"
+
+    def threads(scenario, settings):
+        runs = ask(api, "run", scenario, settings)["runs"]
+        return [run["pools"]["http"]["largestPoolSize"] for run in runs]
+
+    scenario = service(50, WORK)
+    assert threads(scenario, [f"{size}=3", "pools.http={corePoolSize: 4}", f"{size}=5"]) == [5]
+    assert threads(scenario | {"vary": {size: [6, 7], "seed": [1, 2]}}, {size: 5}) == [5, 5]
+    whole = {"pools.http": [{"corePoolSize": 8}]}
+    assert threads(scenario | {"vary": whole | {size: [6, 7]}}, None) == [6, 7]
+    for vary, settings in [({size: [6, 7]} | whole, None), (whole, {size: 5})]:
+        reply = api.post(target("run", settings), scenario | {"vary": vary})
+        assert f"overwrite {size}" in reply.problem(422, "INVALID", "pools.http")

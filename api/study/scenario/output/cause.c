@@ -76,7 +76,9 @@ static void add_bottleneck(Buffer *text, const ScenarioRun *run) {
                   text_percent(result->load).text, text_units(station, station->capacity).text);
     if (result->peak_load > 1.1 * result->load) {
         buffer_printf(text, ", and %s %s", text_percent(result->peak_load).text,
-                      run->peak_rate > 0 ? "at the peak" : "in the incident");
+                      run->peak_rate == 0                  ? "in the incident"
+                      : run->scenario->incident_count == 0 ? "at the peak"
+                                                           : "at the worst time");
     }
 }
 
@@ -203,6 +205,9 @@ void cause_add_limit(Buffer *text, const ScenarioRun *run) {
                       "Let no task wait for %s while it holds some, or let fewer such tasks run at "
                       "once than can take it all.",
                       text_station(run->scenario, run->bottleneck).text);
+    } else if (run->hidden_overload != NO_STATION && run->hiding == HIDDEN_STUCK_CALLERS) {
+        buffer_printf(text, "Give the callers of %s a timeoutMillis, or let it reject with ABORT.",
+                      text_station(run->scenario, run->hidden_overload).text);
     } else if (run->bottleneck == NO_STATION || is_own_work(run)) {
         buffer_printf(
             text,

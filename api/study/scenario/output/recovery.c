@@ -72,6 +72,15 @@ bool recovery_is_missing(const ScenarioRun *run) {
     return recovery_of(run) >= RECOVERY_AT_END;
 }
 
+static bool ends_an_incident(const Scenario *scenario, int64_t micros) {
+    for (int i = 0; i < scenario->incident_count; i++) {
+        if (scenario->incidents[i].end_micros == micros) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void recovery_add_failure(Buffer *text, const ScenarioRun *run) {
     static const char *const VERDICTS[] = {[RECOVERY_AT_END] = "may never recover",
                                            [RECOVERY_NOT_YET] = "is still failing at the end",
@@ -87,7 +96,7 @@ void recovery_add_failure(Buffer *text, const ScenarioRun *run) {
     buffer_add(text, ":");
     if (over_micros >= 0 && over_micros < scenario->end_micros) {
         buffer_printf(text, " the %s ends at %s, but",
-                      scenario->incident_count > 0 ? "incident" : "spike",
+                      ends_an_incident(scenario, over_micros) ? "incident" : "spike",
                       text_micros((double)over_micros).text);
     }
     buffer_printf(text, " most requests still fail at %s, and %s fail in all",
@@ -120,6 +129,72 @@ static void warn_of_chance(Warnings *warnings, const char *section, const char *
                  section, name, FEW_A_SECOND);
 }
 
+// Incidents, and phases that are clearly faster than their source's average.
+typedef struct {
+    int count;
+    double seconds;
+} Disturbances;
+
+static void add_spikes(Disturbances *found, const Scenario *scenario, const Source *source) {
+    const double clearly = 1.25;
+    double end_seconds = (double)scenario->end_micros / SECOND_MICROS;
+    double average = scenario_expected_arrivals(scenario, source, 0, scenario->end_micros) /
+                     scenario->load_factor / end_seconds;
+    double start = 0;
+    bool was_fast = false;
+    for (size_t i = 0; i < source->arrivals.phase_count && start < end_seconds; i++) {
+        const RatePhase *phase = &source->arrivals.phases[i];
+        bool is_fast = phase->rate_per_second > clearly * average;
+        found->count += is_fast && !was_fast;
+        found->seconds += is_fast ? phase->seconds : 0;
+        was_fast = is_fast;
+        start += phase->seconds;
+    }
+}
+
+static Disturbances disturbances_of(const Scenario *scenario) {
+    Disturbances found = {0};
+    for (int i = 0; i < scenario->incident_count; i++) {
+        const Incident *incident = &scenario->incidents[i];
+        if (incident->start_micros < scenario->end_micros) {
+            found.count++;
+            found.seconds +=
+                (double)(incident->end_micros - incident->start_micros) / SECOND_MICROS;
+        }
+    }
+    for (int i = 0; i < scenario->source_count; i++) {
+        if (scenario->sources[i].arrivals.phase_count > 0) {
+            add_spikes(&found, scenario, &scenario->sources[i]);
+        }
+    }
+    return found;
+}
+
+// recoverySeconds counts from the last disturbance, however slight, so it misses an earlier outage.
+static bool warn_of_earlier_outage(Warnings *warnings, const ScenarioRun *run, int index) {
+    const double partial_seconds = 2; // one at each end of a disturbance
+    const Source *source = &run->scenario->sources[index];
+    double failing = (double)run->sources[index].failing_seconds;
+    double allowed = source->objective.limits[LIMIT_RECOVERY];
+    if (failing <= allowed || !scenario_run_meets_objective(run) ||
+        has_stray_failures(run, &run->totals.sources[index])) {
+        return false;
+    }
+    Disturbances all = disturbances_of(run->scenario);
+    if (all.count == 0 || failing <= all.seconds + all.count * (allowed + partial_seconds)) {
+        return false;
+    }
+    warnings_add(
+        warnings, "FAILURE_HIDDEN",
+        "Most requests of sources.%s fail for %s in all, though incidents and spikes last "
+        "%s. recoverySeconds leaves that out, as it counts from %s, where the last "
+        "incident ends or the rate last falls. Try one incident at a time, at a steady rate.",
+        source->name, text_micros(failing * SECOND_MICROS).text,
+        text_micros(all.seconds * SECOND_MICROS).text,
+        text_micros((double)scenario_disturbance_end(run->scenario)).text);
+    return true;
+}
+
 // Returns whether it warned.
 static bool warn_of_limit(Warnings *warnings, const ScenarioRun *run, int index) {
     const Scenario *scenario = run->scenario;
@@ -130,6 +205,9 @@ static bool warn_of_limit(Warnings *warnings, const ScenarioRun *run, int index)
     int64_t over_micros = scenario_disturbance_end(scenario);
     if (isinf(limits[LIMIT_RECOVERY]) || over_micros < 0) {
         return false;
+    }
+    if (warn_of_earlier_outage(warnings, run, index)) {
+        return true;
     }
     if (scenario_run_misses(run, index, LIMIT_RECOVERY)) {
         if (!has_stray_failures(run, counts)) {

@@ -140,12 +140,15 @@ static bool find_miss(const ScenarioRun *run, int *source, Limit *limit) {
 }
 
 static void add_hidden_overload(Buffer *text, const ScenarioRun *run) {
-    int station = run->hidden_overload;
-    buffer_printf(text, "the traffic is too much for %s, and %s",
-                  text_station(run->scenario, station).text,
-                  run->totals.stations[station].counts[COUNT_CALLER_RAN] > 0
-                      ? "callers run its tasks on their own threads"
-                      : "tasks that no caller waits for are lost");
+    static const char *const EFFECTS[] = {
+        [HIDDEN_BY_CALLERS] = "callers run its tasks on their own threads",
+        [HIDDEN_IN_BACKGROUND] = "tasks that no caller waits for are lost",
+        [HIDDEN_BY_QUEUE] = "more requests would fail in a longer run",
+        [HIDDEN_STUCK_CALLERS] = "each task that it throws away leaves a caller waiting for ever",
+    };
+    buffer_printf(text, "the traffic is %stoo much for %s, and %s",
+                  run->stations[run->hidden_overload].load > 1 ? "" : "at times ",
+                  text_station(run->scenario, run->hidden_overload).text, EFFECTS[run->hiding]);
 }
 
 void summary_add_miss(Buffer *text, const ScenarioRun *run) {

@@ -66,7 +66,19 @@ static void warn_of_early_end(Warnings *warnings, const Scenario *scenario) {
     }
 }
 
-void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario) {
+// A source's own objective replaces all of the one at the top.
+static bool is_replaced_everywhere(json_t *root) {
+    const char *name;
+    json_t *source;
+    json_object_foreach (json_object_get(root, "sources"), name, source) {
+        if (!json_is_object(json_object_get(source, "objective"))) {
+            return false;
+        }
+    }
+    return json_is_object(json_object_get(root, "objective"));
+}
+
+void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario, json_t *root) {
     size_t count_before = warnings->list.count;
     Structure structure;
     structure_init(&structure, scenario);
@@ -103,6 +115,10 @@ void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario)
             name_unused(warnings, count_before, "the arrivals, after seconds ends, of sources.",
                         scenario->sources[i].name);
         }
+    }
+    if (is_replaced_everywhere(root)) {
+        name_unused(warnings, count_before, "the objective at the top, ",
+                    "which every source replaces with its own");
     }
     if (warnings->list.count > count_before) {
         warnings_append(warnings, ".");

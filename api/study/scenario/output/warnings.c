@@ -56,6 +56,68 @@ static void warn_of_overload(Warnings *warnings, const ScenarioRun *run) {
     }
 }
 
+static void warn_of_later_failure(Warnings *warnings, const ScenarioRun *run) {
+    int station = run->hidden_overload;
+    if (station == NO_STATION || !scenario_has_objective(run->scenario)) {
+        return;
+    }
+    StationPath path = text_station(run->scenario, station);
+    if (run->hiding == HIDDEN_BY_QUEUE) {
+        warnings_add(warnings, "FAILURE_HIDDEN",
+                     "The objective is met only because the queues start empty. Once they are "
+                     "full, %s loses more than it allows. Raise seconds to see that.",
+                     path.text);
+    } else if (run->hiding == HIDDEN_STUCK_CALLERS) {
+        warnings_add(warnings, "FAILURE_HIDDEN",
+                     "The objective is met, but ever more callers wait for ever for %s, and keep "
+                     "their threads and permits. Raise seconds to see what that does.",
+                     path.text);
+    }
+}
+
+// Whether tasks queue or fail there, although it has room for the average traffic.
+static bool suffers_bursts(const ScenarioRun *run, int source, int station) {
+    const StationResult *result = &run->stations[station];
+    return result->peak_load < 0.9 &&
+           (run->totals.stations[station].shed > 0 ||
+            4 * result->wait.p99_micros > run->sources[source].response.p99_micros);
+}
+
+static bool start_together(const ScenarioRun *run, int index) {
+    const Source *source = &run->scenario->sources[index];
+    if (source->kind != SOURCE_USERS) {
+        return false;
+    }
+    Moments think = durations_moments(&source->think);
+    if (sqrt(think.variance) >= think.mean / 2) {
+        return false;
+    }
+    Structure structure;
+    structure_init(&structure, run->scenario);
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        if (station_set_has(&structure.reached[source->caller.task], i) &&
+            (double)scenario_users(run->scenario, source) > run->scenario->stations[i].capacity &&
+            think.mean > run->sources[index].response.mean_millis * 1000 &&
+            suffers_bursts(run, index, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void warn_of_users_in_step(Warnings *warnings, const ScenarioRun *run) {
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        if (start_together(run, i)) {
+            warnings_add(warnings, "USERS_IN_STEP",
+                         "The users of sources.%s all start at 0 and think about equally long, so "
+                         "they come in waves, which may cause the waits. For independent users, "
+                         "give thinkMillis the distribution EXPONENTIAL.",
+                         run->scenario->sources[i].name);
+            return;
+        }
+    }
+}
+
 // The pool stayed at its core size although tasks waited longer than a run's noise.
 static bool queues_before_growing(const ScenarioRun *run, int pool) {
     const Config *config = &run->scenario->stations[pool].config;
@@ -65,17 +127,6 @@ static bool queues_before_growing(const ScenarioRun *run, int pool) {
            ((double)run->stations[pool].wait.p99_micros > 0.25 * p99_micros ||
             run->stations[pool].only_grows) &&
            run->totals.stations[pool].largest_size < config->max_size;
-}
-
-static bool has_patient_users(const Scenario *scenario, int pool) {
-    for (int i = 0; i < scenario->source_count; i++) {
-        const Source *source = &scenario->sources[i];
-        if (source->kind == SOURCE_USERS && source->caller.timeout_micros == NEVER &&
-            scenario->tasks[source->caller.task].pool == pool) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
@@ -91,10 +142,10 @@ static void warn_of_pool(Warnings *warnings, const ScenarioRun *run, int pool) {
     warnings->details.failed |= of_config.details.failed;
     warnings_free(&of_config);
     if (config_loses_silently(config) && counts->shed > 0 &&
-        has_patient_users(run->scenario, pool)) {
+        scenario_pool_has_patient_callers(run->scenario, pool)) {
         warnings_add(warnings, "SILENT_LOSS",
-                     "Each task that %s throws away stops a user for good, so the traffic dies "
-                     "down and the figures look too good. Give the users a timeoutMillis.",
+                     "Each task that %s throws away stops a user or a calling task for good. "
+                     "They add up, so the figures look too good. Give them a timeoutMillis.",
                      path.text);
     }
     if (queues_before_growing(run, pool)) {
@@ -251,6 +302,8 @@ void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     warn_of_deadlock(warnings, run);
     recovery_warn(warnings, run);
     warn_of_overload(warnings, run);
+    warn_of_later_failure(warnings, run);
+    warn_of_users_in_step(warnings, run);
     for (int i = 0; i < run->scenario->station_count; i++) {
         if (run->scenario->stations[i].kind == STATION_POOL) {
             warn_of_pool(warnings, run, i);
@@ -264,4 +317,20 @@ void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     }
     warn_of_hidden_spike(warnings, run);
     warn_of_short_run(warnings, run);
+}
+
+void scenario_warn_of_widened_lock(Warnings *warnings, const Scenario *given,
+                                   const Scenario *answer) {
+    for (int i = 0; i < given->station_count; i++) {
+        const Station *station = &given->stations[i];
+        int changed = scenario_find_station(answer, STATION_RESOURCE, station->name);
+        if (station->kind == STATION_RESOURCE && station->capacity == 1 && changed != NO_STATION &&
+            answer->stations[changed].capacity > 1) {
+            warnings_add(warnings, "LOCK_WIDENED",
+                         "This answer lets several tasks hold %s at once. If it is a lock, no "
+                         "setting can do that: split what it guards, or hold it for less time.",
+                         text_station(given, i).text);
+            return;
+        }
+    }
 }

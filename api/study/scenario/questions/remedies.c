@@ -8,6 +8,7 @@
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
+#include "api/study/scenario/output/warnings.h"
 #include "api/study/scenario/questions/changes.h"
 #include "api/study/scenario/questions/questions.h"
 #include "core/scenario/search/score.h"
@@ -222,6 +223,10 @@ static bool next(ScenarioStudy *study) {
     }
     study->main_variant = self->given;
     scenario_study_show(study, self->given);
+    if (best_remedy(self)) {
+        scenario_warn_of_widened_lock(&study->warnings, &self->given->scenario,
+                                      &best_remedy(self)->variant->scenario);
+    }
     for (size_t i = 0; i < self->remedies.count && self->remedies.items[i].effect <= EFFECT_HELPS;
          i++) {
         scenario_study_show(study, self->remedies.items[i].variant);

@@ -41,6 +41,45 @@ static bool count_combinations(json_t *vary, size_t *count, Problem *problem) {
     return true;
 }
 
+// The first path of `settings`, before `end`, that is `outer` or lies within it; or NULL.
+static const char *path_within(json_t *settings, const char *end, const char *outer) {
+    const char *path;
+    json_t *value;
+    json_object_foreach (settings, path, value) {
+        if (path == end) {
+            break;
+        }
+        if (path_is_within(path, outer)) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
+// A path that `set` gives is no longer varied. Any other setting that would be overwritten is an
+// error, and then the result is NULL.
+static json_t *paths_to_vary(ScenarioStudy *study) {
+    json_t *vary = json_object_get(study->root, "vary");
+    json_t *kept = json_object();
+    const char *path;
+    json_t *values;
+    json_object_foreach (vary, path, values) {
+        const char *inner = path_within(study->overrides, NULL, path);
+        if (inner && path_is_within(path, inner)) {
+            continue;
+        }
+        inner = inner ? inner : path_within(vary, path, path);
+        if (inner) {
+            problem_invalid(&study->problem, path,
+                            "is in vary, and would overwrite %.200s. Give only one of them.",
+                            inner);
+            return NULL;
+        }
+        json_object_set_nocheck(kept, path, values);
+    }
+    return kept;
+}
+
 // Reads `number` as digits, one for each path, so the last path changes fastest.
 static json_t *combination(json_t *vary, size_t number, size_t count) {
     json_t *settings = json_object();
@@ -89,10 +128,10 @@ static bool share_events(ScenarioStudy *study) {
 }
 
 static bool start(ScenarioStudy *study) {
-    json_t *vary = json_object_get(study->root, "vary");
+    json_t *vary = paths_to_vary(study);
     size_t count = 0;
     size_t illegal_count = 0;
-    if (!count_combinations(vary, &count, &study->problem)) {
+    if (!vary || !count_combinations(vary, &count, &study->problem)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
+#include "api/study/scenario/output/warnings.h"
 #include "api/study/scenario/questions/questions.h"
 #include "api/study/scenario/questions/tuned_settings.h"
 
@@ -109,6 +110,11 @@ static void conclude(TuneStudy *self) {
     scenario_study_show(study, self->found[AS_GIVEN] ? self->found[AS_GIVEN] : self->highest);
     scenario_study_show(study, self->found[IF_SLOWER]);
     study->main_variant = study->shown.count > 0 ? study->shown.items[0] : NULL;
+    const Variant *answer = self->found[self->found[IF_SLOWER] ? IF_SLOWER : AS_GIVEN];
+    if (answer) {
+        scenario_warn_of_widened_lock(&study->warnings, &self->today[AS_GIVEN]->scenario,
+                                      &answer->scenario);
+    }
     if (passed_by_luck(self)) {
         warnings_add(&study->warnings, "UNSTABLE_ANSWER",
                      "settingsIfSlower miss the objective on other seeds, even at today's times. "
