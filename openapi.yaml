@@ -3993,7 +3993,7 @@ components:
             `NEVER_RECOVERS`: most requests still fail at the end.
             `RECOVERY_UNCLEAR`: the run cannot show whether, or when, the service recovers.
             `FAILURE_HIDDEN`: the objective is met, but it may be missed in a longer run, or it
-            does not see an earlier outage.
+            does not see an earlier outage or a backlog of submitted tasks.
             `USERS_IN_STEP`: users with equal think times come in waves.
             `LOCK_WIDENED`: the answer enlarges a resource of size 1, which may be a lock.
             `TRAFFIC_ENDS_EARLY`: the phases end well before `seconds`.

@@ -200,7 +200,20 @@ static int find_bottleneck(const ScenarioRun *run, const Structure *structure, c
                                         : load_highest(peak, run->scenario);
 }
 
-static bool hides_overload(const ScenarioRun *run, int station, Hiding *hiding) {
+static bool serves_background(const Structure *structure, int station) {
+    const Scenario *scenario = structure->scenario;
+    for (int i = 0; i < scenario->step_count; i++) {
+        const Step *step = &scenario->steps[i];
+        if (step->kind == STEP_SUBMIT &&
+            station_set_has(&structure->reached[step->caller.task], station)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool hides_overload(const ScenarioRun *run, const Structure *structure, int station,
+                           Hiding *hiding) {
     const StationCounts *counts = &run->totals.stations[station];
     if (config_loses_silently(&run->scenario->stations[station].config) &&
         counts->shed > counts->counts[COUNT_EXPIRED] &&
@@ -215,13 +228,18 @@ static bool hides_overload(const ScenarioRun *run, int station, Hiding *hiding) 
         *hiding = HIDDEN_BY_CALLERS;
         return scenario_pool_serves_arrivals(run->scenario, station);
     }
-    *hiding = HIDDEN_IN_BACKGROUND;
-    return counts->shed > 0 && scenario_run_lost_background_fraction(run) > 0;
+    if (counts->shed > 0) {
+        *hiding = HIDDEN_IN_BACKGROUND;
+        return scenario_run_lost_background_fraction(run) > 0;
+    }
+    *hiding = HIDDEN_BACKLOG;
+    return counts->last_queue > 0 && serves_background(structure, station) &&
+           scenario_run_meets_objective(run);
 }
 
 static void find_hidden_overload(ScenarioRun *run, const Structure *structure) {
     for (int i = 0; i < run->scenario->station_count; i++) {
-        if (hides_overload(run, i, &run->hiding)) {
+        if (hides_overload(run, structure, i, &run->hiding)) {
             run->hidden_overload = i;
             return;
         }

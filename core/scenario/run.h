@@ -33,6 +33,7 @@ typedef struct {
 typedef enum {
     HIDDEN_BY_CALLERS,    // arrivals run their own tasks, as if threads had no limit
     HIDDEN_IN_BACKGROUND, // it loses tasks that no caller waits for
+    HIDDEN_BACKLOG,       // such tasks are still piled up when the traffic ends
     HIDDEN_BY_QUEUE,      // its queue took up tasks that would fail in a longer run
     HIDDEN_STUCK_CALLERS, // each task that it throws away stops a user or a thread for good
 } Hiding;

@@ -117,6 +117,7 @@ def test_a_slight_later_change_does_not_hide_an_outage(api, later):
     scenario = service(150, WORK, caller=IMPATIENT, incidents=incident(10, 10), **top)
     assert run_of(api, scenario)["recoverySeconds"] > 20
     assert "counts from 8" in details(ask(api, "run", scenario, later), "FAILURE_HIDDEN")
+    assert "Nothing needs" not in ask(api, "remedies", scenario, later)["summary"]
 
 
 def test_several_short_outages_are_not_taken_for_a_long_one(api):
@@ -170,3 +171,43 @@ def test_no_setting_is_overwritten_in_silence(api):
     for vary, settings in [({size: [6, 7]} | whole, None), (whole, {size: 5})]:
         reply = api.post(target("run", settings), scenario | {"vary": vary})
         assert f"overwrite {size}" in reply.problem(422, "INVALID", "pools.http")
+
+
+def test_tuning_leaves_no_backlog_of_submitted_tasks(api):
+    caller = {"arrivals": phases((10, 40), (20, 1))}
+    scenario = service(1, [{"submit": "mail"}], caller=caller, objective={"p99ResponseMillis": 99})
+    scenario["pools"]["mail"] = {"corePoolSize": 50}
+    scenario["tasks"]["mail"] = {"pool": "mail", "steps": [{"waitMillis": 1000}]}
+    size = "pools.mail.corePoolSize"
+    assert ask(api, "tune", scenario)["settings"][size] in (14, 15)  # 420 s of work in 30 s
+    assert "still wait for" in details(ask(api, "run", scenario, {size: 5}), "FAILURE_HIDDEN")
+
+
+def test_tuning_does_not_slow_down_users_with_no_objective(api):
+    pool = {"corePoolSize": 30, "queueOrder": "PRIORITY"}
+    scenario = service(100, WORK, pool, {"objective": {"p99ResponseMillis": 400}})
+    scenario["tasks"]["work"]["priority"] = 1
+    scenario["tasks"]["batch"] = {"pool": "http", "steps": [{"waitMillis": 100}]}
+    scenario["sources"]["batch"] = {"task": "batch", "users": 20}
+    assert ask(api, "tune", scenario)["run"]["sources"]["batch"]["goodputPerSecond"] > 175
+
+
+def test_tasks_that_outlast_the_run_are_pointed_out(api):
+    steps = [{"waitMillis": 20}, {"submit": "job", "chance": 0.02}]
+    scenario = service(50, steps, {"corePoolSize": 110})
+    scenario["tasks"]["job"] = {"pool": "http", "steps": [{"waitMillis": 100_000}]}
+    assert "would settle at 9" in details(ask(api, "run", scenario), "SHORT_TRACE")
+    settled = ask(api, "run", scenario, {"seconds": 900, "warmupSeconds": 200})
+    assert "would settle" not in details(settled, "SHORT_TRACE")
+
+
+def test_users_who_have_hardly_started_are_pointed_out(api):
+    def reply(think, **top):
+        source = {"task": "work", "users": 1500, "thinkMillis": think}
+        return ask(api, "run", service(1, WORK, sources={"web": source}, **top))
+
+    uniform = {"distribution": "UNIFORM", "minMillis": 1000, "maxMillis": 29000}
+    assert reply(uniform)["runs"][0]["sources"]["web"]["goodputPerSecond"] < 90  # of 100
+    assert "before their first request" in details(reply(uniform), "SHORT_TRACE")
+    assert codes(reply(uniform, seconds=90, warmupSeconds=30)) == []
+    assert codes(reply(exponential(15000))) == []

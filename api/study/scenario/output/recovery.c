@@ -171,7 +171,7 @@ static Disturbances disturbances_of(const Scenario *scenario) {
 }
 
 // recoverySeconds counts from the last disturbance, however slight, so it misses an earlier outage.
-static bool warn_of_earlier_outage(Warnings *warnings, const ScenarioRun *run, int index) {
+static bool has_earlier_outage(const ScenarioRun *run, int index) {
     const double partial_seconds = 2; // one at each end of a disturbance
     const Source *source = &run->scenario->sources[index];
     double failing = (double)run->sources[index].failing_seconds;
@@ -181,18 +181,37 @@ static bool warn_of_earlier_outage(Warnings *warnings, const ScenarioRun *run, i
         return false;
     }
     Disturbances all = disturbances_of(run->scenario);
-    if (all.count == 0 || failing <= all.seconds + all.count * (allowed + partial_seconds)) {
-        return false;
+    return all.count > 0 && failing > all.seconds + all.count * (allowed + partial_seconds);
+}
+
+// -1 if there is none.
+static int source_with_earlier_outage(const ScenarioRun *run) {
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        if (has_earlier_outage(run, i)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool recovery_hides_outage(const ScenarioRun *run) {
+    return source_with_earlier_outage(run) >= 0;
+}
+
+static void warn_of_earlier_outage(Warnings *warnings, const ScenarioRun *run) {
+    int index = source_with_earlier_outage(run);
+    if (index < 0) {
+        return;
     }
     warnings_add(
         warnings, "FAILURE_HIDDEN",
         "Most requests of sources.%s fail for %s in all, though incidents and spikes last "
         "%s. recoverySeconds leaves that out, as it counts from %s, where the last "
         "incident ends or the rate last falls. Try one incident at a time, at a steady rate.",
-        source->name, text_micros(failing * SECOND_MICROS).text,
-        text_micros(all.seconds * SECOND_MICROS).text,
+        run->scenario->sources[index].name,
+        text_micros((double)run->sources[index].failing_seconds * SECOND_MICROS).text,
+        text_micros(disturbances_of(run->scenario).seconds * SECOND_MICROS).text,
         text_micros((double)scenario_disturbance_end(run->scenario)).text);
-    return true;
 }
 
 // Returns whether it warned.
@@ -205,9 +224,6 @@ static bool warn_of_limit(Warnings *warnings, const ScenarioRun *run, int index)
     int64_t over_micros = scenario_disturbance_end(scenario);
     if (isinf(limits[LIMIT_RECOVERY]) || over_micros < 0) {
         return false;
-    }
-    if (warn_of_earlier_outage(warnings, run, index)) {
-        return true;
     }
     if (scenario_run_misses(run, index, LIMIT_RECOVERY)) {
         if (!has_stray_failures(run, counts)) {
@@ -231,6 +247,7 @@ static bool warn_of_limit(Warnings *warnings, const ScenarioRun *run, int index)
 }
 
 void recovery_warn(Warnings *warnings, const ScenarioRun *run) {
+    warn_of_earlier_outage(warnings, run);
     switch (recovery_of(run)) {
     case RECOVERY_CLEAR:
         for (int i = 0; i < run->scenario->source_count; i++) {

@@ -20,7 +20,10 @@ Recovery recovery_of(const ScenarioRun *run);
 // Whether most requests fail until the end of the traffic, or nearly.
 bool recovery_is_missing(const ScenarioRun *run);
 
-// For such a run: a clause, in lower case and with no full stop.
+// Whether a limit on recovery is met only because the outage came before the last disturbance.
+bool recovery_hides_outage(const ScenarioRun *run);
+
+// For a run whose recovery is missing: a clause, in lower case and with no full stop.
 void recovery_add_failure(Buffer *text, const ScenarioRun *run);
 
 void recovery_warn(Warnings *warnings, const ScenarioRun *run);

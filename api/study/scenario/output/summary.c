@@ -143,6 +143,7 @@ static void add_hidden_overload(Buffer *text, const ScenarioRun *run) {
     static const char *const EFFECTS[] = {
         [HIDDEN_BY_CALLERS] = "callers run its tasks on their own threads",
         [HIDDEN_IN_BACKGROUND] = "tasks that no caller waits for are lost",
+        [HIDDEN_BACKLOG] = "tasks that no caller waits for pile up",
         [HIDDEN_BY_QUEUE] = "more requests would fail in a longer run",
         [HIDDEN_STUCK_CALLERS] = "each task that it throws away leaves a caller waiting for ever",
     };
@@ -198,7 +199,8 @@ void summary_add_state(Buffer *text, const ScenarioRun *run) {
                      : stalls_callers(run) ? "the service keeps up only by stalling its callers: "
                                            : "the service keeps up: ");
     summary_add_figures(text, run);
-    if (run->recovery_seconds > 0 && recovery_of(run) == RECOVERY_CLEAR) {
+    if (run->recovery_seconds > 0 && recovery_of(run) == RECOVERY_CLEAR &&
+        !recovery_hides_outage(run)) {
         buffer_printf(text, ", and it recovers within %s",
                       text_micros(run->recovery_seconds * SECOND_MICROS).text);
     }

@@ -10,6 +10,9 @@
 // The run must be complete.
 void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run);
 
+// A part of those.
+void scenario_warn_of_short_run(Warnings *warnings, const ScenarioRun *run);
+
 // A part that has no effect is most likely a mistake, such as a task that names no pool. `root` is
 // the scenario's document.
 void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario, json_t *root);

@@ -6,6 +6,7 @@
 #include "api/base/tree/output.h"
 #include "api/study/deploy.h"
 #include "api/study/scenario/output/cause.h"
+#include "api/study/scenario/output/recovery.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
 #include "api/study/scenario/output/warnings.h"
@@ -238,8 +239,8 @@ static void add_summary(Buffer *text, const RemedyStudy *self) {
     const Remedy *best = best_remedy(self);
     const ScenarioRun *given = &self->given->run;
     if (variant_can_be_answer(self->given)) {
-        buffer_add(text,
-                   given->deadlock_risk.station == NO_STATION ? "Nothing needs to change. " : "");
+        bool is_safe = given->deadlock_risk.station == NO_STATION && !recovery_hides_outage(given);
+        buffer_add(text, is_safe ? "Nothing needs to change. " : "");
         summary_add_run(text, given);
         return;
     }

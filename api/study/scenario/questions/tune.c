@@ -64,6 +64,19 @@ static void record_answer(TuneStudy *self, size_t kind) {
     }
 }
 
+// Users who are served more slowly do not fail: they send less.
+static bool slows_unjudged_users(const ScenarioRun *run, const ScenarioRun *given) {
+    const double most_of_it = 0.9;
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        if (!run->scenario->sources[i].objective.is_given &&
+            (double)run->totals.sources[i].requests <
+                most_of_it * (double)given->totals.sources[i].requests) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Whether it loses work that the objective does not count, and that today's settings do not lose.
 static bool loses_unjudged_work(const ScenarioRun *run, const ScenarioRun *given) {
     const double noticeable = 0.001;
@@ -78,16 +91,22 @@ static bool loses_unjudged_work(const ScenarioRun *run, const ScenarioRun *given
            scenario_run_lost_background_fraction(given) + noticeable;
 }
 
-static bool passes(const Variant *variant, const Variant *today) {
-    return variant_can_be_answer(variant) &&
-           !(variant_has_result(today) && loses_unjudged_work(&variant->run, &today->run));
+// If the objective is missed today, slowing the other users down may be the very cure.
+static bool passes(const TuneStudy *self, size_t kind, const Variant *variant) {
+    const Variant *today = self->today[kind];
+    if (!variant_can_be_answer(variant) || !variant_has_result(today)) {
+        return variant_can_be_answer(variant);
+    }
+    return !loses_unjudged_work(&variant->run, &today->run) &&
+           !(variant_meets_objective(self->today[AS_GIVEN]) &&
+             slows_unjudged_users(&variant->run, &today->run));
 }
 
 // Takes the search one step on. A point that is no legal scenario counts as a miss.
 static TuneStatus advance(TuneStudy *self, size_t kind) {
     TuneSearch *search = &self->searches[kind];
     for (size_t i = search->judged_count; i < search->trials.count; i++) {
-        search->trials.items[i].meets = passes(search->trials.items[i].owner, self->today[kind]);
+        search->trials.items[i].meets = passes(self, kind, search->trials.items[i].owner);
     }
     TuneStatus status = tune_search_advance(search);
     for (size_t i = search->judged_count; status == TUNE_NEEDS_TRIALS && i < search->trials.count;
