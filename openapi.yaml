@@ -1569,7 +1569,7 @@ components:
     Set:
       name: set
       in: query
-      description: Changes one setting of the scenario. The value is YAML. Repeat it for more.
+      description: Changes one setting of the scenario. The value is YAML, and `null` removes it. Repeat it for more.
       schema: {type: array, items: {type: string}}
       example: [resources.db.size=2]
     Scaling:

@@ -135,6 +135,11 @@ static bool read_override(ScenarioStudy *study, const char *text) {
             &study->problem, "set",
             "must be PATH=VALUE, as in resources.db.size=20; got \"%.100s\".", text);
     }
+    if (equals[1] == '\0') { // as from a shell variable that is not set
+        return problem_invalid_option(
+            &study->problem, "set",
+            "has no value in \"%.100s\". Give one, or null to remove the setting.", text);
+    }
     json_t *path = json_stringn_nocheck(text, (size_t)(equals - text));
     json_t *value = yaml_read(&study->document, equals + 1, strlen(equals + 1), &study->problem);
     if (!value && study->problem.code != PROBLEM_OUT_OF_CAPACITY) {

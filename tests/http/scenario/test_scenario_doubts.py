@@ -211,3 +211,10 @@ def test_users_who_have_hardly_started_are_pointed_out(api):
     assert "before their first request" in details(reply(uniform), "SHORT_TRACE")
     assert codes(reply(uniform, seconds=90, warmupSeconds=30)) == []
     assert codes(reply(exponential(15000))) == []
+
+
+def test_a_limit_is_not_removed_by_an_empty_value(api):
+    scenario = service(50, WORK, objective={"p99ResponseMillis": 10})
+    reply = api.post(target("run", ["objective.p99ResponseMillis="]), scenario)
+    assert "null to remove" in reply.problem(422, "INVALID", "set")
+    assert run_of(api, scenario, {"objective.p99ResponseMillis": None})["meetsObjective"]
