@@ -6,6 +6,11 @@ static bool is_request(const Call *call) {
     return call->source >= 0;
 }
 
+static const Caller *caller_of(const Engine *engine, const Call *call) {
+    return is_request(call) ? &engine->scenario->sources[call->source].caller
+                            : &call->parent->step->caller;
+}
+
 static RetryCounts *retry_counts(Engine *engine, const Call *call) {
     return is_request(call) ? &engine->sources[call->source].retries
                             : &engine->step_retries[call->parent->step - engine->scenario->steps];
@@ -17,21 +22,23 @@ static uint64_t attempt_seed(const Call *call, int copy) {
 }
 
 void call_free(Engine *engine, Call *call) {
-    call->caller = NULL;
+    call->is_in_use = false;
     slab_give(&engine->calls, call);
 }
 
 static void open_attempt(Engine *engine, Call *call) {
     call->attempt_id = ++engine->attempts_begun;
     call->attempt_began_at = engine->now;
-    call->unsent = (int16_t)call->caller->copies;
+    call->unsent = (int16_t)caller_of(engine, call)->copies;
     call->pending = 0;
     call->failure = FAILURE_NONE;
 }
 
 static void close_attempt(Engine *engine, Call *call) {
     call->attempt_id = 0;
-    delays_free(engine, &call->inline_delays);
+    if (!is_request(call)) {
+        delays_free(engine, &call->inline_delays);
+    }
     timer_wheel_cancel(&engine->timers, &call->timer);
 }
 
@@ -54,12 +61,11 @@ void call_start(Engine *engine, Call *call) {
 static Call *create_for_step(Engine *engine, Invocation *parent, uint64_t seed) {
     Call *call = slab_take(&engine->calls);
     *call = (Call){
-        .caller = &parent->step->caller,
         .parent = parent,
         .seed = seed,
         .began_at = engine->now,
-        .request_number = parent->request_number,
         .source = -1,
+        .is_in_use = true,
         .is_measured = parent->is_measured,
     };
     parent->outgoing = call;
@@ -70,14 +76,13 @@ void call_start_step(Engine *engine, Invocation *parent, uint64_t seed) {
     call_start(engine, create_for_step(engine, parent, seed));
 }
 
-static bool may_retry(const Call *call, const RetryCounts *counts) {
+static bool may_retry(const Call *call, const Caller *caller, const RetryCounts *counts) {
     const double rounding = 1e-9; // 0.1 of 30 is 3, though in binary it may be a little less
-    double budget = call->caller->retry_budget * (double)counts->first_attempts + rounding;
-    return call->retries < call->caller->retries && (double)(counts->retries + 1) <= budget;
+    double budget = caller->retry_budget * (double)counts->first_attempts + rounding;
+    return call->retries < caller->retries && (double)(counts->retries + 1) <= budget;
 }
 
-static double draw_backoff(const Call *call) {
-    const Caller *caller = call->caller;
+static double draw_backoff(const Call *call, const Caller *caller) {
     if (caller->backoff_micros == 0) {
         return 0;
     }
@@ -94,11 +99,12 @@ static void block_parent(Engine *engine, const Call *call) {
 void call_fail_attempt(Engine *engine, Call *call, Failure failure) {
     close_attempt(engine, call);
     RetryCounts *counts = retry_counts(engine, call);
-    if (may_retry(call, counts)) {
+    const Caller *caller = caller_of(engine, call);
+    if (may_retry(call, caller, counts)) {
         counts->retries++;
         call->retries++;
         engine_set_timer(engine, &call->timer, TIMER_RETRY,
-                         (double)engine->now + draw_backoff(call));
+                         (double)engine->now + draw_backoff(call, caller));
         block_parent(engine, call);
     } else if (is_request(call)) {
         source_end_request(engine, call, failure, NULL);
@@ -129,7 +135,7 @@ static void succeed(Engine *engine, Call *call, Invocation *last) {
 
 // The time-out is only set here, because a caller that runs a copy itself cannot time out.
 static void await_copies(Engine *engine, Call *call) {
-    int64_t timeout = call->caller->timeout_micros;
+    int64_t timeout = caller_of(engine, call)->timeout_micros;
     if (timeout != NEVER && !timer_is_pending(&call->timer)) {
         int64_t due = max_of(call->attempt_began_at + timeout, engine->now);
         engine_set_timer(engine, &call->timer, TIMER_CALL_TIMEOUT, (double)due);
@@ -161,11 +167,14 @@ static void inherit_delays(Engine *engine, const Call *call, Invocation *copy) {
 }
 
 void call_submit_copy(Engine *engine, Call *call) {
-    uint64_t seed = attempt_seed(call, call->caller->copies - call->unsent + 1);
-    Invocation *copy = invocation_create(engine, call->caller->task, seed, call->request_number,
-                                         call->is_measured);
+    const Caller *caller = caller_of(engine, call);
+    uint64_t seed = attempt_seed(call, caller->copies - call->unsent + 1);
+    uint32_t number = is_request(call) ? call->request_number : call->parent->request_number;
+    Invocation *copy = invocation_create(engine, caller->task, seed, number, call->is_measured);
     attach(call, copy);
-    inherit_delays(engine, call, copy);
+    if (!is_request(call)) {
+        inherit_delays(engine, call, copy);
+    }
     Admission admission = station_admit(engine, copy);
     if (admission == ADMISSION_REJECTED) {
         call_fail_attempt(engine, call, FAILURE_REJECTED);

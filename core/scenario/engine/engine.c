@@ -151,7 +151,7 @@ static void finish(Engine *engine) {
     }
     for (size_t i = 0; i < slab_capacity(&engine->calls); i++) {
         Call *call = slab_item(&engine->calls, i);
-        if (call->caller && call->source >= 0) {
+        if (call->is_in_use && call->source >= 0) {
             source_end_request(engine, call, FAILURE_STUCK, NULL);
         }
     }

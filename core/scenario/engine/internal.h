@@ -40,22 +40,26 @@ typedef struct Hold {
 
 typedef struct {
     Timer timer;
-    const Caller *caller; // NULL while it is free
     union {
-        Invocation *parent; // of a step's call
-        Cohort *cohort;     // of a request; NULL in the warm-up
+        struct { // a step's call
+            Invocation *parent;
+            Delay *inline_delays; // of the copies that it has run itself in this attempt
+        };
+        struct {            // a request
+            Cohort *cohort; // NULL in the warm-up
+            uint32_t request_number;
+        };
     };
-    Delay *inline_delays; // of the copies that the caller has run itself in this attempt
     uint64_t seed;
     int64_t began_at;
     int64_t attempt_began_at;
     uint32_t attempt_id; // 0 between attempts
-    uint32_t request_number;
-    int16_t source;  // -1 for a step's call
-    int16_t retries; // so far
-    int16_t unsent;  // copies
+    int16_t source;      // -1 for a step's call
+    int16_t retries;     // so far
+    int16_t unsent;      // copies
     int16_t pending;
     uint8_t failure;
+    bool is_in_use; // false while it is free
     bool is_measured;
     bool is_running_inline; // the caller runs a copy on its own thread
 } Call;

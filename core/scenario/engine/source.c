@@ -63,10 +63,10 @@ static Call *create_request(Engine *engine, SourceState *state) {
     uint32_t number = state->next_number++;
     Call *request = slab_take(&engine->calls);
     *request = (Call){
-        .caller = &state->source->caller,
         .seed = derive_seed(state->seed, number),
         .request_number = number,
         .source = (int16_t)state->index,
+        .is_in_use = true,
     };
     return request;
 }
