@@ -70,10 +70,18 @@ static bool reserve_batch(Engine *engine) {
            slab_reserve(&engine->cohorts, allocator, count);
 }
 
+static void end_wait(Engine *engine, Invocation *invocation) {
+    prefetch(invocation->hold);
+    prefetch(invocation->worker);
+    prefetch(invocation->call);
+    prefetch(invocation->delays);
+    engine_resume(engine, invocation, STATE_STEPPING);
+}
+
 static void fire(Engine *engine, Timer *timer) {
     switch ((TimerKind)timer->kind) {
     case TIMER_WAIT:
-        engine_resume(engine, (Invocation *)timer, STATE_STEPPING);
+        end_wait(engine, (Invocation *)timer);
         break;
     case TIMER_CPU:
         cpu_end_step(engine, (StationState *)timer);

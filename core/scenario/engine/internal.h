@@ -177,6 +177,16 @@ static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind
                     (uint8_t)kind);
 }
 
+// With many tasks in flight, what a task left behind has gone from the processor's cache by the
+// time that it goes on. Loads that start early overlap. This covers an item of two cache lines, or
+// NULL.
+static inline void prefetch(const void *item) {
+    const uintptr_t line_bytes = 64;
+    __builtin_prefetch(item);
+    __builtin_prefetch(
+        (const void *)((uintptr_t)item + line_bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
 // Has a blocked invocation run at once. Nothing else may be running.
 static inline void engine_resume(Engine *engine, Invocation *invocation, InvocationState state) {
     assert(!engine->running || engine->running == invocation);

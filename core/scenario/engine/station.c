@@ -119,6 +119,9 @@ void station_release_thread(Engine *engine, Invocation *invocation) {
         engine_make_ready(engine, next, STATE_ENDED);
     }
     note_pool_levels(engine, state);
+    if (state->pool.queue.size > 0 && state->pool.queue.order == QUEUE_FIFO) {
+        prefetch(invocation_of(queue_next(&state->pool.queue, NULL)));
+    }
 }
 
 // Resources.
@@ -147,6 +150,7 @@ void station_acquire_permit(Engine *engine, Invocation *invocation) {
 
 static void remove_first_waiter(Engine *engine, StationState *state) {
     STAILQ_REMOVE_HEAD(&state->waiters, link);
+    prefetch(STAILQ_FIRST(&state->waiters));
     meter_set_levels(engine, state, state->busy, state->queued - 1);
 }
 

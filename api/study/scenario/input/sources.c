@@ -47,7 +47,7 @@ static bool read_listed_times(ScenarioReader *reader, json_t *list, KnownTable *
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        micros[i] = round(micros[i]) + 0.0; // -0 would sort last among the timers
+        micros[i] = round(micros[i]);
     }
     qsort(micros, count, sizeof *micros, compare_times);
     *table = (KnownTable){list, .durations = {.micros = micros, .count = count}};
