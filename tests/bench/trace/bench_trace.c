@@ -1,12 +1,14 @@
 // Reads generated traces from memory, sorting included, beside libcsv merely splitting the same
 // bytes. The last column is the time of a whole draft over that of reading; the target is at
-// most 2. Speeds are the best of a few rounds, in CPU time.
+// most 2. Speeds are the best of a few rounds, in CPU time. Each input is read at two sizes, one
+// ten times the other. For gzip, sizes and speeds count the unpacked bytes.
 #include <csv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <zlib.h>
 
 #include "api/base/document.h"
 #include "api/study/draft/question.h"
@@ -24,6 +26,7 @@ typedef struct {
     void (*write_row)(Buffer *out, int64_t end_millis, int64_t duration_millis);
     bool is_log;
     bool shuffled;
+    bool is_packed;
 } Input;
 
 typedef struct {
@@ -111,6 +114,7 @@ static const Input INPUTS[] = {
     {.name = "two numbers", .header = "start,duration_ms\n", .write_row = write_pair},
     {.name = "access log", .header = "", .write_row = write_log, .is_log = true},
     {.name = "JSON lines", .header = "", .write_row = write_json},
+    {.name = "JSON, gzip", .header = "", .write_row = write_json, .is_packed = true},
     {.name = "short JSON", .header = "", .write_row = write_short_json},
     {.name = "spans", .header = "", .write_row = write_span},
 };
@@ -124,6 +128,21 @@ static void generate(const Input *input, size_t tasks, Buffer *out) {
         input->write_row(out, FIRST_MILLIS + (int64_t)place * MEAN_GAP_MILLIS,
                          (int64_t)(rng_bits(&draws) % MAX_DURATION_MILLIS));
     }
+}
+
+static void pack(const Buffer *text, Buffer *out) {
+    enum { GZIP_WINDOW_BITS = 15 + 16, MEMORY_LEVEL = 8 };
+    z_stream stream = {.next_in = (Bytef *)text->bytes, .avail_in = (uInt)text->length};
+    int status = deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
+                              Z_DEFAULT_STRATEGY);
+    while (status == Z_OK) {
+        char piece[PIECE_BYTES];
+        stream.next_out = (Bytef *)piece;
+        stream.avail_out = sizeof piece;
+        status = deflate(&stream, Z_FINISH);
+        buffer_add_bytes(out, piece, sizeof piece - stream.avail_out);
+    }
+    deflateEnd(&stream);
 }
 
 static double cpu_seconds(void) {
@@ -198,21 +217,27 @@ static double time_draft(const Input *input, const Buffer *text, Allocator *allo
 static void measure(const Input *input, size_t tasks) {
     Allocator system = allocator_system();
     Buffer text = {.allocator = &system};
+    Buffer packed = {.allocator = &system};
     generate(input, tasks, &text);
+    if (input->is_packed) {
+        pack(&text, &packed);
+    }
+    const Buffer *sent = input->is_packed ? &packed : &text;
     Meter meter = {.allocator = {metered_resize}};
     double reader_seconds = INFINITY;
     double libcsv_seconds = INFINITY;
     double draft_seconds = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
-        reader_seconds = fmin(reader_seconds, time_reader(input, &text, tasks, &meter));
+        reader_seconds = fmin(reader_seconds, time_reader(input, sent, tasks, &meter));
         libcsv_seconds = fmin(libcsv_seconds, time_libcsv(input, &text));
-        draft_seconds = fmin(draft_seconds, time_draft(input, &text, &system));
+        draft_seconds = fmin(draft_seconds, time_draft(input, sent, &system));
     }
     double megabytes = (double)text.length / 1e6;
     printf("%-14s %9zu %7.1f %12.0f %12.0f %6.2f %11.1f %12.2f\n", input->name, tasks, megabytes,
            megabytes / reader_seconds, megabytes / libcsv_seconds, libcsv_seconds / reader_seconds,
            (double)meter.peak_bytes / (double)tasks, draft_seconds / reader_seconds);
     buffer_free(&text);
+    buffer_free(&packed);
 }
 
 int main(void) {
