@@ -3,6 +3,7 @@
 import { apiView } from "./api/view.js";
 import { executorView } from "./executor/view.js";
 import { homeView } from "./home/view.js";
+import { scenariosView } from "./scenarios/view.js";
 import { readOnlyNotice, tokenButton } from "./shared/access.js";
 import { fill, ignoreStrayClicks } from "./shared/dom.js";
 import { lastAction } from "./shared/last-action.js";
@@ -24,6 +25,9 @@ function route(path, context) {
   const id = /^\/executors\/([\w-]{1,100})$/.exec(path)?.[1];
   if (id) return { title: id, tab: "#/", view: executorView(id, context) };
   if (path === "/") return { title: "Executors", tab: "#/", view: homeView(context) };
+  if (path === "/scenarios") {
+    return { title: "Scenarios", tab: "#/scenarios", view: scenariosView(context) };
+  }
   if (path === "/sizing") return { title: "Sizing", tab: "#/sizing", view: sizingView(context) };
   if (path === "/api") return { title: "API", tab: "#/api", view: apiView(context) };
   return { title: "No such page", view: notFound("No such page", "Check the address.") };

@@ -168,6 +168,24 @@ async function* messagesOf(call, signal) {
 }
 
 /**
+ * Makes a call that may take long, and reports how much of it is done.
+ * @param {Call} call
+ * @param {(fraction: number) => void} onProgress
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>} the caller knows the route's shape
+ */
+export async function resultOf(call, onProgress, signal) {
+  for await (const { name, data } of stream(call, signal)) {
+    if (name === "progress") onProgress(data.fraction);
+    if (name === "error") throw new Problem(data);
+    if (name === "result") return data;
+  }
+}
+
+/** @type {(path: string, signal: AbortSignal) => Promise<string>} */
+export const readText = async (path, signal) => overNetwork((await send({ path }, signal)).text());
+
+/**
  * Waits until a failed read is worth another try. A user who declined to give a token is not nagged.
  * @param {Problem} problem
  */

@@ -4,13 +4,14 @@ import { checkField, controlsOf, numberField, selectField } from "./forms.js";
 
 export const MODELS = { JDK: "JDK ThreadPoolExecutor", TOMCAT: "Tomcat" };
 
-export const policyField = () =>
-  selectField("When full", "rejectionPolicy", {
-    ABORT: "Abort",
-    CALLER_RUNS: "Caller runs",
-    DISCARD: "Discard",
-    DISCARD_OLDEST: "Discard oldest",
-  });
+export const POLICIES = {
+  ABORT: "Abort",
+  CALLER_RUNS: "Caller runs",
+  DISCARD: "Discard",
+  DISCARD_OLDEST: "Discard oldest",
+};
+
+export const policyField = () => selectField("When full", "rejectionPolicy", POLICIES);
 
 /** @param {string} name */
 export const capacityField = (name = "queueCapacity") =>

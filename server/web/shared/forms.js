@@ -122,6 +122,12 @@ function attach(control, message) {
   control.parentElement?.after(message);
 }
 
+/** @type {typeof attach} */
+export function markInvalid(control, message) {
+  control.setAttribute("aria-invalid", "true");
+  attach(control, message);
+}
+
 /**
  * Repeats each warning's title under the first control that the warning names.
  * @param {HTMLFormElement} form
@@ -150,8 +156,7 @@ export function showProblem(form, problem, suspect) {
   const control =
     controlsOf(form).find((each) => each.name === name && each.checkVisibility()) ?? suspect;
   if (control) {
-    control.setAttribute("aria-invalid", "true");
-    attach(control, message);
+    markInvalid(control, message);
     control.focus();
   } else {
     message.classList.add("problem");

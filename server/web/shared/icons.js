@@ -14,6 +14,7 @@ const PATHS = {
   plus: "M8 3v10M3 8h10",
   trash: "M2.5 4.25h11M6 4.25v-2h4v2M4 4.25l.5 9.5h7l.5-9.5",
   upload: "M8 10.5v-8M4.75 5.5L8 2.25l3.25 3.25M2.5 10.5v3h11v-3",
+  download: "M8 2.5v8M4.75 7.5L8 10.75l3.25-3.25M2.5 10.5v3h11v-3",
   info: `${CIRCLE}M8 7.5V11M8 5v.1`,
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
   error: `${CIRCLE}M8 4.75v3.75M8 11v.1`,

@@ -6,13 +6,14 @@
 /** A request that failed for a reason that the user should read. */
 export class Problem extends Error {
   /**
-   * @param {{code: string, detail: string, field?: string, options?: NamedOption[],
+   * @param {{code: string, detail: string, field?: string, line?: number, options?: NamedOption[],
    *   choices?: Choice[]}} problem as the API words it
    */
-  constructor({ code, detail, field, options = [], choices = [] }) {
+  constructor({ code, detail, field, line, options = [], choices = [] }) {
     super(detail);
     this.code = code;
     this.field = field;
+    this.line = line;
     this.options = options;
     this.choices = choices;
   }

@@ -2,7 +2,7 @@
 /** @import { Values } from "./forms.js" */
 /** @import { Choice } from "./problem.js" */
 import { fill, h } from "./dom.js";
-import { approximate } from "./format.js";
+import { approximate, listOf } from "./format.js";
 import { fieldGrid, pick, readValues, selectField, textField, writeValues } from "./forms.js";
 import { icon } from "./icons.js";
 import { Problem } from "./problem.js";
@@ -102,12 +102,13 @@ export function tracePicker(onChosen, kinds = KINDS) {
 
   /** Shows what the fields hold, as after a link has filled them in. */
   function refresh() {
-    const file = input.files?.[0];
+    const files = [...(input.files ?? [])];
+    const bytes = files.reduce((total, { size }) => total + size, 0);
     const wanted = fileName.value && `Choose ${fileName.value}`;
-    const size = file && `${approximate(file.size / 1000)} kB`;
+    const size = files[0] && `${approximate(bytes / 1000)} kB`;
     const note =
       size ?? (wanted && !hadFile ? "A link holds the file's name, but not the file" : kinds);
-    const title = file?.name ?? (wanted || "Drop a trace, or choose one");
+    const title = listOf(files.map(({ name }) => name)) || wanted || "Drop a trace, or choose one";
     fill(caption, h("b", {}, title), h("small", {}, note));
     options.reveal(options.given());
   }
@@ -177,10 +178,10 @@ export function tracePicker(onChosen, kinds = KINDS) {
     return true;
   }
 
-  /** @param {File} chosen */
-  function setFile(chosen) {
+  /** @param {File[]} chosen */
+  function setFile(...chosen) {
     const transfer = new DataTransfer();
-    transfer.items.add(chosen);
+    for (const each of chosen) transfer.items.add(each);
     input.files = transfer.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));
   }

@@ -2,7 +2,7 @@
 /** @import { Call } from "../shared/client.js" */
 /** @import { Values } from "../shared/forms.js" */
 /** @import { Run, Sizing, Warning } from "../shared/types.js" */
-import { curlLine, stream } from "../shared/client.js";
+import { curlLine, resultOf } from "../shared/client.js";
 import { Problem } from "../shared/problem.js";
 
 /**
@@ -102,13 +102,9 @@ export async function study(question, onProgress, signal) {
   /** @type {(stage: string, call: Call) => Promise<any>} */
   async function run(stage, call) {
     onProgress(stage, done === 0 ? undefined : done / stages);
-    for await (const { name, data } of stream(call, signal)) {
-      if (name === "progress") onProgress(stage, (done + data.fraction) / stages);
-      if (name === "error") throw new Problem(data);
-      if (name !== "result") continue;
-      done++;
-      return data;
-    }
+    const reply = await resultOf(call, (part) => onProgress(stage, (done + part) / stages), signal);
+    done++;
+    return reply;
   }
 
   /** @param {Values} settings */

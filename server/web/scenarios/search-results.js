@@ -1,0 +1,115 @@
+// The answers that propose a change: remedies, and tuned sizes.
+/** @import { RemediesAnswer, TuneAnswer } from "./questions.js" */
+/** @import { Actions, RemediesReply, Remedy } from "./types.js" */
+/** @import { Verdict } from "./verdict.js" */
+import { deployBlocks } from "../shared/deploy.js";
+import { h } from "../shared/dom.js";
+import { count, plural } from "../shared/format.js";
+import { button, card, table } from "../shared/widgets.js";
+import { flatten, valueText } from "./parts.js";
+import { figuresOf, verdictBadge, verdictCard, verdictOn, warningNotices } from "./verdict.js";
+
+/** @param {Remedy} remedy */
+const isLucky = ({ holdsOnOtherSeeds }) => holdsOnOtherSeeds === false;
+
+/**
+ * @param {Remedy} remedy
+ * @returns {Verdict}
+ */
+function verdictOnRemedy(remedy) {
+  if (!remedy.meetsObjective) return { title: "Helps, but still misses", tone: "warn" };
+  return isLucky(remedy)
+    ? { title: "Misses with other seeds", tone: "warn" }
+    : verdictOn(remedy.run);
+}
+
+/**
+ * @param {RemediesReply} reply
+ * @returns {Verdict}
+ */
+function verdictOnRemedies({ run, remedies }) {
+  if (run.meetsObjective) return { ...verdictOn(run), title: "No cure is needed" };
+  const cures = remedies.filter((remedy) => remedy.meetsObjective && !isLucky(remedy)).length;
+  if (cures > 0) return { title: `${plural(cures, "cure")} found`, tone: "good" };
+  return { title: "No sure cure found", tone: remedies.length > 0 ? "warn" : "bad" };
+}
+
+/** @type {(remedy: Remedy, isBest: boolean, actions: Actions) => HTMLElement} */
+function remedyItem(remedy, isBest, actions) {
+  const { description, settings, deploy, run } = remedy;
+  const [[, failed], , [p99Label, p99]] = figuresOf(run);
+  const apply = () => actions.apply({ settings, deploy, isLucky: isLucky(remedy) });
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      {},
+      h("strong", {}, description),
+      h(
+        "p",
+        { class: "hint" },
+        verdictBadge(verdictOnRemedy(remedy)),
+        ` ${failed} fail. ${p99Label}: ${p99}.`,
+      ),
+      warningNotices(run.warnings),
+    ),
+    button("Apply", apply, { class: isBest && "primary", "aria-label": `Apply: ${description}` }),
+  );
+}
+
+/** @type {(answer: RemediesAnswer, actions: Actions) => (HTMLElement | false)[]} */
+export function remediesResult({ reply }, actions) {
+  const { remedies, tried } = reply;
+  const list = h(
+    "ol",
+    { class: "remedies advice", "aria-label": "Remedies" },
+    remedies.map((remedy, index) => remedyItem(remedy, index === 0, actions)),
+  );
+  const failures = h(
+    "details",
+    {},
+    h("summary", {}, `${count(tried.length)} that did not help`),
+    h(
+      "ul",
+      { class: "assumptions" },
+      tried.map(({ description, reason }) => h("li", {}, h("b", {}, description), ` ${reason}`)),
+    ),
+  );
+  return [
+    verdictCard(verdictOnRemedies(reply), reply, null, remedies.length > 0 && list),
+    tried.length > 0 && card("Other changes tried", null, failures),
+  ];
+}
+
+/** @type {(answer: TuneAnswer, actions: Actions) => (HTMLElement | false)[]} */
+export function tuneResult({ reply, scenario }, actions) {
+  const { settings, settingsIfSlower, deploy } = reply;
+  if (!settings && !settingsIfSlower) {
+    return [verdictCard({ title: "No sizes meet the objective", tone: "bad" }, reply, null)];
+  }
+  const now = flatten(scenario);
+  const rows = Object.keys({ ...settings, ...settingsIfSlower }).map((path) => [
+    path,
+    valueText(now[path]),
+    valueText(settings?.[path] ?? "none found"),
+    h("b", {}, valueText(settingsIfSlower?.[path] ?? "none found")),
+  ]);
+  const sizes = table("Sizes", ["Setting", "Now", "The least", "To deploy"], rows);
+  if (!settingsIfSlower) {
+    return [verdictCard({ title: "No sizes leave headroom", tone: "warn" }, reply, null, sizes)];
+  }
+  const apply = button(
+    "Apply these sizes",
+    () => actions.apply({ settings: settingsIfSlower, deploy }),
+    {
+      class: "primary advice",
+    },
+  );
+  const snippets = card("What to deploy", null, deployBlocks(deploy));
+  snippets.classList.add("advice");
+  return [
+    verdictCard({ title: "Sizes found, with headroom", tone: "good" }, reply, apply, sizes),
+    deploy.length > 0 && snippets,
+  ];
+}

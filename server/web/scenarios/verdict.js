@@ -1,0 +1,93 @@
+// What every answer starts and ends with: the verdict, the reasons, and what it rests on.
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Reply, Run } from "./types.js" */
+import { h } from "../shared/dom.js";
+import { approximate, duration, percent } from "../shared/format.js";
+import { icon } from "../shared/icons.js";
+import { card, codeBlock, hint, notice, warningTitle } from "../shared/widgets.js";
+import { totalsOf } from "./parts.js";
+
+/** @typedef {{title: string, tone: "good" | "warn" | "bad" | "plain"}} Verdict */
+
+const ICONS = /** @type {const} */ ({
+  good: "check",
+  warn: "warning",
+  bad: "error",
+  plain: "info",
+});
+
+/**
+ * @param {Run} run
+ * @returns {Verdict}
+ */
+export function verdictOn({ deadlock, meetsObjective, recoverySeconds, warnings }) {
+  if (deadlock) return { title: "Deadlocks", tone: "bad" };
+  if (meetsObjective) {
+    const isLucky = warnings.some(({ code }) => code === "CAN_DEADLOCK");
+    if (isLucky) return { title: "Meets its objective, but can deadlock", tone: "warn" };
+    return { title: "Meets its objective", tone: "good" };
+  }
+  if (recoverySeconds === null) return { title: "Never recovers", tone: "bad" };
+  if (meetsObjective === false) return { title: "Misses its objective", tone: "bad" };
+  return { title: "Has no objective to meet", tone: "plain" };
+}
+
+/** @param {Verdict} verdict */
+export const verdictBadge = ({ title, tone }) => h("span", { class: `badge ${tone}` }, title);
+
+/**
+ * A run's main figures, as labels and values.
+ * @param {Run} run
+ */
+export function figuresOf(run) {
+  const { goodputPerSecond, failedFraction, p99 } = totalsOf(run);
+  const which = Object.keys(run.sources).length > 1 ? "Slowest p99" : "p99";
+  return [
+    ["Requests that fail", percent(failedFraction)],
+    ["Successes a second", approximate(goodputPerSecond)],
+    [`${which} of successes`, duration(p99)],
+    ["Wasted work", percent(run.wastedFraction)],
+  ];
+}
+
+/** @param {Reply["warnings"]} warnings */
+export const warningNotices = (warnings) =>
+  warnings.map(({ code, detail }) => notice("warning", warningTitle(code), detail));
+
+/**
+ * The server's summary has the verdict first, then why, then what to change.
+ * @param {Verdict} verdict
+ * @param {Reply} reply
+ * @param {Child} action the next thing to do
+ * @param {...(Child | Child[])} content
+ */
+export function verdictCard({ title, tone }, { summary, warnings }, action, ...content) {
+  const [first, ...rest] = summary.split(/(?<=\.) (?=[A-Z])/);
+  return h(
+    "section",
+    { class: `card answer ${tone}`, "aria-label": "Answer" },
+    h("header", {}, h("h2", {}, icon(ICONS[tone]), title), action),
+    h(
+      "div",
+      { class: "summary" },
+      h("p", {}, first),
+      rest.length > 0 && h("p", {}, rest.join(" ")),
+    ),
+    ...content,
+    warnings.length > 0 && h("div", { class: "warnings" }, warningNotices(warnings)),
+  );
+}
+
+/** @param {{reply: Reply, curl: string}} answer */
+export const basisCard = ({ reply, curl }) =>
+  card(
+    "What this rests on",
+    null,
+    h(
+      "ul",
+      { class: "assumptions" },
+      reply.assumptions.map((text) => h("li", {}, text)),
+    ),
+    hint("The same question from a shell, with the YAML saved as scenario.yaml:"),
+    codeBlock("curl line", curl),
+  );

@@ -1,0 +1,297 @@
+// The scenarios page: a scenario on one side, and the answer to a question about it on the other.
+/** @import { Problem } from "../shared/problem.js" */
+/** @import { ViewContext } from "../shared/types.js" */
+/** @import { Draft } from "./draft-form.js" */
+/** @import { Tab } from "./editor.js" */
+/** @import { Answer, Progress } from "./questions.js" */
+/** @import { Work } from "./work.js" */
+/** @import { Actions, Change, Question } from "./types.js" */
+import { isReadOnly, needsFullToken, watchAccess } from "../shared/access.js";
+import { fill, h, keepInAddress } from "../shared/dom.js";
+import { outputPane } from "../shared/output-pane.js";
+import { asProblem } from "../shared/problem.js";
+import { enterTokenButton, token } from "../shared/token.js";
+import { acceptDrops } from "../shared/trace-picker.js";
+import { button, card, pageHeading } from "../shared/widgets.js";
+import { capacityResult } from "./capacity-result.js";
+import { draftForm, isScenario } from "./draft-form.js";
+import { isOfScenario, scenarioEditor } from "./editor.js";
+import { exampleLinks, storyOf } from "./examples.js";
+import { withoutGuesses } from "./guesses.js";
+import { answerTo, edit } from "./questions.js";
+import { runResult } from "./run-result.js";
+import { remediesResult, tuneResult } from "./search-results.js";
+import { shareButtons } from "./share.js";
+import { basisCard, warningNotices } from "./verdict.js";
+import { QUESTIONS, queryOf, workFromFile, workFromLink } from "./work.js";
+
+/**
+ * @typedef {object} Kept the page as it was left
+ * @property {string} query
+ * @property {Work} work
+ * @property {Answer | null} answer
+ * @property {Tab} tab
+ * @property {ReturnType<ReturnType<typeof draftForm>["state"]>} drafting
+ */
+
+/** @type {Kept | null} */
+let kept = null;
+
+/** @param {(question: Question) => void} ask */
+function questionBar(ask) {
+  const buttons = Object.entries(QUESTIONS).map(([name, [title, note]]) =>
+    button([h("b", {}, title), h("small", {}, note)], () => ask(/** @type {Question} */ (name)), {
+      value: name,
+      "aria-label": title,
+    }),
+  );
+  /** @param {Question} question */
+  function mark(question) {
+    for (const each of buttons) each.ariaCurrent = String(each.value === question);
+  }
+  return { node: h("div", { class: "questions" }, buttons), mark };
+}
+
+/** @param {Draft} draft */
+const draftCard = ({ summary, warnings }) =>
+  card("This rests on a draft", null, h("p", {}, summary), warningNotices(warnings));
+
+/**
+ * @param {Answer} answer
+ * @param {Work} work
+ * @param {Actions} actions
+ * @param {AbortSignal} signal ends the charts' lives
+ */
+function result(answer, { applied, draft }, actions, signal) {
+  function cards() {
+    if (answer.question === "remedies") return remediesResult(answer, actions);
+    if (answer.question === "tune") return tuneResult(answer, actions);
+    if (answer.question === "capacity") return capacityResult(answer, actions, signal);
+    return runResult(answer, applied?.yaml === answer.yaml ? applied : undefined, actions, signal);
+  }
+  const [verdict, ...rest] = cards();
+  return h("div", { class: "stack" }, verdict, draft && draftCard(draft), rest, basisCard(answer));
+}
+
+/** @param {ViewContext} context */
+export function scenariosView({ query, signal }) {
+  /** @type {Work} */
+  let work = { name: "scenario", yaml: "", question: "run" };
+  /** @type {Answer | null} */
+  let answer = null;
+  /** @type {(() => void) | null} what to do once there is a better token */
+  let blocked = null;
+  let address = query.toString();
+
+  const examples = exampleLinks();
+  const story = h("p", { class: "story" });
+  const questions = questionBar(ask);
+  const output = outputPane("Progress", () => ask(work.question), signal);
+  const drafter = draftForm(draft, signal);
+  const editor = scenarioEditor(drafter.node, { onEdit, onRun: () => ask("run") }, signal);
+
+  async function updateAddress() {
+    const { yaml, question } = work;
+    const settings = await queryOf(work);
+    if (signal.aborted || yaml !== work.yaml || question !== work.question) return;
+    address = new URLSearchParams(settings).toString();
+    keepInAddress(settings);
+  }
+
+  function onEdit() {
+    work.yaml = editor.text();
+    const isExample = work.yaml === work.example?.yaml;
+    examples.mark(isExample ? work.name : undefined);
+    fill(story, work.example && storyOf(work.yaml));
+    output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
+    updateAddress();
+  }
+
+  /** @param {Work} next */
+  function open(next) {
+    work = next;
+    editor.load(work.yaml);
+    onEdit();
+  }
+
+  /**
+   * The browser's Back button returns to what this replaces.
+   * @param {Work} next
+   */
+  function replaceWork(next) {
+    history.pushState(null, "", location.href);
+    open(next);
+  }
+
+  /** @param {Answer} given */
+  function show(given) {
+    answer = given;
+    output.showAnswer((life) => result(given, work, actions, life));
+    onEdit();
+  }
+
+  /** @type {(problem: Problem, retry: () => void) => void} */
+  function showFailure({ code, detail }, retry) {
+    if (code !== "UNAUTHORIZED" && code !== "FORBIDDEN") {
+      return output.showBlank("error", "No answer", detail, button("Try again", retry));
+    }
+    blocked = retry;
+    if (editor.tab() === "settings") editor.showTab("yaml");
+    const still = "You can still read, edit, download and share the YAML.";
+    output.showBlank("lock", "Running a scenario needs the full token", still, enterTokenButton());
+  }
+
+  /**
+   * Runs a job in place of any that is running, with progress and Cancel.
+   * @param {(progress: Progress) => Promise<void>} job
+   * @param {(problem: Problem) => boolean} explain whether it has shown the problem at its cause
+   */
+  async function attempt(job, explain) {
+    answer = null;
+    blocked = null;
+    const progress = output.showProgress();
+    progress.show("Checking the scenario");
+    try {
+      await job(progress);
+    } catch (error) {
+      if (progress.signal.aborted) return void (error instanceof DOMException || asProblem(error));
+      const problem = asProblem(error);
+      if (explain(problem))
+        output.showBlank("info", "No answer yet", "The editor says what is wrong.");
+      else showFailure(problem, () => attempt(job, explain));
+    }
+  }
+
+  /** @param {Problem} problem */
+  function explainInEditor(problem) {
+    if (isOfScenario(problem)) editor.explain(problem);
+    return isOfScenario(problem);
+  }
+
+  /** @param {Progress} progress */
+  async function answerQuestion(progress) {
+    progress.signal.throwIfAborted();
+    questions.mark(work.question);
+    updateAddress();
+    const given = await answerTo(work.question, await editor.check(), work.before, progress);
+    progress.signal.throwIfAborted();
+    const hasFocus =
+      output.node.contains(document.activeElement) || document.activeElement === document.body;
+    show(given);
+    if (hasFocus) output.node.focus({ preventScroll: true });
+  }
+
+  /** @param {Question} question */
+  function ask(question) {
+    work.question = question;
+    attempt(answerQuestion, explainInEditor);
+    questions.node.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Change} change */
+  function apply({ settings, deploy, isLucky }) {
+    const before = work.yaml;
+    attempt(async (progress) => {
+      const settled = withoutGuesses(before, Object.keys(settings));
+      const { yaml } = await edit(settled, settings, progress.signal);
+      replaceWork({ ...work, yaml, before, question: "run", applied: { yaml, deploy, isLucky } });
+      await answerQuestion(progress);
+    }, explainInEditor);
+    questions.node.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} yaml */
+  function endComparison(yaml) {
+    replaceWork({ ...work, yaml, before: undefined });
+    ask("run");
+  }
+
+  /** @type {Actions} */
+  const actions = {
+    ask,
+    apply,
+    keep: () => endComparison(work.yaml),
+    undo: () => endComparison(work.before ?? work.yaml),
+  };
+
+  function draft() {
+    attempt(
+      async (progress) => {
+        const drafted = await drafter.draft(progress);
+        replaceWork({ name: drafted.name, yaml: drafted.yaml, question: "run", draft: drafted });
+        editor.showTab("settings");
+        ask("run");
+      },
+      (problem) => {
+        const isOfFile = isOfScenario(problem) || problem.code === "UNREADABLE";
+        if (isOfFile) drafter.explain(problem);
+        return isOfFile;
+      },
+    );
+  }
+
+  /** @param {File[]} files */
+  async function drop(...files) {
+    if (files.length > 1 || !(await isScenario(files[0]))) {
+      editor.showTab("draft");
+      return drafter.setFiles(...files);
+    }
+    attempt(async (progress) => {
+      replaceWork(await workFromFile(files[0]));
+      if (editor.tab() === "draft") editor.showTab("settings");
+      await answerQuestion(progress);
+    }, explainInEditor);
+  }
+
+  /** @param {Kept} last */
+  function restore(last) {
+    open(last.work);
+    editor.showTab(last.tab);
+    drafter.restore(last.drafting);
+    questions.mark(work.question);
+    if (!last.answer) return void attempt(answerQuestion, explainInEditor);
+    show(last.answer);
+    if (!isReadOnly()) editor.checkQuietly();
+  }
+
+  // A link to another question starts afresh. Any other way back finds the page as it was left.
+  if (kept?.work.yaml && (query.size === 0 || address === kept.query)) {
+    restore(kept);
+  } else {
+    attempt(async (progress) => {
+      if (!work.yaml) open(await workFromLink(query, signal));
+      await answerQuestion(progress);
+    }, explainInEditor);
+  }
+  signal.addEventListener("abort", () => {
+    kept = { query: address, work, answer, tab: editor.tab(), drafting: drafter.state() };
+  });
+  let lastToken = token();
+  watchAccess(() => {
+    if (token() !== lastToken) blocked?.();
+    lastToken = token();
+  }, signal);
+  acceptDrops(drop, signal);
+
+  const share = shareButtons(async () => {
+    if (editor.hasChanges())
+      await editor.check().catch((error) => editor.explain(asProblem(error)));
+    await updateAddress();
+    return editor.hasChanges() ? null : work;
+  });
+  return h(
+    "div",
+    { class: "stack scenarios" },
+    pageHeading(
+      "What will your service do?",
+      "Simulate its threads, connections, cores and callers together. See what breaks, why, and what cures it.",
+    ),
+    examples.node,
+    h(
+      "div",
+      { class: "columns reversed" },
+      h("div", { class: "stack" }, needsFullToken(signal, questions.node), output.node),
+      card("Scenario", share, story, editor.nodes),
+    ),
+  );
+}

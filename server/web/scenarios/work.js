@@ -1,0 +1,79 @@
+// What the user is working on, and how it comes from a link or a file and goes into a link.
+/** @import { Draft } from "./draft-form.js" */
+/** @import { Change, Question } from "./types.js" */
+import { Problem } from "../shared/problem.js";
+import { EXAMPLES, readExample } from "./examples.js";
+import { pack, unpack } from "./link.js";
+
+/**
+ * @typedef {object} Work
+ * @property {string} name of its file, without the ending
+ * @property {string} yaml
+ * @property {Question} question
+ * @property {string} [before] the text that a run is compared with
+ * @property {Omit<Change, "settings"> & {yaml: string}} [applied] the last change, and what it made
+ * @property {{yaml: string}} [example] what it started from, if that was an example
+ * @property {Draft} [draft] what it started from, if that was a draft
+ */
+
+/** @type {Record<Question, [title: string, note: string]>} */
+export const QUESTIONS = {
+  run: ["What happens", "Run it as it is"],
+  remedies: ["Remedies", "What would fix it?"],
+  capacity: ["Capacity", "How much can it take?"],
+  tune: ["Tuning", "How small can it be?"],
+};
+
+/**
+ * An example that nobody has changed needs only its name.
+ * @param {Work} work
+ * @returns {Promise<Record<string, string>>}
+ */
+export async function queryOf({ name, yaml, question, before, applied, example }) {
+  const isExample = yaml === example?.yaml;
+  return {
+    ...(isExample ? { example: name } : { name }),
+    ...(question !== "run" && { ask: question }),
+    ...(applied?.isLucky && applied.yaml === yaml && { lucky: "true" }),
+    ...(before && { before: await pack(before) }),
+    ...(!isExample && { yaml: await pack(yaml) }),
+  };
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Work>}
+ */
+export async function workFromLink(query, signal) {
+  const { ask, before, lucky, name, yaml: packed, example } = Object.fromEntries(query);
+  const question = /** @type {Question} */ (Object.hasOwn(QUESTIONS, ask) ? ask : "run");
+  const asked = { question, before: before && (await unpack(before)) };
+  if (name !== undefined || packed !== undefined) {
+    const yaml = await unpack(packed ?? "");
+    const applied = lucky ? { yaml, deploy: [], isLucky: true } : undefined;
+    return { ...asked, name: name || "scenario", yaml, applied };
+  }
+  const chosen = example ?? [...EXAMPLES.keys()][0];
+  if (!EXAMPLES.has(chosen)) {
+    throw new Problem({ code: "UNREADABLE", detail: `There is no example named "${chosen}".` });
+  }
+  const yaml = await readExample(chosen, signal);
+  return { ...asked, name: chosen, yaml, example: { yaml } };
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<Work>}
+ */
+export async function workFromFile(file) {
+  const bytes = new Uint8Array(
+    await file.arrayBuffer().catch(() => {
+      throw new Problem({ code: "UNREADABLE", detail: `${file.name} cannot be read.` });
+    }),
+  );
+  // Windows PowerShell saves what a command prints as UTF-16.
+  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
+  const yaml = new TextDecoder(encoding).decode(bytes);
+  return { name: file.name.replace(/\.\w+$/, ""), yaml, question: "run" };
+}
