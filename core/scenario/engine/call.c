@@ -104,7 +104,7 @@ void call_fail_attempt(Engine *engine, Call *call, Failure failure) {
         counts->retries++;
         call->retries++;
         engine_set_timer(engine, &call->timer, TIMER_RETRY,
-                         (double)engine->now + draw_backoff(call, caller));
+                         engine->now + clock_micros(draw_backoff(call, caller)));
         block_parent(engine, call);
     } else if (is_request(call)) {
         source_end_request(engine, call, failure, NULL);
@@ -138,7 +138,7 @@ static void await_copies(Engine *engine, Call *call) {
     int64_t timeout = caller_of(engine, call)->timeout_micros;
     if (timeout != NEVER && !timer_is_pending(&call->timer)) {
         int64_t due = max_of(call->attempt_began_at + timeout, engine->now);
-        engine_set_timer(engine, &call->timer, TIMER_CALL_TIMEOUT, (double)due);
+        engine_set_timer(engine, &call->timer, TIMER_CALL_TIMEOUT, due);
     }
     block_parent(engine, call);
 }

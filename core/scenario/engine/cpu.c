@@ -47,21 +47,22 @@ static void share_cores(Engine *engine, StationState *cpu) {
         cpu->speed = busy / tasks;
         double left = cpu->marks.items[0].service_micros - cpu->service_micros;
         double micros = left / cpu->speed - rounding;
-        engine_set_timer(engine, &cpu->timer, TIMER_CPU,
-                         (double)engine->now + (micros > 0 ? ceil(micros) : 0));
+        int64_t whole = clock_micros(micros);
+        whole += (double)whole < micros; // ceil would be slower
+        engine_set_timer(engine, &cpu->timer, TIMER_CPU, engine->now + max_of(whole, 0));
     }
 }
 
-void cpu_compute(Engine *engine, Invocation *invocation, double micros) {
+void cpu_compute(Engine *engine, Invocation *invocation, int64_t micros) {
     StationState *cpu = &engine->stations[invocation->step->station];
     if (!ARRAY_RESERVE(engine->allocator, cpu->marks, 1)) {
         engine->status = SIM_OUT_OF_MEMORY;
         return;
     }
     serve_until_now(engine, cpu);
-    Mark mark = {cpu->service_micros + micros, cpu->marks_set++, invocation};
+    Mark mark = {cpu->service_micros + (double)micros, cpu->marks_set++, invocation};
     sift_up(cpu->marks.items, cpu->marks.count++, mark);
-    invocation->compute_micros = (int64_t)micros;
+    invocation->compute_micros = micros;
     engine_block(engine, invocation, STATE_COMPUTING);
     share_cores(engine, cpu);
 }

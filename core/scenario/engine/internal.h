@@ -157,23 +157,25 @@ static inline uint64_t derive_seed(uint64_t seed, uint64_t number) {
     return rng_bits(&(Rng){seed + number * UINT64_C(0xD1342543DE82EF95)});
 }
 
-// Whole microseconds, and at least one. It stays a double, because it may be past the clock's end.
-static inline double whole_micros(double micros) {
-    return micros < 1 ? 1
-           : micros < MAX_ARRIVAL_MICROS
-               ? (double)(int64_t)(micros + 0.5)
-               : micros; // NOLINT(bugprone-incorrect-roundings): not negative
-}
-
 // A timer's key is its time, and then its group among those that are due together.
 enum { TIMER_GROUP_BITS = 2 };
-// Later times are cut to this one, which fits in a key. The run fails if it gets there.
-#define PAST_THE_CLOCK (2 * MAX_ARRIVAL_MICROS - 2)
 
-static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind, double due) {
+// Longer times are cut to this one, so that the sum of two fits in a key. A run fails if its clock
+// gets there.
+#define PAST_THE_CLOCK (MAX_ARRIVAL_MICROS + 2)
+
+static inline int64_t clock_micros(double micros) {
+    return (int64_t)(micros < PAST_THE_CLOCK ? micros : PAST_THE_CLOCK);
+}
+
+// Rounded, and at least one.
+static inline int64_t whole_micros(double micros) {
+    return max_of(clock_micros(micros + 0.5), 1);
+}
+
+static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind, int64_t due) {
     uint64_t group = kind < TIMER_PERMIT_TIMEOUT ? 0 : kind < TIMER_RETRY ? 1 : 2;
-    int64_t micros = (int64_t)(due < PAST_THE_CLOCK ? due : PAST_THE_CLOCK);
-    timer_wheel_set(&engine->timers, timer, (uint64_t)micros << TIMER_GROUP_BITS | group,
+    timer_wheel_set(&engine->timers, timer, (uint64_t)due << TIMER_GROUP_BITS | group,
                     (uint8_t)kind);
 }
 
@@ -270,7 +272,7 @@ void station_time_out_waiter(Engine *engine, Invocation *invocation);
 
 // cpu.c
 
-void cpu_compute(Engine *engine, Invocation *invocation, double micros);
+void cpu_compute(Engine *engine, Invocation *invocation, int64_t micros);
 void cpu_end_step(Engine *engine, StationState *cpu);
 
 // meter.c

@@ -98,7 +98,7 @@ static uint64_t shared_seed(const Invocation *invocation) {
     return derive_seed(seed, 0);
 }
 
-static double draw_work(Engine *engine, Invocation *invocation, uint64_t seed) {
+static int64_t draw_work(Engine *engine, Invocation *invocation, uint64_t seed) {
     const Scenario *scenario = engine->scenario;
     const Step *step = invocation->step;
     double factor = scenario->duration_factor;
@@ -116,19 +116,19 @@ static double draw_work(Engine *engine, Invocation *invocation, uint64_t seed) {
         engine->status = SIM_TASK_TOO_LONG;
         return 1;
     }
-    micros = whole_micros(micros);
+    int64_t work = whole_micros(micros);
     if (invocation->is_measured) {
-        invocation->work_micros += (int64_t)micros;
-        engine->measurements.work_micros += (int64_t)micros;
+        invocation->work_micros += work;
+        engine->measurements.work_micros += work;
     }
-    return micros;
+    return work;
 }
 
 static void begin_step(Engine *engine, Invocation *invocation, uint64_t seed) {
     switch (invocation->step->kind) {
     case STEP_WAIT:
         engine_set_timer(engine, &invocation->timer, TIMER_WAIT,
-                         (double)engine->now + draw_work(engine, invocation, seed));
+                         engine->now + draw_work(engine, invocation, seed));
         engine_block(engine, invocation, STATE_WAITING);
         break;
     case STEP_COMPUTE:

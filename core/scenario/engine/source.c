@@ -14,7 +14,7 @@ static uint64_t source_seed(const Engine *engine, const Source *source) {
 static void await_arrival(Engine *engine, SourceState *state) {
     double due = arrivals_next_micros(&state->arrivals, &engine->ziggurat);
     if (due < (double)engine->scenario->end_micros) {
-        engine_set_timer(engine, &state->timer, TIMER_SOURCE, due);
+        engine_set_timer(engine, &state->timer, TIMER_SOURCE, (int64_t)due);
     }
 }
 
@@ -75,8 +75,8 @@ static void think(Engine *engine, SourceState *state) {
     Call *request = create_request(engine, state);
     double micros = durations_draw(&state->source->think, &(Rng){~request->seed}, &engine->ziggurat,
                                    request->request_number);
-    double due = (double)engine->now + whole_micros(micros);
-    if (due < (double)engine->scenario->end_micros) {
+    int64_t due = engine->now + whole_micros(micros);
+    if (due < engine->scenario->end_micros) {
         engine_set_timer(engine, &request->timer, TIMER_THINK, due);
     } else {
         call_free(engine, request);

@@ -142,7 +142,7 @@ void station_acquire_permit(Engine *engine, Invocation *invocation) {
         STAILQ_INSERT_TAIL(&state->waiters, invocation, link);
         if (max_wait != NEVER) {
             engine_set_timer(engine, &invocation->timer, TIMER_PERMIT_TIMEOUT,
-                             (double)(engine->now + max_wait));
+                             engine->now + max_wait);
         }
         engine_block(engine, invocation, STATE_ACQUIRING);
     }

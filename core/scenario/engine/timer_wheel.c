@@ -43,14 +43,14 @@ static inline void remove_from(TimerWheel *wheel, unsigned slot, Timer *timer) {
 // The hints let the linker inline these into the engine.
 inline void timer_wheel_cancel(TimerWheel *wheel, Timer *timer) {
     if (timer_is_pending(timer)) {
-        remove_from(wheel, slot_of(wheel, timer->key), timer);
+        remove_from(wheel, slot_of(wheel, timer_key(timer)), timer);
     }
 }
 
 inline void timer_wheel_set(TimerWheel *wheel, Timer *timer, uint64_t key, uint8_t kind) {
     assert(key >> TIMER_KEY_BITS == 0 && (key | (SLOTS_PER_LEVEL - 1)) >= wheel->cursor);
     timer_wheel_cancel(wheel, timer);
-    *timer = (Timer){.key = key & ((UINT64_C(1) << TIMER_KEY_BITS) - 1), .kind = kind};
+    timer->key_and_kind = key << TIMER_KIND_BITS | kind;
     add(wheel, timer, key);
 }
 
@@ -58,12 +58,12 @@ inline void timer_wheel_set(TimerWheel *wheel, Timer *timer, uint64_t key, uint8
 static void move_down(TimerWheel *wheel, unsigned slot) {
     Timer *timer = TAILQ_FIRST(&wheel->slots[slot]);
     unsigned lower_bits = slot / SLOTS_PER_LEVEL * WHEEL_DIGIT_BITS;
-    wheel->cursor = (uint64_t)timer->key >> lower_bits << lower_bits;
+    wheel->cursor = timer_key(timer) >> lower_bits << lower_bits;
     TAILQ_INIT(&wheel->slots[slot]);
     mark_empty(wheel, slot);
     for (Timer *next; timer; timer = next) {
         next = TAILQ_NEXT(timer, link);
-        add(wheel, timer, timer->key);
+        add(wheel, timer, timer_key(timer));
     }
 }
 
@@ -73,7 +73,7 @@ inline Timer *timer_wheel_take(TimerWheel *wheel) {
         unsigned slot = word * 64 + (unsigned)__builtin_ctzll(wheel->used_slots[word]);
         Timer *first = TAILQ_FIRST(&wheel->slots[slot]);
         if (!TAILQ_NEXT(first, link) || slot < SLOTS_PER_LEVEL) {
-            wheel->cursor = first->key;
+            wheel->cursor = timer_key(first);
             remove_from(wheel, slot, first);
             return first;
         }

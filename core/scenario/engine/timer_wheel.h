@@ -14,7 +14,8 @@
 #include <stdint.h>
 
 enum {
-    TIMER_KEY_BITS = 56,
+    TIMER_KIND_BITS = 4,
+    TIMER_KEY_BITS = 64 - TIMER_KIND_BITS,
     WHEEL_DIGIT_BITS = 9,
     WHEEL_LEVELS = (TIMER_KEY_BITS + WHEEL_DIGIT_BITS - 1) / WHEEL_DIGIT_BITS,
     WHEEL_SLOTS = WHEEL_LEVELS << WHEEL_DIGIT_BITS,
@@ -23,8 +24,7 @@ enum {
 // Embedded in its owner, which must not move while the timer is pending. Not pending when zeroed.
 typedef struct Timer {
     TAILQ_ENTRY(Timer) link;
-    uint64_t key : TIMER_KEY_BITS;
-    uint64_t kind : 8; // the owner's to use
+    uint64_t key_and_kind; // bit-fields would be written in parts, which stalls the next read
 } Timer;
 
 // Must not move once initialised.
@@ -36,6 +36,15 @@ typedef struct {
 } TimerWheel;
 
 void timer_wheel_init(TimerWheel *wheel);
+
+static inline uint64_t timer_key(const Timer *timer) {
+    return timer->key_and_kind >> TIMER_KIND_BITS;
+}
+
+// The owner's to use.
+static inline unsigned timer_kind(const Timer *timer) {
+    return timer->key_and_kind % (1U << TIMER_KIND_BITS);
+}
 
 static inline bool timer_is_pending(const Timer *timer) {
     return timer->link.tqe_prev != NULL;

@@ -2,7 +2,12 @@
 #include "core/scenario/engine/timer_wheel.h"
 #include "tests/support/suite.h"
 
-enum { TIMERS = 200, ACTIONS = 20000, LOWEST_DIGIT = (1 << WHEEL_DIGIT_BITS) - 1 };
+enum {
+    KINDS = 1 << TIMER_KIND_BITS,
+    TIMERS = 200,
+    ACTIONS = 20000,
+    LOWEST_DIGIT = (1 << WHEEL_DIGIT_BITS) - 1
+};
 
 static const int64_t LAST_KEY = (INT64_C(1) << TIMER_KEY_BITS) - 1;
 
@@ -34,7 +39,8 @@ static bool take_and_check(int64_t *last_key) {
         return false;
     }
     *last_key = expected[first].key;
-    ck_assert(timer->key == (uint64_t)*last_key && timer->kind == first);
+    ck_assert(timer_key(timer) == (uint64_t)*last_key &&
+              timer_kind(timer) == (unsigned)first % KINDS);
     ck_assert(!timer_is_pending(timer));
     expected[first].set_at = 0;
     return true;
@@ -61,7 +67,7 @@ START_TEST(takes_by_key_and_then_in_the_order_of_setting) {
         if (choice < 6) {
             expected[i].key = random_key(&state, last_key, (_i + 1) * WHEEL_DIGIT_BITS - 2);
             expected[i].set_at = action;
-            timer_wheel_set(&wheel, &timers[i], (uint64_t)expected[i].key, (uint8_t)i);
+            timer_wheel_set(&wheel, &timers[i], (uint64_t)expected[i].key, (uint8_t)(i % KINDS));
         } else if (choice < 7) {
             expected[i].set_at = 0;
             timer_wheel_cancel(&wheel, &timers[i]);
