@@ -163,11 +163,14 @@ def cost_alone(scenario):
 
 
 def memory():
-    for name, scenario in {"a retry storm": storm(100_000, 20), "a rush": rush(100_000)}.items():
-        cost = cost_alone(scenario)
-        assert tasks_in_flight(cost.run) == 100_000
-        each = cost.peak_bytes / 100_000
-        report(f"Peak bytes a task in flight, in {name}", f"{each:.0f} B", each, 256, at_most=True)
+    """A first run of any size takes about 2 MB, for the program's pages and its tables."""
+    few, many = 100, 100_000
+    for name, scenario in {"a retry storm": partial(storm, seconds=20), "a rush": rush}.items():
+        small, large = cost_alone(scenario(few)), cost_alone(scenario(many))
+        assert (tasks_in_flight(small.run), tasks_in_flight(large.run)) == (few, many)
+        each = (large.peak_bytes - small.peak_bytes) / (many - few)
+        figures = f"{large.peak_bytes / many:.0f} B with the fixed part"
+        report(f"Bytes a task in flight adds, in {name}", figures, each, 256, at_most=True)
 
 
 def cores():
