@@ -5,11 +5,11 @@
 /** @import { Verdict } from "./verdict.js" */
 import { color, legend, line, lineChart } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
-import { approximate, duration, percent } from "../shared/format.js";
-import { button, card, hint, notice, table } from "../shared/widgets.js";
+import { approximate, duration, listOf, percent } from "../shared/format.js";
+import { card, hint, notice, table } from "../shared/widgets.js";
 import { diagramCard } from "./diagram.js";
 import { hueOf, totalsOf } from "./parts.js";
-import { figuresOf, verdictBadge, verdictCard, verdictOn } from "./verdict.js";
+import { cureButton, figuresOf, verdictBadge, verdictCard, verdictOn } from "./verdict.js";
 
 const MAX_SOURCES = 6;
 const CEILING_OVER_LIMIT = 4; // an overload's times would flatten the part that matters
@@ -64,7 +64,12 @@ function curveCard({ curve, reply, scenario, whyNoCurve }, signal) {
     }
     const ceiling = limit === "failedFraction" ? 0 : Math.max(0, ...limits) * CEILING_OVER_LIMIT;
     const yMax = ceiling > 0 && highest > ceiling ? ceiling : undefined;
-    return lineChart(title, lines, { x: times, y, yMax, ySuggestedMax: 0.01, plugins }, signal);
+    return lineChart(
+      title,
+      lines,
+      { x: times, xDecimals: 3, y, yMax, ySuggestedMax: 0.01, plugins },
+      signal,
+    );
   }
 
   /** @type {[string, string][]} */
@@ -109,26 +114,37 @@ function curveCard({ curve, reply, scenario, whyNoCurve }, signal) {
 }
 
 /**
+ * The curve can find what the search did not: a miss below the capacity.
+ * @param {CapacityAnswer} answer
+ */
+function lowerMisses({ curve, reply }) {
+  const loads = curve
+    .filter((run) => !run.meetsObjective)
+    .map(({ settings }) => Number(settings.loadFactor))
+    .filter((load) => load < (reply.loadFactor ?? 0));
+  const text = `The objective is also missed at ${listOf(loads.map(times))} the traffic.`;
+  return loads.length > 0 && notice("warning", "Less traffic is not always safe.", text);
+}
+
+/**
  * @param {CapacityAnswer} answer
  * @returns {Verdict}
  */
-function verdictOnCapacity({ reply: { loadFactor, requestsPerSecond, warnings }, scenario }) {
+function verdictOnCapacity(answer) {
+  const { loadFactor, requestsPerSecond, warnings } = answer.reply;
   if (loadFactor === null) return { title: "No load meets the objective", tone: "bad" };
   const bound = warnings.some(({ code }) => code === "LIMIT_NOT_FOUND") ? "At least" : "Up to";
   const title = `${bound} ${approximate(requestsPerSecond)} requests a second`;
-  if (loadFactor < (scenario.loadFactor ?? 1)) return { title, tone: "bad" };
-  return { title, tone: warnings.length > 0 ? "warn" : "good" };
+  if (loadFactor < (answer.scenario.loadFactor ?? 1)) return { title, tone: "bad" };
+  return { title, tone: warnings.length > 0 || lowerMisses(answer) ? "warn" : "good" };
 }
 
 /** @type {(answer: CapacityAnswer, actions: Actions, signal: AbortSignal) => (HTMLElement | null)[]} */
 export function capacityResult(answer, actions, signal) {
   const { reply, scenario } = answer;
   const verdict = verdictOnCapacity(answer);
-  const cure =
-    verdict.tone === "bad" &&
-    button("Find a cure", () => actions.ask("remedies"), { class: "primary advice" });
   return [
-    verdictCard(verdict, reply, cure),
+    verdictCard(verdict, reply, verdict.tone === "bad" && cureButton(actions), lowerMisses(answer)),
     curveCard(answer, signal),
     reply.run && diagramCard("The service at its capacity", scenario, reply.run, signal),
   ];

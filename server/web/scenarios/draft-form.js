@@ -8,8 +8,10 @@ import { h } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
 import { Problem } from "../shared/problem.js";
 import { tracePicker } from "../shared/trace-picker.js";
-import { hint } from "../shared/widgets.js";
+import { card, hint, notice } from "../shared/widgets.js";
 import { inFormWords } from "../shared/wording.js";
+import { guessesIn, warningsIn } from "./guesses.js";
+import { warningNotices } from "./verdict.js";
 
 /** @typedef {{summary: string, yaml: string, warnings: Warning[]}} Draft */
 
@@ -117,4 +119,19 @@ export function draftForm(onSubmit, signal) {
 
   const state = () => ({ values: forms.readValues(node), files: files() });
   return { node, draft, explain, setFiles: picker.setFile, state, restore };
+}
+
+/**
+ * What to doubt in an answer about a draft. Without the draft's own reply, its comments say it.
+ * @param {string} yaml
+ * @param {Draft} [draft] the last one, which other text may have replaced
+ */
+export function draftCard(yaml, draft) {
+  const title = "This rests on a draft";
+  if (draft && yaml.startsWith(draft.yaml.split("\n\n")[0])) {
+    return card(title, null, h("p", {}, draft.summary), warningNotices(draft.warnings));
+  }
+  const notices = warningsIn(yaml).map((text) => notice("warning", "", text));
+  const guesses = guessesIn(yaml).length > 0 && hint("Check the guesses that the YAML marks.");
+  return (notices.length > 0 || guesses) && card(title, null, notices, guesses);
 }

@@ -16,7 +16,10 @@ import { yamlEditor } from "./yaml-editor.js";
 const TYPING_PAUSE_MILLIS = 500;
 const TABS = { settings: "Settings", yaml: "YAML", draft: "From a log" };
 
-/** @typedef {keyof typeof TABS} Tab */
+/**
+ * @typedef {keyof typeof TABS} Tab
+ * @typedef {{tab: Tab, checked: Checked | null, typed: forms.Values}} EditorState
+ */
 
 /** @param {(tab: Tab) => void} onChoose */
 const tabBar = (onChoose) =>
@@ -54,10 +57,10 @@ function inFieldWords(control, { detail }) {
 
 /**
  * @param {HTMLElement} draftPanel
- * @param {{onEdit: () => void, onRun: () => void}} listeners
+ * @param {{onEdit: () => void, onRun: () => void, lacksToken: () => boolean}} page
  * @param {AbortSignal} signal
  */
-export function scenarioEditor(draftPanel, { onEdit, onRun }, signal) {
+export function scenarioEditor(draftPanel, { onEdit, onRun, lacksToken }, signal) {
   /** @type {Checked | null} */
   let checked = null;
   /** @type {Promise<unknown>} */
@@ -146,6 +149,7 @@ export function scenarioEditor(draftPanel, { onEdit, onRun }, signal) {
 
   /** The user has not asked for anything yet, so a fault is shown and the focus stays. */
   function checkQuietly() {
+    if (lacksToken()) return;
     check().catch((error) => signal.aborted || explain(asProblem(error), false));
   }
 
@@ -183,6 +187,14 @@ export function scenarioEditor(draftPanel, { onEdit, onRun }, signal) {
     yaml.setText(text);
   }
 
+  /** @param {EditorState} state of an earlier editor with the same text */
+  function restore(state) {
+    showTab(state.tab);
+    if (state.checked?.yaml === yaml.text()) show(state.checked);
+    forms.writeValues(settings.node, state.typed);
+    checkQuietly();
+  }
+
   settings.node.addEventListener("input", onEdit);
   settings.node.addEventListener("change", checkQuietly);
   form.addEventListener("submit", (event) => (event.preventDefault(), onRun()));
@@ -195,7 +207,8 @@ export function scenarioEditor(draftPanel, { onEdit, onRun }, signal) {
     nodes: [tabs, form, draftPanel],
     load,
     check,
-    checkQuietly,
+    restore,
+    state: () => ({ tab, checked, typed: settings.typed() }),
     explain,
     showTab,
     tab: () => tab,

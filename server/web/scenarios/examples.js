@@ -18,11 +18,15 @@ export const EXAMPLES = new Map([
 export const readExample = (name, signal) => readText(`assets/examples/${name}.yaml`, signal);
 
 /**
- * The first paragraph of the comment that a text starts with.
+ * The first paragraph of the comment that a text starts with, less the title that opens it.
  * @param {string} yaml
  */
 export const storyOf = (yaml) =>
-  (/^(?:# .*\n)+/.exec(yaml)?.[0] ?? "").replace(/^# /gm, "").replaceAll("\n", " ").trim();
+  (/^(?:# .*\n)+/.exec(yaml)?.[0] ?? "")
+    .replace(/^# /gm, "")
+    .replaceAll("\n", " ")
+    .replace(/^[^.]*\./, "")
+    .trim();
 
 /** Links, so that the browser's Back button returns to what an example has replaced. */
 export function exampleLinks() {

@@ -1,4 +1,4 @@
-// A draft's guesses. They are read from its comments, so they survive a link, a file and a paste.
+// A draft's guesses and warnings. Read from its comments, they survive a link, a file and a paste.
 
 /**
  * @typedef {object} Guess
@@ -8,8 +8,8 @@
  * @property {number} last the index of the value's line
  */
 
-const START = /^\s*# GUESS: ?/;
 const COMMENT = /^\s*# ?/;
+const NOTE = /^\s*# (GUESS|WARNING): ?/;
 
 /**
  * The keys that lead to a line, going by indentation, which is enough for what a draft writes.
@@ -27,22 +27,28 @@ function pathAt(lines, index) {
   return keys.join(".");
 }
 
-/** @param {string} yaml */
-export function guessesIn(yaml) {
+/** @type {(yaml: string, kind: "GUESS" | "WARNING") => Guess[]} */
+function notesIn(yaml, kind) {
   const lines = yaml.split("\n");
-  /** @type {Guess[]} */
-  const guesses = [];
-  lines.forEach((line, first) => {
-    if (!START.test(line)) return;
+  return lines.flatMap((line, first) => {
+    if (NOTE.exec(line)?.[1] !== kind) return [];
     let last = first + 1;
-    while (COMMENT.test(lines[last] ?? "") && !START.test(lines[last])) last++;
-    const words = lines
-      .slice(first, last)
-      .map((each) => each.replace(START, "").replace(COMMENT, ""));
-    guesses.push({ path: pathAt(lines, last), why: words.join(" "), first, last });
+    while (COMMENT.test(lines[last] ?? "") && !NOTE.test(lines[last])) last++;
+    const rest = lines.slice(first + 1, last).map((each) => each.replace(COMMENT, ""));
+    return {
+      path: pathAt(lines, last),
+      why: [line.replace(NOTE, ""), ...rest].join(" "),
+      first,
+      last,
+    };
   });
-  return guesses;
 }
+
+/** @param {string} yaml */
+export const guessesIn = (yaml) => notesIn(yaml, "GUESS");
+
+/** @param {string} yaml */
+export const warningsIn = (yaml) => notesIn(yaml, "WARNING").map(({ why }) => why);
 
 /**
  * A value that the user has set is no longer a guess, so its comment goes.

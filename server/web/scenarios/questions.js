@@ -125,6 +125,12 @@ function run({ yaml, scenario }, isCompared, progress) {
 }
 
 /**
+ * Other names mean another service, which was pasted over the one to compare with.
+ * @param {Types.Checked} checked
+ */
+const namesIn = ({ scenario }) => [scenario.tasks, scenario.sources].map(Object.keys).join(";");
+
+/**
  * @param {Types.Question} question
  * @param {Types.Checked} checked
  * @param {string | undefined} beforeYaml what a run is compared with
@@ -134,9 +140,10 @@ function run({ yaml, scenario }, isCompared, progress) {
 export async function answerTo(question, checked, beforeYaml, progress) {
   const asked = { ...checked, curl: curlLine(callFor(question, "")) };
   if (question === "run") {
-    const reply = await run(checked, Boolean(beforeYaml), progress);
-    if (!beforeYaml) return { ...asked, question, reply };
-    const before = await edit(beforeYaml, {}, progress.signal);
+    const before = beforeYaml && (await edit(beforeYaml, {}, progress.signal));
+    const isCompared = before && namesIn(before) === namesIn(checked);
+    const reply = await run(checked, Boolean(isCompared), progress);
+    if (!isCompared) return { ...asked, question, reply };
     const { runs } = await run(before, true, progress);
     return { ...asked, question, reply, before: { ...before, run: runs[0] } };
   }

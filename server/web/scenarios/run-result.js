@@ -1,15 +1,23 @@
 // The answer to "what happens?": one run, several that vary, or one beside the run before it.
 /** @import { RunAnswer, Side } from "./questions.js" */
 /** @import { Actions, Change, Run, Scenario } from "./types.js" */
-import { deployBlocks } from "../shared/deploy.js";
+
 import { fill, h } from "../shared/dom.js";
-import { count } from "../shared/format.js";
+import { count, listOf } from "../shared/format.js";
 import { button, card, notice, statistic, table } from "../shared/widgets.js";
 import { breakdownCard } from "./breakdown.js";
 import { diagramCard } from "./diagram.js";
 import { flatten, valueText } from "./parts.js";
 import { outcomeLegend, peakRate, timeCharts, timelineCard } from "./timeline.js";
-import { figuresOf, verdictBadge, verdictCard, verdictOn, warningNotices } from "./verdict.js";
+import {
+  cureButton,
+  deployCard,
+  figuresOf,
+  verdictBadge,
+  verdictCard,
+  verdictOn,
+  warningNotices,
+} from "./verdict.js";
 
 const LUCKY = "With other seeds, this change misses the objective. Do not rely on it.";
 
@@ -20,6 +28,14 @@ const statistics = (run) =>
     { class: "statistics" },
     figuresOf(run).map(([label, value]) => statistic(label, value)),
   );
+
+/** @type {(scenario: Scenario, run: Run, signal: AbortSignal) => HTMLElement} */
+function overview(scenario, run, signal) {
+  const chart =
+    run.series && timeCharts(scenario, run, run.series, signal).outcomes("Requests a second");
+  chart?.querySelector("figcaption")?.append(outcomeLegend(scenario));
+  return h("div", { class: "overview" }, chart, statistics(run));
+}
 
 /** @type {(scenario: Scenario, run: Run, signal: AbortSignal) => (HTMLElement | null)[]} */
 const evidence = (scenario, run, signal) => [
@@ -50,7 +66,7 @@ function comparisonCard(before, after, actions, signal) {
   const side = (title, { scenario, run }) =>
     h(
       "section",
-      { class: "side", "aria-label": title },
+      { class: "compared", "aria-label": title },
       h("h3", {}, title, verdictBadge(verdictOn(run))),
       run.series &&
         timeCharts(scenario, run, run.series, signal).outcomes(
@@ -81,19 +97,28 @@ function comparisonCard(before, after, actions, signal) {
  */
 function variedRuns({ scenario, reply: { runs } }, signal) {
   const shown = h("div", { class: "stack" });
+  const paths = Object.keys(runs[0].settings);
   let life = new AbortController();
   /** @param {number} index */
   function show(index) {
     life.abort();
     life = new AbortController();
     const run = runs[index];
+    const lifetime = AbortSignal.any([signal, life.signal]);
+    const settings = paths.map((path) => `${path} = ${valueText(run.settings[path])}`);
+    const title = `With ${listOf(settings)}`;
     fill(
       shown,
-      warningNotices(run.warnings),
-      evidence(scenario, run, AbortSignal.any([signal, life.signal])),
+      card(
+        title,
+        verdictBadge(verdictOn(run)),
+        overview(scenario, run, lifetime),
+        warningNotices(run.warnings),
+      ),
+      evidence(scenario, run, lifetime),
     );
   }
-  const paths = Object.keys(runs[0].settings);
+
   const rows = runs.map((run, index) => [
     h("input", {
       type: "radio",
@@ -128,24 +153,17 @@ export function runResult(answer, applied, actions, signal) {
     return [verdictCard({ title, tone: "plain" }, reply, null), ...variedRuns(answer, signal)];
   }
   const [run] = runs;
-  const cure =
-    run.meetsObjective === false &&
-    button("Find a cure", () => actions.ask("remedies"), { class: "primary advice" });
   const isLucky = applied?.isLucky && run.meetsObjective;
-  const deploy = applied?.deploy.length
-    ? card("What to deploy", null, deployBlocks(applied.deploy))
-    : null;
-  deploy?.classList.add("advice");
   return [
     verdictCard(
       isLucky ? { title: "Meets its objective, but by luck", tone: "warn" } : verdictOn(run),
       reply,
-      cure,
+      run.meetsObjective === false && cureButton(actions),
       isLucky && notice("warning", "", LUCKY),
-      !before && statistics(run),
+      !before && overview(scenario, run, signal),
     ),
     before && comparisonCard(before, { ...answer, run }, actions, signal),
-    deploy,
+    deployCard(applied?.deploy ?? []),
     ...evidence(scenario, run, signal),
   ];
 }

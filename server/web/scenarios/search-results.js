@@ -2,12 +2,19 @@
 /** @import { RemediesAnswer, TuneAnswer } from "./questions.js" */
 /** @import { Actions, RemediesReply, Remedy } from "./types.js" */
 /** @import { Verdict } from "./verdict.js" */
-import { deployBlocks } from "../shared/deploy.js";
+
 import { h } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
 import { button, card, table } from "../shared/widgets.js";
 import { flatten, valueText } from "./parts.js";
-import { figuresOf, verdictBadge, verdictCard, verdictOn, warningNotices } from "./verdict.js";
+import {
+  deployCard,
+  figuresOf,
+  verdictBadge,
+  verdictCard,
+  verdictOn,
+  warningNotices,
+} from "./verdict.js";
 
 /** @param {Remedy} remedy */
 const isLucky = ({ holdsOnOtherSeeds }) => holdsOnOtherSeeds === false;
@@ -77,7 +84,13 @@ export function remediesResult({ reply }, actions) {
     ),
   );
   return [
-    verdictCard(verdictOnRemedies(reply), reply, null, remedies.length > 0 && list),
+    verdictCard(
+      verdictOnRemedies(reply),
+      { ...reply, warnings: [] },
+      null,
+      remedies.length > 0 && list,
+      warningNotices(reply.warnings, "As it stands: "),
+    ),
     tried.length > 0 && card("Other changes tried", null, failures),
   ];
 }
@@ -106,10 +119,8 @@ export function tuneResult({ reply, scenario }, actions) {
       class: "primary advice",
     },
   );
-  const snippets = card("What to deploy", null, deployBlocks(deploy));
-  snippets.classList.add("advice");
   return [
     verdictCard({ title: "Sizes found, with headroom", tone: "good" }, reply, apply, sizes),
-    deploy.length > 0 && snippets,
+    deployCard(deploy),
   ];
 }

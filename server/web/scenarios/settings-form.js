@@ -5,12 +5,14 @@
 import { fill, h } from "../shared/dom.js";
 import { controlsOf, fieldGrid, selectField, textField } from "../shared/forms.js";
 import { Problem } from "../shared/problem.js";
+import { hint } from "../shared/widgets.js";
 import { flatten } from "./parts.js";
 import { groupsOf, pathOf } from "./settings.js";
 
 /** @typedef {{setting: Setting, control: HTMLInputElement, agreed: string}} Entry `agreed` is what the YAML has */
 
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const UNCHECKED = "The settings appear once the server has checked the YAML.";
 const OPEN_SOURCES = 2; // a draft has many, which would bury the objective
 
 /** @param {number} value */
@@ -55,7 +57,7 @@ function groupNode(group, isFolded) {
 }
 
 export function settingsForm() {
-  const node = h("fieldset", { class: "groups", role: "none" });
+  const node = h("fieldset", { class: "groups", role: "none" }, hint(UNCHECKED));
   /** @type {Map<string, Entry>} */
   let entries = new Map();
   let layout = "";
@@ -131,13 +133,24 @@ export function settingsForm() {
     node.disabled = true;
   }
 
+  /**
+   * The control of a setting at fault, or else the one that was changed, or else its group's first.
+   * @param {string} path
+   */
+  function suspectFor(path) {
+    const inGroup = [...entries.values()].find(
+      ({ setting, control }) => control.name === `${path}.${setting.key}`,
+    );
+    return (entries.get(path) ?? changed()[0] ?? inGroup)?.control;
+  }
+
   return {
     node,
     show,
     suspend,
     changes,
+    suspectFor,
     hasChanges: () => changed().length > 0,
-    /** @param {string} path the setting at fault, or else the one that was changed */
-    suspectFor: (path) => entries.get(path)?.control ?? changed()[0]?.control,
+    typed: () => Object.fromEntries(changed().map(({ control }) => [control.name, control.value])),
   };
 }

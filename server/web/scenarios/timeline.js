@@ -105,12 +105,12 @@ export function timeCharts(scenario, run, series, signal) {
   return { chart, points, outcomes };
 }
 
+/** @type {(scenario: Scenario) => [style: string, label: string][]} */
+const incidentKey = ({ incidents }) => (incidents?.length ? [["swatch incident", "Incident"]] : []);
+
 /** @param {Scenario} scenario */
-export function outcomeLegend(scenario) {
-  /** @type {[string, string][]} */
-  const incident = scenario.incidents?.length ? [["swatch incident", "Incident"]] : [];
-  return legend([["stroke good-line", "Succeed"], ["stroke bad-line", "Fail"], ...incident]);
-}
+export const outcomeLegend = (scenario) =>
+  legend([["stroke good-line", "Succeed"], ["stroke bad-line", "Fail"], ...incidentKey(scenario)]);
 
 /**
  * @param {Scenario} scenario
@@ -120,7 +120,7 @@ export function outcomeLegend(scenario) {
 export function timelineCard(scenario, run, signal) {
   const { series } = run;
   if (!series) return null;
-  const { chart, points, outcomes } = timeCharts(scenario, run, series, signal);
+  const { chart, points } = timeCharts(scenario, run, series, signal);
   const parts = partsOf(run)
     .sort((a, b) => b.utilization - a.utilization)
     .slice(0, MAX_PARTS);
@@ -128,12 +128,12 @@ export function timelineCard(scenario, run, signal) {
     parts.map(({ kind, name, path, hue }) =>
       line(path, hue, points(series[kind][name][measure]), { borderWidth: 1.5 }),
     );
+  /** @type {[string, string][]} */
+  const keys = parts.map(({ hue, path }) => [`stroke ${hue}`, path]);
   const response = line("Mean", "muted", points(meanResponses(series)), { borderWidth: 1.5 });
   return card(
     "Over time",
-    outcomeLegend(scenario),
-    h("div", { class: "chart-grid" }, outcomes("Requests a second, by outcome")),
-    legend(parts.map(({ hue, path }) => [`stroke ${hue}`, path])),
+    legend([...keys, ...incidentKey(scenario)]),
     h(
       "div",
       { class: "chart-grid short" },

@@ -1,10 +1,12 @@
 // What every answer starts and ends with: the verdict, the reasons, and what it rests on.
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Reply, Run } from "./types.js" */
+/** @import { Snippet } from "../shared/types.js" */
+/** @import { Actions, Reply, Run } from "./types.js" */
+import { deployBlocks } from "../shared/deploy.js";
 import { h } from "../shared/dom.js";
 import { approximate, duration, percent } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
-import { card, codeBlock, hint, notice, warningTitle } from "../shared/widgets.js";
+import { button, card, codeBlock, hint, notice, warningTitle } from "../shared/widgets.js";
 import { totalsOf } from "./parts.js";
 
 /** @typedef {{title: string, tone: "good" | "warn" | "bad" | "plain"}} Verdict */
@@ -50,9 +52,20 @@ export function figuresOf(run) {
   ];
 }
 
-/** @param {Reply["warnings"]} warnings */
-export const warningNotices = (warnings) =>
-  warnings.map(({ code, detail }) => notice("warning", warningTitle(code), detail));
+/** @type {(warnings: Reply["warnings"], prefix?: string) => HTMLElement[]} */
+export const warningNotices = (warnings, prefix = "") =>
+  warnings.map(({ code, detail }) => notice("warning", prefix + warningTitle(code), detail));
+
+/** @param {Actions} actions */
+export const cureButton = (actions) =>
+  button("Find a cure", () => actions.ask("remedies"), { class: "primary advice" });
+
+/** @param {Snippet[]} snippets */
+export function deployCard(snippets) {
+  const node = card("What to deploy", null, deployBlocks(snippets));
+  node.classList.add("advice");
+  return snippets.length > 0 && node;
+}
 
 /**
  * The server's summary has the verdict first, then why, then what to change.

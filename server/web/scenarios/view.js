@@ -1,8 +1,8 @@
 // The scenarios page: a scenario on one side, and the answer to a question about it on the other.
 /** @import { Problem } from "../shared/problem.js" */
 /** @import { ViewContext } from "../shared/types.js" */
-/** @import { Draft } from "./draft-form.js" */
-/** @import { Tab } from "./editor.js" */
+
+/** @import { EditorState } from "./editor.js" */
 /** @import { Answer, Progress } from "./questions.js" */
 /** @import { Work } from "./work.js" */
 /** @import { Actions, Change, Question } from "./types.js" */
@@ -14,15 +14,15 @@ import { enterTokenButton, token } from "../shared/token.js";
 import { acceptDrops } from "../shared/trace-picker.js";
 import { button, card, pageHeading } from "../shared/widgets.js";
 import { capacityResult } from "./capacity-result.js";
-import { draftForm, isScenario } from "./draft-form.js";
+import { draftCard, draftForm, isScenario } from "./draft-form.js";
 import { isOfScenario, scenarioEditor } from "./editor.js";
-import { exampleLinks, storyOf } from "./examples.js";
+import { EXAMPLES, exampleLinks, storyOf } from "./examples.js";
 import { withoutGuesses } from "./guesses.js";
 import { answerTo, edit } from "./questions.js";
 import { runResult } from "./run-result.js";
 import { remediesResult, tuneResult } from "./search-results.js";
 import { shareButtons } from "./share.js";
-import { basisCard, warningNotices } from "./verdict.js";
+import { basisCard } from "./verdict.js";
 import { QUESTIONS, queryOf, workFromFile, workFromLink } from "./work.js";
 
 /**
@@ -30,9 +30,11 @@ import { QUESTIONS, queryOf, workFromFile, workFromLink } from "./work.js";
  * @property {string} query
  * @property {Work} work
  * @property {Answer | null} answer
- * @property {Tab} tab
+ * @property {EditorState} editing
  * @property {ReturnType<ReturnType<typeof draftForm>["state"]>} drafting
  */
+
+const ADDRESS_PAUSE_MILLIS = 200; // browsers refuse many changes of address in a short time
 
 /** @type {Kept | null} */
 let kept = null;
@@ -49,12 +51,8 @@ function questionBar(ask) {
   function mark(question) {
     for (const each of buttons) each.ariaCurrent = String(each.value === question);
   }
-  return { node: h("div", { class: "questions" }, buttons), mark };
+  return { node: h("div", { class: "question-bar" }, buttons), mark };
 }
-
-/** @param {Draft} draft */
-const draftCard = ({ summary, warnings }) =>
-  card("This rests on a draft", null, h("p", {}, summary), warningNotices(warnings));
 
 /**
  * @param {Answer} answer
@@ -70,7 +68,14 @@ function result(answer, { applied, draft }, actions, signal) {
     return runResult(answer, applied?.yaml === answer.yaml ? applied : undefined, actions, signal);
   }
   const [verdict, ...rest] = cards();
-  return h("div", { class: "stack" }, verdict, draft && draftCard(draft), rest, basisCard(answer));
+  return h(
+    "div",
+    { class: "stack" },
+    verdict,
+    draftCard(answer.yaml, draft),
+    rest,
+    basisCard(answer),
+  );
 }
 
 /** @param {ViewContext} context */
@@ -82,13 +87,19 @@ export function scenariosView({ query, signal }) {
   /** @type {(() => void) | null} what to do once there is a better token */
   let blocked = null;
   let address = query.toString();
+  let addressTimer = 0;
 
   const examples = exampleLinks();
   const story = h("p", { class: "story" });
   const questions = questionBar(ask);
   const output = outputPane("Progress", () => ask(work.question), signal);
   const drafter = draftForm(draft, signal);
-  const editor = scenarioEditor(drafter.node, { onEdit, onRun: () => ask("run") }, signal);
+  const lacksToken = () => isReadOnly() || Boolean(blocked);
+  const editor = scenarioEditor(
+    drafter.node,
+    { onEdit, onRun: () => ask("run"), lacksToken },
+    signal,
+  );
 
   async function updateAddress() {
     const { yaml, question } = work;
@@ -102,9 +113,13 @@ export function scenariosView({ query, signal }) {
     work.yaml = editor.text();
     const isExample = work.yaml === work.example?.yaml;
     examples.mark(isExample ? work.name : undefined);
-    fill(story, work.example && storyOf(work.yaml));
+    const title = work.example
+      ? `${EXAMPLES.get(work.name)}${isExample ? "" : ", changed"}`
+      : work.name;
+    fill(story, h("b", {}, title), work.example && storyOf(work.yaml));
     output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
-    updateAddress();
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(updateAddress, ADDRESS_PAUSE_MILLIS);
   }
 
   /** @param {Work} next */
@@ -156,8 +171,7 @@ export function scenariosView({ query, signal }) {
     } catch (error) {
       if (progress.signal.aborted) return void (error instanceof DOMException || asProblem(error));
       const problem = asProblem(error);
-      if (explain(problem))
-        output.showBlank("info", "No answer yet", "The editor says what is wrong.");
+      if (explain(problem)) output.showNoAnswer();
       else showFailure(problem, () => attempt(job, explain));
     }
   }
@@ -246,12 +260,12 @@ export function scenariosView({ query, signal }) {
   /** @param {Kept} last */
   function restore(last) {
     open(last.work);
-    editor.showTab(last.tab);
+    editor.restore(last.editing);
     drafter.restore(last.drafting);
     questions.mark(work.question);
-    if (!last.answer) return void attempt(answerQuestion, explainInEditor);
-    show(last.answer);
-    if (!isReadOnly()) editor.checkQuietly();
+    if (last.answer) show(last.answer);
+    else if (last.editing.tab === "draft") output.showNoAnswer();
+    else attempt(answerQuestion, explainInEditor);
   }
 
   // A link to another question starts afresh. Any other way back finds the page as it was left.
@@ -264,7 +278,7 @@ export function scenariosView({ query, signal }) {
     }, explainInEditor);
   }
   signal.addEventListener("abort", () => {
-    kept = { query: address, work, answer, tab: editor.tab(), drafting: drafter.state() };
+    kept = { query: address, work, answer, editing: editor.state(), drafting: drafter.state() };
   });
   let lastToken = token();
   watchAccess(() => {

@@ -80,10 +80,11 @@ export const line = (label, hue, data, style) => ({
  * @param {string} title
  * @param {Line[]} datasets
  * @param {{x: Format, y: Format, yMax?: number, ySuggestedMax?: number, whole?: boolean,
- *   plugins?: Plugin<"line">[]}} axes
+ *   xDecimals?: number, plugins?: Plugin<"line">[]}} axes
  * @param {AbortSignal} signal
  */
-export function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole, plugins }, signal) {
+export function lineChart(title, datasets, axes, signal) {
+  const { x, y, yMax, ySuggestedMax, whole, xDecimals = 0, plugins } = axes;
   const ticks = (/** @type {Format} */ format) => ({
     ...AXIS.ticks,
     callback: (/** @type {string | number} */ value) => format(Number(value)),
@@ -102,7 +103,7 @@ export function lineChart(title, datasets, { x, y, yMax, ySuggestedMax, whole, p
             type: "linear",
             min: datasets[0].data.at(0)?.x,
             max: datasets[0].data.at(-1)?.x,
-            ticks: { ...ticks(x), precision: 0, includeBounds: false },
+            ticks: { ...ticks(x), precision: xDecimals, includeBounds: false },
           },
           y: {
             ...AXIS,
