@@ -64,7 +64,7 @@ const box = (noun, name, tone, ...content) =>
   h(
     "li",
     { class: `part ${tone}`, "aria-label": `${noun} ${name}` },
-    h("div", { class: "title" }, h("b", { title: name }, name), h("small", {}, noun)),
+    h("div", { class: "title" }, h("b", {}, name), h("small", {}, noun)),
     ...content,
   );
 
@@ -72,7 +72,7 @@ const box = (noun, name, tone, ...content) =>
 function partBox(part, run) {
   const { kind, name, path, utilization, capacity, largestQueueSize } = part;
   const peak = busiest(part, run);
-  const isBottleneck = path === run.bottleneck;
+  const limit = peak < BUSY && run.meetsObjective !== false ? "Fills first" : "Bottleneck";
   const gauge = h("div", { class: "gauge" });
   gauge.style.setProperty("--mean", wholePercent(utilization));
   gauge.style.setProperty("--peak", wholePercent(peak));
@@ -80,7 +80,7 @@ function partBox(part, run) {
     plural(capacity, KINDS[kind].unit),
     largestQueueSize && `queue up to ${count(largestQueueSize)}`,
   ];
-  const tag = run.deadlock?.among.includes(path) ? "Deadlock" : isBottleneck && "Bottleneck";
+  const tag = run.deadlock?.among.includes(path) ? "Deadlock" : path === run.bottleneck && limit;
   const node = box(
     KINDS[kind].noun,
     name,

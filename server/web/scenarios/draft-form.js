@@ -16,8 +16,9 @@ import { warningNotices } from "./verdict.js";
 /** @typedef {{summary: string, yaml: string, warnings: Warning[]}} Draft */
 
 const KINDS =
-  "An access log, load-test results, spans, or one or two scrapes of /actuator/prometheus";
+  "An access log, load-test results, spans, one or two scrapes of /actuator/prometheus, or a saved scenario";
 const HEAD_BYTES = 1 << 16;
+const SOURCES_KEY = /^sources:|"sources"\s*:\s*\{/m;
 const SCRAPE = /^# (HELP|TYPE) |^(http_server_requests|process_uptime)_seconds/m;
 
 /** @param {File} file */
@@ -28,11 +29,13 @@ const headOf = (file) =>
     .catch(() => "");
 
 /**
- * Whether a file is a scenario already. JSON may also be a trace, so its keys decide.
- * @param {File} file
+ * Whether the files are one scenario. JSON may also be a trace, so its keys decide.
+ * @param {File[]} files
  */
-export const isScenario = async (file) =>
-  /\.ya?ml$/i.test(file.name) || /(^|[{,])\s*"?sources"?\s*:\s*(\{|$)/m.test(await headOf(file));
+export const isScenario = async ([file, ...others]) =>
+  Boolean(file) &&
+  others.length === 0 &&
+  (/\.ya?ml$/i.test(file.name) || SOURCES_KEY.test(await headOf(file)));
 
 /**
  * Two scrapes go to the server as one body.
@@ -63,11 +66,12 @@ function knownFields() {
 
 /**
  * @param {() => void} onSubmit
+ * @param {(file: File) => void} onScenario takes a chosen file that needs no drafting
  * @param {AbortSignal} signal
  */
-export function draftForm(onSubmit, signal) {
+export function draftForm(onSubmit, onScenario, signal) {
   let isRestoring = false;
-  const picker = tracePicker(() => isRestoring || node.requestSubmit(), KINDS);
+  const picker = tracePicker(() => isRestoring || onChosen(), KINDS);
   picker.input.multiple = true;
   const node = forms.form(
     onSubmit,
@@ -81,6 +85,12 @@ export function draftForm(onSubmit, signal) {
     ),
   );
   const files = () => [...(picker.input.files ?? [])];
+
+  async function onChosen() {
+    const chosen = files();
+    if (await isScenario(chosen)) onScenario(chosen[0]);
+    else if (chosen.length > 0) node.requestSubmit();
+  }
 
   /**
    * @param {Progress} progress

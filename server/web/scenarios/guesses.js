@@ -1,4 +1,5 @@
 // A draft's guesses and warnings. Read from its comments, they survive a link, a file and a paste.
+import { lastName } from "../shared/wording.js";
 
 /**
  * @typedef {object} Guess
@@ -45,7 +46,17 @@ function notesIn(yaml, kind) {
 }
 
 /** @param {string} yaml */
-export const guessesIn = (yaml) => notesIn(yaml, "GUESS");
+export function guessesIn(yaml) {
+  const guesses = notesIn(yaml, "GUESS");
+  return guesses.map((guess) => {
+    if (guess.why !== "As above.") return guess;
+    const alike = guesses.find(({ path }) => lastName(path) === lastName(guess.path));
+    return { ...guess, why: alike?.why ?? guess.why };
+  });
+}
+
+/** @type {(guess: Guess, path: string) => boolean} a guess at a mapping covers its own values */
+export const covers = (guess, path) => [path, path.replace(/\.[^.]*$/, "")].includes(guess.path);
 
 /** @param {string} yaml */
 export const warningsIn = (yaml) => notesIn(yaml, "WARNING").map(({ why }) => why);
@@ -56,7 +67,7 @@ export const warningsIn = (yaml) => notesIn(yaml, "WARNING").map(({ why }) => wh
  * @param {string[]} paths
  */
 export function withoutGuesses(yaml, paths) {
-  const settled = guessesIn(yaml).filter(({ path }) => paths.includes(path));
+  const settled = guessesIn(yaml).filter((guess) => paths.some((path) => covers(guess, path)));
   const isKept = (/** @type {number} */ index) =>
     !settled.some(({ first, last }) => index >= first && index < last);
   return yaml

@@ -8,7 +8,7 @@ import { button, card, notice, statistic, table } from "../shared/widgets.js";
 import { breakdownCard } from "./breakdown.js";
 import { diagramCard } from "./diagram.js";
 import { flatten, valueText } from "./parts.js";
-import { outcomeLegend, peakRate, timeCharts, timelineCard } from "./timeline.js";
+import { leadCharts, timelineCard } from "./timeline.js";
 import {
   cureButton,
   deployCard,
@@ -31,10 +31,9 @@ const statistics = (run) =>
 
 /** @type {(scenario: Scenario, run: Run, signal: AbortSignal) => HTMLElement} */
 function overview(scenario, run, signal) {
-  const chart =
-    run.series && timeCharts(scenario, run, run.series, signal).outcomes("Requests a second");
-  chart?.querySelector("figcaption")?.append(outcomeLegend(scenario));
-  return h("div", { class: "overview" }, chart, statistics(run));
+  const { charts, key } = leadCharts([{ scenario, run }], signal);
+  charts[0]?.querySelector("figcaption")?.append(key);
+  return h("div", { class: "overview" }, charts, statistics(run));
 }
 
 /** @type {(scenario: Scenario, run: Run, signal: AbortSignal) => (HTMLElement | null)[]} */
@@ -59,27 +58,32 @@ function differences(before, after) {
  * @param {AbortSignal} signal
  */
 function comparisonCard(before, after, actions, signal) {
-  const top = Math.max(
-    ...[before, after].map(({ run }) => (run.series ? peakRate(run.series) : 0)),
+  const { charts, key } = leadCharts(
+    [
+      { ...before, suffix: ", before" },
+      { ...after, suffix: ", after" },
+    ],
+    signal,
   );
-  /** @type {(title: string, side: Side) => HTMLElement} */
-  const side = (title, { scenario, run }) =>
+  /** @type {(title: string, run: Run, chart: HTMLElement | null) => HTMLElement} */
+  const side = (title, run, chart) =>
     h(
       "section",
       { class: "compared", "aria-label": title },
       h("h3", {}, title, verdictBadge(verdictOn(run))),
-      run.series &&
-        timeCharts(scenario, run, run.series, signal).outcomes(
-          `Requests a second, ${title.toLowerCase()}`,
-          top,
-        ),
+      chart,
       statistics(run),
     );
   const changed = differences(before.scenario, after.scenario);
   return card(
     "Before and after",
-    outcomeLegend(after.scenario),
-    h("div", { class: "chart-grid short" }, side("Before", before), side("After", after)),
+    key,
+    h(
+      "div",
+      { class: "chart-grid short" },
+      side("Before", before.run, charts[0]),
+      side("After", after.run, charts[1]),
+    ),
     changed.length > 0 && table("Changed settings", ["Setting", "Before", "After"], changed),
     h(
       "div",

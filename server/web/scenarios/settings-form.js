@@ -3,9 +3,11 @@
 /** @import { Group, Setting } from "./settings.js" */
 /** @import { Scenario, Settings } from "./types.js" */
 import { fill, h } from "../shared/dom.js";
+import { listOf } from "../shared/format.js";
 import { controlsOf, fieldGrid, selectField, textField } from "../shared/forms.js";
 import { Problem } from "../shared/problem.js";
 import { hint } from "../shared/widgets.js";
+import { covers } from "./guesses.js";
 import { flatten } from "./parts.js";
 import { groupsOf, pathOf } from "./settings.js";
 
@@ -50,7 +52,7 @@ function groupNode(group, isFolded) {
   const name = [group.noun, group.name].filter(Boolean).join(" ");
   return h(
     "details",
-    { class: "group", open: !isFolded, "aria-label": name, "data-path": group.path },
+    { class: "group", open: !isFolded, "aria-label": name },
     h("summary", {}, group.noun, " ", group.name && h("code", {}, group.name)),
     fieldGrid(fields),
   );
@@ -83,15 +85,14 @@ export function settingsForm() {
   function markGuesses(guesses) {
     for (const mark of node.querySelectorAll(".guess")) mark.remove();
     for (const field of node.querySelectorAll(".guessed")) field.classList.remove("guessed");
-    const groups = [...node.querySelectorAll("details")];
-    for (const { path, why } of guesses) {
-      const field = entries.get(path)?.control.parentElement;
-      const group = groups.find(({ dataset }) => dataset.path === path);
-      const about = field ? `${field.querySelector("label")?.textContent} is a guess.` : "A guess.";
-      field?.classList.add("guessed");
-      (field?.closest("details") ?? group)?.append(
-        h("p", { class: "guess" }, h("b", {}, about), ` ${why}`),
-      );
+    const given = controlsOf(node).filter(({ value }) => value !== "");
+    for (const guess of guesses) {
+      const controls = given.filter(({ name }) => covers(guess, name));
+      const labels = listOf(controls.map((control) => control.labels?.[0].textContent ?? ""));
+      for (const control of controls) control.parentElement?.classList.add("guessed");
+      controls[0]
+        ?.closest("details")
+        ?.append(h("p", { class: "guess" }, h("b", {}, `Guessed: ${labels}.`), ` ${guess.why}`));
     }
   }
 

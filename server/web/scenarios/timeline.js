@@ -6,9 +6,17 @@ import { color, legend, line, lineChart, timeUnitFor } from "../shared/charts.js
 import { h } from "../shared/dom.js";
 import { approximate, count, duration, percent } from "../shared/format.js";
 import { card, hint } from "../shared/widgets.js";
-import { flatten, partsOf, sum } from "./parts.js";
+import { flatten, partsOf, sum, totalsOf } from "./parts.js";
 
 const MAX_PARTS = 6;
+const OUTCOMES = "Requests a second";
+const RESPONSES = "Mean response of successes";
+
+/** @type {[style: string, label: string][]} */
+const OUTCOME_KEYS = [
+  ["stroke good-line", "Succeed"],
+  ["stroke bad-line", "Fail"],
+];
 
 /**
  * @param {Incident[]} incidents
@@ -71,16 +79,13 @@ const meanResponses = (series) =>
     return total > 0 ? sum(means.map((mean, index) => mean * successes[index])) / total : null;
   });
 
-/** @param {Series} series */
-export const peakRate = (series) => Math.max(...ratesOf(series, "requests").map(Number));
-
 /**
  * @param {Scenario} scenario
  * @param {Run} run
  * @param {Series} series
  * @param {AbortSignal} signal
  */
-export function timeCharts(scenario, run, series, signal) {
+function timeCharts(scenario, run, series, signal) {
   const buckets = Object.values(series.sources)[0].requests.length;
   const [unit, unitMillis] = timeUnitFor(series.bucketMillis * buckets);
   const x = (/** @type {number} */ time) => `${approximate(time)} ${unit}`;
@@ -102,15 +107,52 @@ export function timeCharts(scenario, run, series, signal) {
       y: approximate,
       ySuggestedMax,
     });
-  return { chart, points, outcomes };
+  /** @type {(title: string, ySuggestedMax?: number) => HTMLElement} */
+  const responses = (title, ySuggestedMax) =>
+    chart(
+      title,
+      [
+        line("Mean", "accent", points(meanResponses(series)), {
+          fill: true,
+          backgroundColor: () => color("accent-wash"),
+        }),
+      ],
+      {
+        y: duration,
+        ySuggestedMax,
+      },
+    );
+  return { chart, points, outcomes, responses };
 }
 
 /** @type {(scenario: Scenario) => [style: string, label: string][]} */
 const incidentKey = ({ incidents }) => (incidents?.length ? [["swatch incident", "Incident"]] : []);
 
-/** @param {Scenario} scenario */
-export const outcomeLegend = (scenario) =>
-  legend([["stroke good-line", "Succeed"], ["stroke bad-line", "Fail"], ...incidentKey(scenario)]);
+/** @param {Run} run */
+const hasFailures = (run) => Boolean(totalsOf(run).failedFraction);
+
+/**
+ * The chart that tells most about some runs, on one scale: outcomes, or responses if none fail.
+ * @param {{scenario: Scenario, run: Run, suffix?: string}[]} sides
+ * @param {AbortSignal} signal
+ */
+export function leadCharts(sides, signal) {
+  const ofOutcomes = sides.some(({ run }) => hasFailures(run));
+  const values = sides.flatMap(({ run: { series } }) => {
+    if (!series) return [];
+    return ofOutcomes ? ratesOf(series, "requests") : meanResponses(series);
+  });
+  const top = Math.max(...values.map(Number));
+  const charts = sides.map(({ scenario, run, suffix = "" }) => {
+    if (!run.series) return null;
+    const { outcomes, responses } = timeCharts(scenario, run, run.series, signal);
+    return ofOutcomes ? outcomes(OUTCOMES + suffix, top) : responses(RESPONSES + suffix, top);
+  });
+  return {
+    charts,
+    key: legend([...(ofOutcomes ? OUTCOME_KEYS : []), ...incidentKey(sides[0].scenario)]),
+  };
+}
 
 /**
  * @param {Scenario} scenario
@@ -120,7 +162,7 @@ export const outcomeLegend = (scenario) =>
 export function timelineCard(scenario, run, signal) {
   const { series } = run;
   if (!series) return null;
-  const { chart, points } = timeCharts(scenario, run, series, signal);
+  const { chart, points, outcomes } = timeCharts(scenario, run, series, signal);
   const parts = partsOf(run)
     .sort((a, b) => b.utilization - a.utilization)
     .slice(0, MAX_PARTS);
@@ -142,7 +184,9 @@ export function timelineCard(scenario, run, signal) {
         chart("Mean wait", byPart("meanWaitMillis"), { y: duration }),
         chart("How busy", byPart("utilization"), { y: percent, ySuggestedMax: 1 }),
       ],
-      chart("Mean response of successes", [response], { y: duration }),
+      hasFailures(run)
+        ? chart(RESPONSES, [response], { y: duration })
+        : outcomes(`${OUTCOMES}: all succeed`),
     ),
     hint(
       `Each point covers ${duration(series.bucketMillis)} of every replication. ` +

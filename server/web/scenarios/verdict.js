@@ -43,11 +43,11 @@ export const verdictBadge = ({ title, tone }) => h("span", { class: `badge ${ton
  */
 export function figuresOf(run) {
   const { goodputPerSecond, failedFraction, p99 } = totalsOf(run);
-  const which = Object.keys(run.sources).length > 1 ? "Slowest p99" : "p99";
+
   return [
     ["Requests that fail", percent(failedFraction)],
     ["Successes a second", approximate(goodputPerSecond)],
-    [`${which} of successes`, duration(p99)],
+    [Object.keys(run.sources).length > 1 ? "Slowest p99" : "p99 of successes", duration(p99)],
     ["Wasted work", percent(run.wastedFraction)],
   ];
 }

@@ -93,7 +93,7 @@ export function scenariosView({ query, signal }) {
   const story = h("p", { class: "story" });
   const questions = questionBar(ask);
   const output = outputPane("Progress", () => ask(work.question), signal);
-  const drafter = draftForm(draft, signal);
+  const drafter = draftForm(draft, openFile, signal);
   const lacksToken = () => isReadOnly() || Boolean(blocked);
   const editor = scenarioEditor(
     drafter.node,
@@ -115,7 +115,7 @@ export function scenariosView({ query, signal }) {
     examples.mark(isExample ? work.name : undefined);
     const title = work.example
       ? `${EXAMPLES.get(work.name)}${isExample ? "" : ", changed"}`
-      : work.name;
+      : `${work.name}.yaml`;
     fill(story, h("b", {}, title), work.example && storyOf(work.yaml));
     output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
     clearTimeout(addressTimer);
@@ -244,17 +244,20 @@ export function scenariosView({ query, signal }) {
     );
   }
 
-  /** @param {File[]} files */
-  async function drop(...files) {
-    if (files.length > 1 || !(await isScenario(files[0]))) {
-      editor.showTab("draft");
-      return drafter.setFiles(...files);
-    }
+  /** @param {File} file */
+  function openFile(file) {
     attempt(async (progress) => {
-      replaceWork(await workFromFile(files[0]));
+      replaceWork(await workFromFile(file));
       if (editor.tab() === "draft") editor.showTab("settings");
       await answerQuestion(progress);
     }, explainInEditor);
+  }
+
+  /** @param {File[]} files */
+  async function drop(...files) {
+    if (await isScenario(files)) return openFile(files[0]);
+    editor.showTab("draft");
+    drafter.setFiles(...files);
   }
 
   /** @param {Kept} last */
@@ -293,6 +296,10 @@ export function scenariosView({ query, signal }) {
     await updateAddress();
     return editor.hasChanges() ? null : work;
   });
+  const editorCard = card("Scenario", share, story, editor.nodes);
+  const toEditor = button("Edit the scenario", () => editorCard.scrollIntoView(), {
+    class: "to-editor",
+  });
   return h(
     "div",
     { class: "stack scenarios" },
@@ -304,8 +311,8 @@ export function scenariosView({ query, signal }) {
     h(
       "div",
       { class: "columns reversed" },
-      h("div", { class: "stack" }, needsFullToken(signal, questions.node), output.node),
-      card("Scenario", share, story, editor.nodes),
+      h("div", { class: "stack" }, needsFullToken(signal, questions.node), toEditor, output.node),
+      editorCard,
     ),
   );
 }

@@ -72,8 +72,8 @@ export function inFormWords(scope, { detail, field = "", options = [] }) {
     return label ? `“${label}”` : spaced(name);
   }
 
-  /** @type {(word: string, offset: number) => string} */
-  function reword(word, offset) {
+  /** @type {(word: string, offset: number, text: string) => string} */
+  function reword(word, offset, text) {
     if (word.startsWith('"') || PLAIN_WORDS.has(word)) return PLAIN_WORDS.get(word) ?? word;
     if (offset === 0 && word === "workload") return "The traffic";
     const [, option, value] = /^(\w+)=(.*)/s.exec(word) ?? [];
@@ -82,9 +82,9 @@ export function inFormWords(scope, { detail, field = "", options = [] }) {
     const isField = offset === 0 && name === lastName(field).split("-").at(-1);
     const isCamelCase = /^[a-z]\w*[A-Z]/.test(name);
     if (isField && controlFor(lastName(field))) return labelFor(lastName(field));
-    if (isCamelCase && (controlFor(name) || options.some((each) => each.name === name))) {
-      return labelFor(name);
-    }
+    const isOption = options.some((each) => each.name === name);
+    if (isCamelCase && (controlFor(name) || isOption)) return labelFor(name);
+    if (isOption && controlFor(name) && text.endsWith("pass ", offset)) return labelFor(name);
     const choice = /^[A-Z]{3}[A-Z_]+$/.test(word) && choiceIn(scope, word);
     return choice ? `“${choice}”` : word;
   }
