@@ -91,3 +91,20 @@ test("Firefox: described traffic and an access log are sized", async (t) => {
   await shows(".drop-zone b", "healthy.log.gz");
   await fitsAPhone(page);
 });
+
+test("Firefox: a scenario is edited and cured, and its link opens the comparison", async (t) => {
+  const server = await startServer(t);
+  const { page, press, shows } = await open(t, `${server.url}/#/scenarios?example=nested-tasks`);
+  await shows(".diagram .tag", "Deadlock");
+  await page.locator("[name=seconds]").fill("20");
+  await press("Update it");
+  await shows(".stale", "");
+  await press("Find a cure");
+  await press("Apply");
+  await shows(".compared .badge", /^Deadlocks,Meets/);
+  await eventually(() => page.evaluate(() => location.hash), /before=.*yaml=/);
+  await page.reload();
+  await shows(".compared .badge", /^Deadlocks,Meets/);
+  assert.match(await page.$eval("textarea", (area) => area.value), /^seconds: 20$/m);
+  await fitsAPhone(page);
+});
