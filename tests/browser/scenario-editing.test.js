@@ -17,6 +17,7 @@ import {
 } from "./harness.js";
 import {
   SHOP,
+  ask,
   dropFiles,
   group,
   openScenarios,
@@ -204,7 +205,7 @@ test("a link carries the scenario, the comparison and the question", async (t) =
     .first()
     .click();
   await hasText(verdict(page), "Meets its objective");
-  await press(page, "Capacity");
+  await ask(page, "Capacity");
   await hasText(verdict(page), /^Up to/);
   await press(page, "Copy link");
   await page.getByText("Copied").waitFor();
@@ -214,7 +215,7 @@ test("a link carries the scenario, the comparison and the question", async (t) =
   await hasText(verdict(other), await verdict(page).textContent());
   assert.equal(await yamlOf(other).inputValue(), await yamlOf(page).inputValue());
   await hasText(other.locator(".story"), "<b>shop.yaml");
-  await press(other, "What happens");
+  await ask(other, "What happens");
   await hasTexts(other.locator(".compared .badge"), [
     "Misses its objective",
     "Meets its objective",
@@ -228,7 +229,7 @@ test("a link carries the scenario, the comparison and the question", async (t) =
 
 test("the answer, and a value that was just typed, survive a change of tab", async (t) => {
   const { page } = await openShop(t);
-  await press(page, "Capacity");
+  await ask(page, "Capacity");
   await hasText(verdict(page), /^Up to/);
   const release = await holdBack(page, /scenarios\/edit/);
   await permits(page).fill("9");

@@ -25,6 +25,7 @@ export const verdict = (page) => region(page, "Answer").getByRole("heading");
 export const yamlOf = (page) => field(page, "Scenario in YAML");
 export const group = (page, name) => page.getByRole("group", { name, exact: true });
 export const part = (page, name) => page.getByRole("listitem", { name, exact: true });
+export const ask = (page, name) => page.locator(".question-bar").getByText(name).click();
 export const showTab = (page, name) => page.getByRole("radio", { name, exact: true }).check();
 
 /** Drops files, given as texts by name. */

@@ -16,6 +16,7 @@ import {
 } from "./harness.js";
 import {
   SHOP,
+  ask,
   dropFiles,
   group,
   openScenarios,
@@ -116,7 +117,7 @@ test("where the time goes: three connections leave only the work", async (t) => 
 
 test("capacity is marked on the curve of response against load", async (t) => {
   const { page } = await openShop(t);
-  await press(page, "Capacity");
+  await ask(page, "Capacity");
   await hasText(verdict(page), /^Up to (7\.9\d?|8|8\.0\d) requests a second$/); // 2 / 0.25 s
   const [p99, objective] = (await chartData(page, /^p99 of successes/)).datasets;
   assert.deepEqual(new Set(p99.filter(({ x }) => x < 0.75).map(({ y }) => y)), new Set([250]));
@@ -134,7 +135,7 @@ test("a capacity says so when a lower load on its curve misses", async (t) => {
     const body = (await response.text()).replace('"meetsObjective":true', '"meetsObjective":false');
     await route.fulfill({ response, body });
   });
-  await press(page, "Capacity");
+  await ask(page, "Capacity");
   await hasText(
     region(page, "Answer").locator(".notice").first(),
     /also missed at 0\.\d+× the traffic/,
@@ -144,7 +145,7 @@ test("a capacity says so when a lower load on its curve misses", async (t) => {
 test("tuned sizes are applied with their headroom, and come with settings to deploy", async (t) => {
   const { page } = await openShop(t);
   await setField(page, "Objective", "p99 response (ms)", 320);
-  await press(page, "Tuning");
+  await ask(page, "Tuning");
   const row = page.getByRole("row", { name: /^resources\.db\.size/ });
   await hasTexts(row.getByRole("cell"), ["2", "3", "4"]); // 2.5 are in use, or 3.125 if slower
   await press(page, "Apply these sizes");
@@ -187,7 +188,7 @@ test("with vary, each run has a row, and the one that is picked is drawn", async
   await hasText(part(page, "Resource db"), /4 permits/);
   await assertUsable(page);
 
-  await press(page, "Remedies");
+  await ask(page, "Remedies");
   await page
     .getByRole("button", { name: /^Apply/ })
     .first()
@@ -199,7 +200,7 @@ test("a long run shows progress, and Cancel ends its request", async (t) => {
   const { page } = await openShop(t);
   await setField(page, "Resource db", "Permits", 3);
   await setField(page, "Traffic", "Seconds to simulate", 1_000_000);
-  await press(page, "Tuning");
+  await ask(page, "Tuning");
   await hasText(page.locator(".output [role=status]"), /^Searching/);
   assert.ok(await page.getByRole("progressbar").isVisible());
   const ended = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/tune"));
@@ -211,7 +212,7 @@ test("a long run shows progress, and Cancel ends its request", async (t) => {
 test("a lost server is reported, and the question can be asked again", async (t) => {
   const { server, page } = await openShop(t, { expected: /ERR_CONNECTION_REFUSED/ });
   await server.stop();
-  await press(page, "Capacity");
+  await ask(page, "Capacity");
   await hasText(page.locator(".output"), /The server did not answer/);
   await startServer(t, { port: server.port });
   await press(page, "Try again");

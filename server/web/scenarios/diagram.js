@@ -21,11 +21,15 @@ const allSteps = (steps) => steps.flatMap((step) => [step, ...allSteps(step.step
 /**
  * Who sends work to whom, by path.
  * @param {Scenario} scenario
+ * @param {Run} run its settings may move a task to another pool
  * @returns {[from: string, to: string][]}
  */
-function linksOf({ sources, tasks, cpus }) {
-  const homeOf = (/** @type {string} */ task) =>
-    tasks[task].pool ? `pools.${tasks[task].pool}` : NO_POOL;
+function linksOf({ sources, tasks, cpus }, { settings }) {
+  /** @param {string} task */
+  function homeOf(task) {
+    const pool = settings[`tasks.${task}.pool`] ?? tasks[task].pool;
+    return pool ? `pools.${pool}` : NO_POOL;
+  }
   /** @param {Step} step */
   function targetOf({ hold, call, submit, computeMillis, cpu = Object.keys(cpus ?? {})[0] }) {
     const task = call ?? submit;
@@ -135,7 +139,7 @@ function column(boxes) {
  * @param {AbortSignal} signal
  */
 export function diagramCard(title, scenario, run, signal) {
-  const links = linksOf(scenario);
+  const links = linksOf(scenario, run);
   const parts = partsOf(run).map((part) => partBox(part, run));
   const pools = parts.filter(({ path }) => path.startsWith("pools."));
   const limits = parts.filter((part) => !pools.includes(part));

@@ -1,7 +1,7 @@
 // A whole question as the query of an address. It follows the #, so no server sees it.
 import { Problem } from "../shared/problem.js";
 
-const MAX_TEXT_BYTES = 1 << 20; // as the server allows for a scenario to edit
+export const MAX_TEXT_BYTES = 1 << 20; // as the server allows for a scenario to edit
 
 /**
  * Deflate has a checksum, so a link that was cut short is never read as a shorter scenario.

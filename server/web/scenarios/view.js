@@ -42,10 +42,13 @@ let kept = null;
 /** @param {(question: Question) => void} ask */
 function questionBar(ask) {
   const buttons = Object.entries(QUESTIONS).map(([name, [title, note]]) =>
-    button([h("b", {}, title), h("small", {}, note)], () => ask(/** @type {Question} */ (name)), {
-      value: name,
-      "aria-label": title,
-    }),
+    button(
+      [h("b", {}, title), " ", h("small", {}, note)],
+      () => ask(/** @type {Question} */ (name)),
+      {
+        value: name,
+      },
+    ),
   );
   /** @param {Question} question */
   function mark(question) {
@@ -276,7 +279,8 @@ export function scenariosView({ query, signal }) {
     restore(kept);
   } else {
     attempt(async (progress) => {
-      if (!work.yaml) open(await workFromLink(query, signal));
+      const linked = await workFromLink(query, signal);
+      if (!work.yaml) open(linked); // or else the user was quicker
       await answerQuestion(progress);
     }, explainInEditor);
   }

@@ -3,7 +3,7 @@
 /** @import { Change, Question } from "./types.js" */
 import { Problem } from "../shared/problem.js";
 import { EXAMPLES, readExample } from "./examples.js";
-import { pack, unpack } from "./link.js";
+import { MAX_TEXT_BYTES, pack, unpack } from "./link.js";
 
 /**
  * @typedef {object} Work
@@ -67,6 +67,10 @@ export async function workFromLink(query, signal) {
  * @returns {Promise<Work>}
  */
 export async function workFromFile(file) {
+  if (file.size > MAX_TEXT_BYTES) {
+    const detail = `${file.name} is over 1 MiB, which is too large to edit here. Use steppool run.`;
+    throw new Problem({ code: "UNREADABLE", detail });
+  }
   const bytes = new Uint8Array(
     await file.arrayBuffer().catch(() => {
       throw new Problem({ code: "UNREADABLE", detail: `${file.name} cannot be read.` });
