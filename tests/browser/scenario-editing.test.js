@@ -110,11 +110,24 @@ test("a bad value is explained at its field, in the form's words, and changes no
   await assertUsable(page);
 });
 
+test("a search with no objective points at the objective's fields", async (t) => {
+  const { page } = await openScenarios(t, REFUSED);
+  await showTab(page, "YAML");
+  await yamlOf(page).fill(SHOP.replace(/^objective.*/m, ""));
+  await hasText(page.locator(".story"), "scenario.yaml");
+  await showTab(page, "Settings");
+  await ask(page, "Capacity");
+  await hasText(group(page, "Objective").getByRole("alert"), /^ The objective is missing[^{]*$/);
+  await setField(page, "Objective", "p99 response (ms)", 300);
+  await ask(page, "Capacity");
+  await hasText(verdict(page), /^Up to/);
+});
+
 test("a fault in the YAML is shown at its line, and the form waits for it", async (t) => {
   const { page } = await openShop(t, REFUSED);
   await showTab(page, "YAML");
   await yamlOf(page).fill(SHOP.replace("pool: http", "pool: <b>htp</b>"));
-  await hasText(page.getByRole("alert"), /^Line 10: .*<b>htp<\/b>/);
+  await hasText(page.getByRole("alert"), /^Line 10: tasks.*<b>htp<\/b>/);
   assert.deepEqual(await markedLines(page, "faulty"), [10]);
   await showTab(page, "Settings");
   assert.ok(await permits(page).isDisabled());

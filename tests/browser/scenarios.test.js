@@ -151,7 +151,7 @@ test("tuned sizes are applied with their headroom, and come with settings to dep
   await press(page, "Apply these sizes");
   await hasText(verdict(page), /^Meets/);
   assert.equal(await field(group(page, "Resource db"), "Permits").inputValue(), "4");
-  await hasText(region(page, "What to deploy"), /maximum-pool-size=4/);
+  await hasText(page.locator(".snippet[open] pre").last(), /maximum-pool-size=4/);
   await press(page, "Keep the change");
   await region(page, "Before and after").waitFor({ state: "detached" });
   assert.match(await yamlOf(page).inputValue(), /db: \{size: 4\}/);

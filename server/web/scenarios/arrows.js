@@ -60,8 +60,11 @@ export function drawArrows(frame, boxes, links, signal) {
 
   function draw() {
     const flowsDown = getComputedStyle(frame).flexDirection === "column";
+    const origin = frame.getBoundingClientRect();
     /** @param {HTMLElement} box */
-    function spanOf({ offsetLeft: x, offsetTop: y, offsetWidth: width, offsetHeight: height }) {
+    function spanOf(box) {
+      const { left, top, width, height } = box.getBoundingClientRect();
+      const [x, y] = [left - origin.left, top - origin.top];
       return flowsDown
         ? { start: y, end: y + height, near: x, far: x + width }
         : { start: x, end: x + width, near: y, far: y + height };

@@ -14,6 +14,7 @@ import { settingsForm } from "./settings-form.js";
 import { yamlEditor } from "./yaml-editor.js";
 
 const TYPING_PAUSE_MILLIS = 500;
+const AT_LINE = /^At line \d+, /;
 const TABS = { settings: "Settings", yaml: "YAML", draft: "From a log" };
 
 /**
@@ -50,7 +51,10 @@ function inFieldWords(control, { detail }) {
     return named ? `“${named.labels?.[0].textContent}”` : word;
   };
   return detail
+    .replace(AT_LINE, "")
     .replace(" It comes from set.", "")
+    .replace(/, as in \w+: \{.*\}/, "") // an example in YAML, where a fraction is no percentage
+    .replace(/^objective /, "The objective ")
     .replace(/^set (?=cannot)/, "This value ")
     .replace(/"[^"]*"|[\w[\]-]+(\.[\w[\]-]+)*/g, labelOf);
 }
@@ -170,7 +174,7 @@ export function scenarioEditor(draftPanel, { onEdit, onRun, lacksToken }, signal
       if (takesFocus) control.focus();
       return;
     }
-    yaml.showProblem(inFormWords(yaml.node, problem), problem.line);
+    yaml.showProblem(inFormWords(yaml.node, problem).replace(AT_LINE, ""), problem.line);
     if (!isInStep && isOfScenario(problem)) {
       fill(remark, notice("error", "The YAML has an error.", yamlButton("Show it.", problem.line)));
     }

@@ -3,13 +3,14 @@
 import { fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { button } from "../shared/widgets.js";
+import { nameOf } from "./work.js";
 
 const FEEDBACK_MILLIS = 2000;
 
 /** @param {Work} work */
-function download({ name, yaml }) {
-  const href = URL.createObjectURL(new Blob([yaml], { type: "application/yaml" }));
-  h("a", { href, download: `${name}.yaml` }).click();
+function download(work) {
+  const href = URL.createObjectURL(new Blob([work.yaml], { type: "application/yaml" }));
+  h("a", { href, download: `${nameOf(work)}.yaml` }).click();
   setTimeout(() => URL.revokeObjectURL(href), FEEDBACK_MILLIS);
 }
 

@@ -11,6 +11,9 @@ import { totalsOf } from "./parts.js";
 
 /** @typedef {{title: string, tone: "good" | "warn" | "bad" | "plain"}} Verdict */
 
+/** @type {Record<string, string>} where the usual title speaks of a trace or of one pool */
+const TITLES = { OVERLOADED: "A part is overloaded.", SHORT_TRACE: "There are few requests." };
+
 const ICONS = /** @type {const} */ ({
   good: "check",
   warn: "warning",
@@ -54,15 +57,24 @@ export function figuresOf(run) {
 
 /** @type {(warnings: Reply["warnings"], prefix?: string) => HTMLElement[]} */
 export const warningNotices = (warnings, prefix = "") =>
-  warnings.map(({ code, detail }) => notice("warning", prefix + warningTitle(code), detail));
+  warnings.map(({ code, detail }) =>
+    notice("warning", prefix + (TITLES[code] ?? warningTitle(code)), detail),
+  );
 
 /** @param {Actions} actions */
 export const cureButton = (actions) =>
   button("Find a cure", () => actions.ask("remedies"), { class: "primary advice" });
 
-/** @param {Snippet[]} snippets */
+/**
+ * Every part that changes has a snippet open, so that nobody deploys half of the answer.
+ * @param {Snippet[]} snippets whose titles start with a part's name
+ */
 export function deployCard(snippets) {
-  const node = card("What to deploy", null, deployBlocks(snippets));
+  const partOf = (/** @type {Snippet} */ { title }) => title.split(":")[0];
+  const blocks = [...new Set(snippets.map(partOf))].flatMap((part) =>
+    deployBlocks(snippets.filter((snippet) => partOf(snippet) === part)),
+  );
+  const node = card("What to deploy", null, blocks);
   node.classList.add("advice");
   return snippets.length > 0 && node;
 }

@@ -23,7 +23,7 @@ import { runResult } from "./run-result.js";
 import { remediesResult, tuneResult } from "./search-results.js";
 import { shareButtons } from "./share.js";
 import { basisCard } from "./verdict.js";
-import { QUESTIONS, queryOf, workFromFile, workFromLink } from "./work.js";
+import { QUESTIONS, isFromExample, nameOf, queryOf, workFromFile, workFromLink } from "./work.js";
 
 /**
  * @typedef {object} Kept the page as it was left
@@ -55,6 +55,13 @@ function questionBar(ask) {
     for (const each of buttons) each.ariaCurrent = String(each.value === question);
   }
   return { node: h("div", { class: "question-bar" }, buttons), mark };
+}
+
+/** @param {Work} work */
+function description(work) {
+  if (!isFromExample(work)) return h("b", {}, `${nameOf(work)}.yaml`);
+  const state = work.yaml === work.example?.yaml ? "" : ", changed";
+  return [h("b", {}, EXAMPLES.get(work.name), state), storyOf(work.yaml)];
 }
 
 /**
@@ -114,12 +121,8 @@ export function scenariosView({ query, signal }) {
 
   function onEdit() {
     work.yaml = editor.text();
-    const isExample = work.yaml === work.example?.yaml;
-    examples.mark(isExample ? work.name : undefined);
-    const title = work.example
-      ? `${EXAMPLES.get(work.name)}${isExample ? "" : ", changed"}`
-      : `${work.name}.yaml`;
-    fill(story, h("b", {}, title), work.example && storyOf(work.yaml));
+    examples.mark(work.yaml === work.example?.yaml ? work.name : undefined);
+    fill(story, description(work));
     output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
     clearTimeout(addressTimer);
     addressTimer = setTimeout(updateAddress, ADDRESS_PAUSE_MILLIS);

@@ -25,11 +25,23 @@ export const QUESTIONS = {
 };
 
 /**
+ * Whether the text still starts as its example does, or another was pasted over it.
+ * @param {Work} work
+ */
+export const isFromExample = ({ yaml, example }) =>
+  Boolean(example) && yaml.split("\n")[0] === example?.yaml.split("\n")[0];
+
+/** @param {Work} work */
+export const nameOf = (work) => (work.example && !isFromExample(work) ? "scenario" : work.name);
+
+/**
  * An example that nobody has changed needs only its name.
  * @param {Work} work
  * @returns {Promise<Record<string, string>>}
  */
-export async function queryOf({ name, yaml, question, before, applied, example }) {
+export async function queryOf(work) {
+  const { yaml, question, before, applied, example } = work;
+  const name = nameOf(work);
   const isExample = yaml === example?.yaml;
   return {
     ...(isExample ? { example: name } : { name }),
