@@ -1,6 +1,6 @@
 #include "core/scenario/engine/internal.h"
 
-enum { SLICE_BATCHES_OF_TRANSITIONS = 64 };
+enum { SLICE_BATCHES_OF_TRANSITIONS = 32 };
 
 // A run is refused early if, at its pace so far, it would pass its limit by this many times.
 enum { HOPELESS_FACTOR = 10, EVENTS_TO_JUDGE_PACE = 2000000 };

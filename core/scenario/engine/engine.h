@@ -96,7 +96,7 @@ bool engine_init(Engine *engine, const EngineSetup *setup, Allocator *allocator)
 // Takes a zeroed engine too.
 void engine_destroy(Engine *engine);
 
-// Does one slice of the work, which is about 50 microseconds.
+// Does one slice of the work, which is 30 to 50 microseconds.
 SimStatus engine_advance(Engine *engine);
 
 // Roughly how much is done, from 0 to 1.
