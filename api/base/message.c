@@ -132,13 +132,17 @@ bool message_option(Message message, size_t index, MessageOption *option) {
     return false;
 }
 
+// Of "name", or of "name=value".
+static size_t whole_length(MessageOption option) {
+    return option.name_length + (option.value ? 1 + option.value_length : 0);
+}
+
 static bool is_repeat(Message message, size_t index, MessageOption option) {
-    size_t length = option.name_length + (option.value ? 1 + option.value_length : 0);
+    assert(option.name);
+    size_t length = whole_length(option);
     MessageOption earlier;
     for (size_t i = 0; i < index && message_option(message, i, &earlier); i++) {
-        if (earlier.name_length == option.name_length && !earlier.value == !option.value &&
-            earlier.value_length == option.value_length &&
-            memcmp(earlier.name, option.name, length) == 0) {
+        if (whole_length(earlier) == length && memcmp(option.name, earlier.name, length) == 0) {
             return true;
         }
     }
