@@ -117,6 +117,22 @@ def test_a_capacity_that_a_few_slow_requests_decided_is_unstable(api, seed):
     assert 55 < long["requestsPerSecond"] < 75 and codes(long) == []
 
 
+@pytest.mark.parametrize("given, word", [(0.5, ""), (2, "only ")])
+def test_capacity_is_compared_with_the_load_that_the_scenario_sets(api, given, word):
+    reply = ask(api, "capacity", queue(35, 4, 150, loadFactor=given))
+    factor = reply["loadFactor"]
+    assert 0.5 < factor < 1
+    said = f"is {word}{factor / given:.3g} times the given traffic, or a loadFactor of {factor}."
+    assert said in reply["summary"]
+
+
+def test_a_summary_names_a_varied_list(api):
+    vary = {"tasks.work.steps": [[{"waitMillis": 5}], [{"waitMillis": 200}] * 5]}
+    summary = ask(api, "run", queue(1, 4, 150, seconds=100, vary=vary))["summary"]
+    assert "tasks.work.steps=[{waitMillis: 5}]" in summary
+    assert f"tasks.work.steps=[{'{waitMillis: 200}, ' * 4}...]" in summary
+
+
 def test_queueing_in_an_incident_is_not_taken_for_long_steps(api):
     summary = ask(api, "capacity", EXAMPLES["slow-neighbour"])["summary"]
     assert summary.startswith("With the incident") and "pools.http wait for" in summary

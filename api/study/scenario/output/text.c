@@ -85,6 +85,38 @@ LongText text_stations(const Scenario *scenario, const StationSet *stations) {
     return text;
 }
 
+static void append_value(LongText *text, json_t *value);
+
+// As flow YAML, with only the first few members.
+static void append_members(LongText *text, json_t *container) {
+    enum { MOST_SHOWN = 4 };
+    bool is_list = json_is_array(container);
+    size_t count = is_list ? json_array_size(container) : json_object_size(container);
+    void *member = json_object_iter(container);
+    append(text, is_list ? "[" : "{");
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+        append(text, "%s", i > 0 ? ", " : "");
+        if (member) {
+            append(text, "%s: ", json_object_iter_key(member));
+        }
+        append_value(text, member ? json_object_iter_value(member) : json_array_get(container, i));
+        member = json_object_iter_next(container, member);
+    }
+    append(text, "%s%s", count > MOST_SHOWN ? ", ..." : "", is_list ? "]" : "}");
+}
+
+static void append_value(LongText *text, json_t *value) {
+    if (json_is_array(value) || json_is_object(value)) {
+        append_members(text, value);
+    } else if (json_is_number(value)) {
+        append(text, "%.15g", json_number_value(value));
+    } else if (json_is_string(value)) {
+        append(text, "%s", json_string_value(value));
+    } else {
+        append(text, "%s", json_is_null(value) ? "null" : json_is_true(value) ? "true" : "false");
+    }
+}
+
 LongText text_settings(json_t *settings) {
     LongText text = {0};
     size_t left = json_object_size(settings);
@@ -92,16 +124,7 @@ LongText text_settings(json_t *settings) {
     json_t *value;
     json_object_foreach (settings, path, value) {
         append(&text, "%s%s=", separator(&text, --left == 0), path);
-        if (json_is_number(value)) {
-            append(&text, "%.15g", json_number_value(value));
-        } else if (json_is_boolean(value) || json_is_null(value)) {
-            append(&text, "%s",
-                   json_is_null(value)   ? "null"
-                   : json_is_true(value) ? "true"
-                                         : "false");
-        } else {
-            append(&text, "%s", json_is_string(value) ? json_string_value(value) : "...");
-        }
+        append_value(&text, value);
     }
     return text;
 }

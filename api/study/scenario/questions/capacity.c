@@ -175,6 +175,15 @@ static void add_users(Buffer *text, const Scenario *scenario) {
     }
 }
 
+static void add_growth(Buffer *text, double factor, double given_factor) {
+    buffer_printf(text, ", which is %s%s times the given traffic",
+                  factor < given_factor ? "only " : "", text_number(factor / given_factor).text);
+    if (given_factor != 1) {
+        buffer_printf(text, ", or a loadFactor of %s", text_number(factor).text);
+    }
+    buffer_add(text, ".");
+}
+
 static void add_capacity(Buffer *text, const CapacityStudy *self) {
     const Variant *meeting = self->meeting;
     bool has_beyond = variant_has_result(self->missing);
@@ -187,8 +196,7 @@ static void add_capacity(Buffer *text, const CapacityStudy *self) {
                       text_number(meeting->run.peak_rate).text);
     }
     add_users(text, &meeting->scenario);
-    buffer_printf(text, ", which is %s%s times the given traffic.",
-                  factor_of(meeting) < 1 ? "only " : "", text_number(factor_of(meeting)).text);
+    add_growth(text, factor_of(meeting), self->search.first);
     summary_add_unjudged_failures(text, &meeting->run);
     cause_add_deadlock_risk(text, &meeting->run);
     if (!has_beyond) {
