@@ -121,7 +121,7 @@ static bool is_busier(const TraceEndpoint *a, const TraceEndpoint *b) {
 
 size_t endpoints_busiest(TraceEndpoints endpoints, uint16_t *numbers, size_t most) {
     size_t found = 0;
-    for (uint16_t number = 1; number < endpoints.count; number++) {
+    for (size_t number = 1; number < endpoints.count; number++) {
         const TraceEndpoint *endpoint = &endpoints.items[number];
         size_t place = found;
         while (place > 0 && is_busier(endpoint, &endpoints.items[numbers[place - 1]])) {
@@ -130,7 +130,7 @@ size_t endpoints_busiest(TraceEndpoints endpoints, uint16_t *numbers, size_t mos
         if (endpoint->tasks > 0 && place < most) {
             found += found < most;
             memmove(numbers + place + 1, numbers + place, (found - place - 1) * sizeof *numbers);
-            numbers[place] = number;
+            numbers[place] = (uint16_t)number;
         }
     }
     return found;

@@ -154,7 +154,7 @@ static void raise_peak(Load *peak, const Scenario *scenario, const double *usual
     if (at_micros < 0 || at_micros >= scenario->end_micros) {
         return;
     }
-    double rates[MAX_SOURCES];
+    double rates[MAX_SOURCES] = {0};
     rates_at(scenario, usual, at_micros, rates);
     Load load = load_estimate(scenario, rates, at_micros, false);
     for (int i = 0; i < scenario->station_count; i++) {

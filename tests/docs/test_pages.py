@@ -1,8 +1,8 @@
 """The manual says what the server does.
 
 A `console` block holds commands, each after `$ ` and followed by its exact output. A page's blocks
-run in order, in one shell, against one fresh server. They see the project's files and `steppool`, and
-what they write goes to a temporary folder.
+run in order, in one shell, against one fresh server. They see the project's files and `steppool`,
+and what they write goes to a temporary folder.
 """
 
 import os

@@ -44,7 +44,7 @@ static void check_problem(const Problem *problem, const char *query) {
 }
 
 static bool is_packed(TraceInput input) {
-    return input.length > 0 && input.bytes[0] == '\x1f';
+    return input.bytes && input.length > 0 && input.bytes[0] == '\x1f';
 }
 
 // A damaged gzip file may unpack to a bad row before its checksum fails, if its pieces are small.

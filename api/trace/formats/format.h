@@ -46,11 +46,10 @@ enum { MAX_PATTERN_FIELDS = 14, MAX_FORMAT_MARKERS = 4 };
 // markers. A format with none of these takes what no other format of its syntax does.
 typedef struct {
     const char *name; // as replies give it
-    Syntax syntax;
     const char *columns[ROLE_COUNT];
     const char *required[3];
     const char *markers[MAX_FORMAT_MARKERS + 1];
-    bool spelling_is_marker; // few others would write "timeStamp" or "response-time"
+    Syntax syntax;
     Unit time_unit;
     Unit duration_unit;
     Observer observer;
@@ -58,15 +57,17 @@ typedef struct {
     const char *outcome;  // likewise
     struct {
         const char *column;
-        const char *value; // which may go on after a dot
-    } selector;            // for a format in which only some rows are requests
-    bool has_sub_results;  // as JMeter writes them
+        const char *value;   // which may go on after a dot
+    } selector;              // for a format in which only some rows are requests
+    bool spelling_is_marker; // few others would write "timeStamp" or "response-time"
+    bool has_sub_results;    // as JMeter writes them
+    bool has_unanswered;     // whose duration is -1
+
+    char separator; // of a pattern's fields
 
     LogField pattern[MAX_PATTERN_FIELDS];
     LogField request_mark; // a line with no such field is no request; LOG_REST if all are
-    char separator;        // of a pattern's fields
     const char *opening;   // begins a line that shows the format before any request does
-    bool has_unanswered;   // whose duration is -1
 
     const char *refusal; // a template that says what the file is, if it holds no tasks
 } TraceFormat;

@@ -141,8 +141,8 @@ static const char *const ALLOCATING[] = {
     "Title\nstart_s,duration_ms\n1,1\n1,2\n0,\"3\"",
     "timeStamp,elapsed,label,threadName\n1,5,a,t1\n1,2,a-0,t1\n",
     "at=1709287200 took=1ms path=/a\nat=1709287200 took=1ms path=/b\n",
-    "{\"spans\":[{\"spanID\":\"1\",\"operationName\":\"a\",\"startTime\":0,\"duration\":1,"
-    "\"processID\":\"p\"}],\"processes\":{\"p\":{\"serviceName\":\"shop\"}}}",
+    ("{\"spans\":[{\"spanID\":\"1\",\"operationName\":\"a\",\"startTime\":0,\"duration\":1,"
+     "\"processID\":\"p\"}],\"processes\":{\"p\":{\"serviceName\":\"shop\"}}}"),
 };
 
 START_TEST(any_allocation_may_fail) {

@@ -36,7 +36,7 @@ static double share_within(size_t count, int64_t micros) {
 static Workload phased(ArrivalKind kind, const RatePhase *phases, size_t count) {
     return (Workload){
         .arrivals = {.kind = kind, .phases = phases, .phase_count = count},
-        .durations = {DURATIONS_CONSTANT, 5, 0},
+        .durations = {DURATIONS_CONSTANT, .low_micros = 5},
     };
 }
 

@@ -47,8 +47,10 @@ ConfigPatch notation_patch(const char *settings) {
         int64_t number = strtoll(value, NULL, 10);
         ConfigPatch one = {
             .given = 1U << setting,
-            .values = {setting == SETTING_MODEL ? index_in(MODEL_NAMES, value) : MODEL_MANUAL,
-                       setting == SETTING_POLICY ? index_in(POLICY_NAMES, value) : POLICY_ABORT,
+            .values = {(Model)(setting == SETTING_MODEL ? index_in(MODEL_NAMES, value)
+                                                        : MODEL_MANUAL),
+                       (Policy)(setting == SETTING_POLICY ? index_in(POLICY_NAMES, value)
+                                                          : POLICY_ABORT),
                        number != 0, (int32_t)number, number, number, number, number},
         };
         patch = (ConfigPatch){config_patched(&patch.values, &one), patch.given | one.given};
