@@ -3358,6 +3358,7 @@ components:
                  MAY_BE_SAMPLED]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
+        underminesAnswer: {$ref: "#/components/schemas/UnderminesAnswer"}
 
     # Scenarios
 
@@ -3409,6 +3410,11 @@ components:
             from 1 to at least four times its size.
           type: array
           items: {$ref: "#/components/schemas/TuneRange"}
+        warnings:
+          description: A draft's warnings, by their code. Every answer repeats them.
+          type: object
+          propertyNames: {$ref: "#/components/schemas/DraftWarningCode"}
+          additionalProperties: {type: string, maxLength: 8000}
     ScenarioPool:
       type: object
       additionalProperties: false
@@ -3951,7 +3957,7 @@ components:
           items: {$ref: "#/components/schemas/DraftGuess"}
         warnings: {type: array, items: {$ref: "#/components/schemas/DraftWarning"}}
         yaml:
-          description: The same scenario as text to edit, with its guesses and warnings as comments.
+          description: The same scenario as text to edit, with its guesses as comments.
           type: string
     DraftGuess:
       type: object
@@ -3960,26 +3966,31 @@ components:
       properties:
         path: {type: string, examples: [pools.http.maximumPoolSize]}
         why: {type: string, description: "What was assumed, and how to find the real value."}
+    UnderminesAnswer:
+      description: The answer cannot be relied on until this is settled, and its summary begins so.
+      const: true
+    DraftWarningCode:
+      description: |
+        `LIMITS_UNKNOWN`: the draft has no connections or no cores, so its capacity may be too high.
+        `RECORDED_WAITING`: much of the recorded time was queueing, which the draft leaves out.
+        `BURSTS_SMOOTHED`: requests came in bursts that the draft's rates do not show.
+        `ONE_SCRAPE`: the figures are means over all the uptime.
+        `RESTARTED`: the scrapes are of two processes, so only the later one was used.
+        `UNEXPLAINED_TIME`: connections or cores were used for longer than requests took.
+        The others are those of `SimulationWarning` that are about a trace.
+      type: string
+      enum: [LIMITS_UNKNOWN, RECORDED_WAITING, BURSTS_SMOOTHED, ONE_SCRAPE, RESTARTED,
+             UNEXPLAINED_TIME, SHORT_TRACE, TRACE_SATURATED, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
+             COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED]
     DraftWarning:
       type: object
       additionalProperties: false
       required: [code, detail]
       properties:
-        code:
-          description: |
-            `LIMITS_UNKNOWN`: the draft has no connections or no cores, so its capacity may be too high.
-            `RECORDED_WAITING`: much of the recorded time was queueing, which the draft leaves out.
-            `BURSTS_SMOOTHED`: requests came in bursts that the draft's rates do not show.
-            `ONE_SCRAPE`: the figures are means over all the uptime.
-            `RESTARTED`: the scrapes are of two processes, so only the later one was used.
-            `UNEXPLAINED_TIME`: connections or cores were used for longer than requests took.
-            The others are those of `SimulationWarning` that are about a trace.
-          type: string
-          enum: [LIMITS_UNKNOWN, RECORDED_WAITING, BURSTS_SMOOTHED, ONE_SCRAPE, RESTARTED,
-                 UNEXPLAINED_TIME, SHORT_TRACE, TRACE_SATURATED, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
-                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED]
+        code: {$ref: "#/components/schemas/DraftWarningCode"}
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
+        underminesAnswer: {$ref: "#/components/schemas/UnderminesAnswer"}
     ScenarioWarning:
       type: object
       additionalProperties: false
@@ -4002,14 +4013,18 @@ components:
             `VARY_IGNORED`: only `/scenarios/run` follows `vary`.
             `LIMIT_NOT_FOUND`: no load that could be simulated misses the objective.
             `UNSTABLE_ANSWER`: a lower load or another seed misses the objective, or chance may.
-            The others are as in `SimulationWarning`.
+            The others are as in `SimulationWarning`, or come from the scenario's `warnings`.
           type: string
           enum: [DEADLOCK, CAN_DEADLOCK, NEVER_RECOVERS, BACKGROUND_LOSS, UNUSED_PART, VARY_IGNORED,
                  LIMIT_NOT_FOUND, UNSTABLE_ANSWER, OVERLOADED, MAX_UNREACHABLE, SILENT_LOSS,
                  QUEUES_BEFORE_GROWING, CALLER_RAN, SPIKE_HIDDEN, SHORT_TRACE, ILLEGAL_COMBINATIONS,
-                 RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY, FAILURE_HIDDEN, USERS_IN_STEP, LOCK_WIDENED]
+                 RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY, FAILURE_HIDDEN, USERS_IN_STEP, LOCK_WIDENED,
+                 LIMITS_UNKNOWN, RECORDED_WAITING, BURSTS_SMOOTHED, ONE_SCRAPE, RESTARTED,
+                 UNEXPLAINED_TIME, TRACE_SATURATED, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
+                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
+        underminesAnswer: {$ref: "#/components/schemas/UnderminesAnswer"}
 
     # Service
 

@@ -82,11 +82,40 @@ void warnings_append_message(Warnings *warnings, Message message) {
     }
 }
 
+void warnings_undermine_answer(Warnings *warnings, const char *doubt) {
+    if (!warnings->details.failed) {
+        warnings->list.items[warnings->list.count - 1].doubt = doubt;
+    }
+}
+
+const Warning *warnings_first_doubt(const Warnings *warnings) {
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        if (warnings->list.items[i].doubt) {
+            return &warnings->list.items[i];
+        }
+    }
+    return NULL;
+}
+
+void warnings_add_doubts(const Warnings *warnings, const char *consequence, Buffer *text) {
+    const char *before = consequence;
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        if (warnings->list.items[i].doubt) {
+            buffer_printf(text, "%s%s because %s", before, before == consequence ? "," : "",
+                          warnings->list.items[i].doubt);
+            before = ", and";
+        }
+    }
+    buffer_add(text, before == consequence ? "" : ". ");
+    text->failed |= warnings->details.failed;
+}
+
 void warnings_add_all(Warnings *warnings, const Warnings *others) {
     warnings->details.failed |= others->details.failed;
     for (size_t i = 0; i < others->list.count && !others->details.failed; i++) {
         warnings_add(warnings, others->list.items[i].code, "%s", "");
         warnings_append_message(warnings, warnings_message(others, i));
+        warnings_undermine_answer(warnings, others->list.items[i].doubt);
     }
 }
 
@@ -134,6 +163,9 @@ void warnings_write_json(const Warnings *warnings, Buffer *out) {
         message_spell(warnings_message(warnings, i), warnings->spelling, &detail);
         json_write_and_free(out, "detail", &detail);
         message_write_options(warnings_message(warnings, i), out);
+        if (warnings->list.items[i].doubt) {
+            json_write_bool(out, "underminesAnswer", true);
+        }
         json_end_object(out);
     }
     json_end_array(out);

@@ -10,6 +10,7 @@ typedef struct {
     const char *code; // static, such as "OVERLOADED"
     size_t detail_offset;
     size_t first_mark;
+    const char *doubt; // static; NULL unless it undermines the answer
 } Warning;
 
 // Belongs to one thread at a time. When memory runs out, adding does nothing and the buffer that
@@ -33,6 +34,15 @@ PRINTF_LIKE(2) void warnings_append(Warnings *warnings, const char *format, ...)
 void warnings_append_template(Warnings *warnings, const char *template);
 void warnings_append_message(Warnings *warnings, Message message);
 
+// Says that the last warning undermines the answer. `doubt` is a clause to follow "because".
+void warnings_undermine_answer(Warnings *warnings, const char *doubt);
+
+// NULL if no warning undermines the answer.
+const Warning *warnings_first_doubt(const Warnings *warnings);
+
+// Adds the sentence "CONSEQUENCE, because DOUBT. " to a summary, if there is any doubt.
+void warnings_add_doubts(const Warnings *warnings, const char *consequence, Buffer *text);
+
 void warnings_add_all(Warnings *warnings, const Warnings *others);
 
 // MAX_UNREACHABLE and SILENT_LOSS, which executors and simulations share.
@@ -42,7 +52,7 @@ void warnings_add_for_config(Warnings *warnings, const Config *config);
 const char *warnings_detail(const Warnings *warnings, size_t index);
 Message warnings_message(const Warnings *warnings, size_t index);
 
-// Writes the member "warnings", an array of {"code", "detail", "options"}.
+// Writes the member "warnings", an array of {"code", "detail", "options", "underminesAnswer"}.
 void warnings_write_json(const Warnings *warnings, Buffer *out);
 
 // Writes the codes, with spaces between them.

@@ -114,6 +114,8 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
             "combinedio format they are bytes received and sent, and there is no duration: add %%D "
             "at the end. If one is the duration, pass its position as {{durationColumn}}.",
             anomalies->sizes_line);
+        warnings_undermine_answer(warnings,
+                                  "the trace's last number may be a size, and no duration");
     }
     if (anomalies->size_line > 0) {
         warnings_add(warnings, "DOUBTFUL_TRACE",
@@ -122,6 +124,8 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
                      "Many logs have the reply's size there. If it is the duration, pass its "
                      "position as {{durationColumn}}.",
                      anomalies->size_line);
+        warnings_undermine_answer(warnings,
+                                  "the trace's last number may be a size, and no duration");
     }
     if (anomalies->sample_micros > 0) {
         warnings_add(
@@ -137,6 +141,7 @@ static void warn_if_rows_are_suspect(const RowParser *parser, Warnings *warnings
             " has three decimals, as nginx writes seconds. If this is its $request_time, the "
             "durations were read at least 1,000 times too short: pass {{durationUnit=s}}.",
             anomalies->seconds_line);
+        warnings_undermine_answer(warnings, "the trace's durations look like seconds");
     }
     if (anomalies->transaction_rows > 0 && anomalies->transaction_rows < parser->tasks.count) {
         warnings_add(warnings, "DOUBTFUL_TRACE",
@@ -162,6 +167,10 @@ static void warn_of_order(const RowParser *parser, Warnings *warnings) {
         "A log's lines are written as requests end, but as read, %zu of %zu end before the "
         "line above.",
         order->early_ends, parser->tasks.count);
+    warnings_undermine_answer(warnings,
+                              order->fits_shorter_unit
+                                  ? "the order of the trace's lines suggests a wrong unit or stamp"
+                                  : "the order of the trace's lines suggests a wrong stamp");
     if (order->fits_other_stamp && parser->layout.start.present) {
         warnings_append(warnings, " They would be in order if the times were ends. Unless the file "
                                   "was sorted, pass {{stamp=END}}.");
@@ -193,6 +202,7 @@ static void warn_if_options_are_suspect(const RowParser *parser, Warnings *warni
             "pass {{durationUnit=ms}}.",
             mean_millis / 1000,
             (double)(range.last_micros - range.first_micros) / MICROS_PER_SECOND);
+        warnings_undermine_answer(warnings, "the trace's durations look too long for their unit");
     } else if (anomalies->lengths == LENGTHS_TOO_SHORT) {
         warnings_add(warnings, "DOUBTFUL_TRACE",
                      "As read, the requests take only %.3g ms on average. If the durations are "
@@ -200,6 +210,7 @@ static void warn_if_options_are_suspect(const RowParser *parser, Warnings *warni
                      "as %%D is up to Tomcat 9, or seconds, the answer is far too low: check "
                      "{{durationUnit}}.",
                      mean_millis);
+        warnings_undermine_answer(warnings, "the trace's durations look too short for their unit");
     }
     if (anomalies->order.fits_other_stamp || anomalies->order.fits_shorter_unit) {
         warn_of_order(parser, warnings);
@@ -219,6 +230,7 @@ static void warn_if_times_are_suspect(const RowParser *parser, Warnings *warning
             "start give such numbers too, which then read at least 1,000 times too far apart. Pass "
             "{{timeUnit=ns}} for nanoTime, or {{timeUnit=%s}} if the reading is right.",
             stamp->index + 1, unit, anomalies->suspect_epoch_year, unit);
+        warnings_undermine_answer(warnings, "the unit of the trace's times is a guess");
     }
     if (anomalies->rollover == ROLLOVER_FOLLOWED) {
         warnings_add(warnings, "DOUBTFUL_TRACE",

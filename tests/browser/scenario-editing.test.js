@@ -149,7 +149,8 @@ test("a log becomes a draft, whose guesses are marked until they are replaced", 
   await field(page, "Trace file").setInputFiles(TOMCAT_LOG);
   await page.getByRole("button", { name: "%{begin:...}t" }).click();
   await hasText(part(page, "Resource db"), /20 permits/);
-  await hasText(region(page, "This rests on a draft"), /Some limits are unknown.* set “Cores”/);
+  await hasText(region(page, "Answer"), /Some limits are unknown.* set “Cores”/);
+  assert.equal(await page.locator(".notice", { hasText: "knows nothing of" }).count(), 1);
 
   const query = "durationUnit=us&stamp=START&connections=20";
   const body = readFileSync(TOMCAT_LOG);
@@ -178,8 +179,32 @@ test("a log becomes a draft, whose guesses are marked until they are replaced", 
   await press(page, "Copy link");
   await eventually(() => page.getByText(/^Copied|^Copy the address/).count(), 1);
   await page.reload();
-  await hasText(region(page, "This rests on a draft"), /knows nothing of/);
+  await hasText(region(page, "Answer"), /knows nothing of/);
   assert.ok((await marked()).includes("pools.http.model"));
+});
+
+test("a verdict that cannot be relied on is not green", async (t) => {
+  const { page } = await openScenarios(t);
+  const scenario = (rate) => `seconds: 30
+pools: {http: {corePoolSize: 10, queueCapacity: 500}}
+tasks: {work: {pool: http, steps: [{waitMillis: 50}]}}
+sources: {web: {task: work, arrivals: {distribution: EVEN, ratePerSecond: ${rate}}}}
+objective: {failedFraction: 0.05}
+`;
+  for (const [yaml, title, tone] of [
+    [scenario(220), "Meets its objective, but may hide a failure", "warn"],
+    [scenario(20), "Meets its objective", "good"],
+    [
+      `${scenario(20)}warnings: {ONE_SCRAPE: <img src=x>}`,
+      "Meets its objective, if the draft is right",
+      "warn",
+    ],
+  ]) {
+    await dropFiles(page, { "a.yaml": yaml });
+    await eventually(() => verdict(page).textContent(), title);
+    assert.equal(await region(page, "Answer").getAttribute("class"), `card answer ${tone}`);
+  }
+  assert.equal(await page.locator(".notice", { hasText: "<img src=x>" }).count(), 1);
 });
 
 test("two dropped scrapes give their difference, and other pairs of files are refused", async (t) => {

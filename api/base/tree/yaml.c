@@ -6,6 +6,7 @@
 #include <yaml.h>
 
 #include "api/base/phrases.h"
+#include "api/base/tree/path.h"
 
 // libyaml's memory is its own, so this outlives the build, which may end with a jump.
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     double values;   // so far, with aliases expanded
     double aliased_values;
     json_t *result;
+    const char *optional_key;
+    char path[PATH_SIZE]; // of the current value
 } Reader;
 
 static bool open_reader(Reader *reader, const char *text, size_t length) {
@@ -133,13 +136,39 @@ static json_t *read_scalar(const Reader *reader) {
 
 static json_t *read_value(Reader *reader, int depth);
 
+// Reads the value at `key`, or with none at `index`. An empty one is more likely forgotten than
+// meant as null.
+static json_t *read_child(Reader *reader, const char *key, size_t index, int depth) {
+    const yaml_event_t *event = &reader->event;
+    size_t length = strlen(reader->path);
+    if (key) {
+        snprintf(reader->path + length, PATH_SIZE - length, "%s%s", length > 0 ? "." : "", key);
+    } else {
+        snprintf(reader->path + length, PATH_SIZE - length, "[%zu]", index);
+    }
+    bool is_empty = event->type == YAML_SCALAR_EVENT && event->data.scalar.plain_implicit &&
+                    event->data.scalar.length == 0;
+    bool is_optional = reader->optional_key && strcmp(reader->path, reader->optional_key) == 0;
+    if (is_empty && !is_optional && !(key && is_digits(key))) {
+        problem_invalid(reader->problem, reader->path, "has no value. Give one, or remove it.");
+        if (key && strchr(key, ':')) {
+            problem_append(reader->problem, " A colon needs a space after it.");
+        }
+        problem_at_line(reader->problem, current_line(reader));
+        return NULL;
+    }
+    json_t *value = read_value(reader, depth + 1);
+    reader->path[length] = '\0';
+    return value;
+}
+
 static json_t *read_sequence(Reader *reader, int depth) {
     json_t *array = json_array();
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
             return array;
         }
-        json_t *item = read_value(reader, depth + 1);
+        json_t *item = read_child(reader, NULL, json_array_size(array), depth);
         if (!item) {
             return NULL;
         }
@@ -177,7 +206,7 @@ static bool read_member(Reader *reader, json_t *object, int depth) {
         return refuse(reader, "there is a second key named", text);
     }
     json_t *key = json_string_nocheck(text);
-    json_t *value = advance(reader) ? read_value(reader, depth + 1) : NULL;
+    json_t *value = advance(reader) ? read_child(reader, json_string_value(key), 0, depth) : NULL;
     if (!value) {
         return false;
     }
@@ -270,8 +299,9 @@ static bool read_stream(void *context) {
     return false;
 }
 
-json_t *yaml_read(Document *document, const char *text, size_t length, Problem *problem) {
-    Reader reader = {.problem = problem};
+json_t *yaml_read(Document *document, const char *text, size_t length, const char *optional_key,
+                  Problem *problem) {
+    Reader reader = {.problem = problem, .optional_key = optional_key};
     if (!open_reader(&reader, text, length)) {
         problem_out_of_memory(problem);
         return NULL;

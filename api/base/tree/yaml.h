@@ -8,7 +8,9 @@
 enum { MAX_YAML_DEPTH = 64, MAX_YAML_ALIASED_VALUES = 1000000 };
 
 // The value lives in the document, which keeps its own root. Text with no value gives a JSON null.
+// A key or an item with no value is refused, but for `optional_key` at the top, which may be NULL.
 // Returns NULL with the problem set.
-json_t *yaml_read(Document *document, const char *text, size_t length, Problem *problem);
+json_t *yaml_read(Document *document, const char *text, size_t length, const char *optional_key,
+                  Problem *problem);
 
 #endif

@@ -26,21 +26,32 @@ static void add_text(Buffer *out, const char *text, const char *end) {
     }
 }
 
-void comment_write(Buffer *out, int indent, const char *heading, const char *text) {
+// Each line begins with the indent and `mark`, and each word with a space.
+static void write_wrapped(Buffer *out, int indent, const char *mark, const char *heading,
+                          const char *text) {
     size_t line_start = out->length;
-    buffer_printf(out, "%*s#%s%s", indent, "", *heading ? " " : "", heading);
+    buffer_printf(out, "%*s%s%s%s", indent, "", mark, *heading ? " " : "", heading);
     for (bool is_first = true; *text; is_first = false) {
         size_t length = strcspn(text, " ");
         if (!is_first && out->length - line_start + 1 + length > DRAFT_LINE_WIDTH) {
             buffer_add(out, "\n");
             line_start = out->length;
-            buffer_printf(out, "%*s#", indent, "");
+            buffer_printf(out, "%*s%s", indent, "", mark);
         }
         buffer_add(out, " ");
         add_text(out, text, text + length);
         text += length + strspn(text + length, " ");
     }
     buffer_add(out, "\n");
+}
+
+void comment_write(Buffer *out, int indent, const char *heading, const char *text) {
+    write_wrapped(out, indent, "#", heading, text);
+}
+
+void comment_write_as_value(Buffer *out, int indent, const char *key, const char *text) {
+    buffer_printf(out, "%*s%s: >-\n", indent, "", key);
+    write_wrapped(out, indent, " ", "", text);
 }
 
 void comment_end_line(Buffer *out, const char *text) {

@@ -82,6 +82,54 @@ static void add_limit(Buffer *text, const Draft *draft) {
                   text_number(times_round(draft_highest_rate(draft, mean_micros))).text);
 }
 
+// Writes all that have the code of the one at `index` as one entry, when that is their first.
+static void write_warning(const Warnings *warnings, size_t index, Spelling spelling, Buffer *out) {
+    const char *code = warnings->list.items[index].code;
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(warnings->list.items[i].code, code) == 0) {
+            return;
+        }
+    }
+    Buffer text = {.allocator = out->allocator};
+    for (size_t i = index; i < warnings->list.count; i++) {
+        if (strcmp(warnings->list.items[i].code, code) == 0) {
+            message_spell(warnings_message(warnings, i), spelling, &text);
+            buffer_add(&text, " ");
+        }
+    }
+    const char *detail = buffer_string(&text);
+    comment_write_as_value(out, 2, code, detail ? detail : "");
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
+static void write_yaml(const DraftQuestion *self, Spelling spelling, Buffer *out) {
+    const Warnings *warnings = &self->draft.warnings;
+    comment_write(out, 0, "", self->draft.basis.bytes);
+    comment_write(out, 0, "", "Each figure was measured, unless a comment says otherwise.");
+    if (warnings->list.count > 0) {
+        buffer_add(out, "warnings:");
+        comment_end_line(out, "Every answer repeats these. Delete each once it is settled.");
+    }
+    for (size_t i = 0; i < warnings->list.count; i++) {
+        write_warning(warnings, i, spelling, out);
+    }
+    buffer_add(out, "\n");
+    buffer_add(out, self->yaml.bytes);
+}
+
+static bool read_back(DraftQuestion *self, Problem *problem) {
+    Buffer yaml = {.allocator = self->question.allocator};
+    write_yaml(self, SPELLING_QUERY, &yaml);
+    if (yaml.failed) {
+        problem_out_of_memory(problem);
+    } else {
+        self->scenario = yaml_read(&self->document, yaml.bytes, yaml.length, NULL, problem);
+    }
+    buffer_free(&yaml);
+    return self->scenario != NULL;
+}
+
 static bool write_draft(DraftQuestion *self, Problem *problem) {
     Draft *draft = &self->draft;
     draft_warn_of_unknown_limits(draft);
@@ -102,8 +150,7 @@ static bool write_draft(DraftQuestion *self, Problem *problem) {
     if (!buffer_string(&self->yaml) || !buffer_string(&self->summary)) {
         return problem_out_of_memory(problem);
     }
-    self->scenario = yaml_read(&self->document, self->yaml.bytes, self->yaml.length, problem);
-    return self->scenario != NULL;
+    return read_back(self, problem);
 }
 
 static bool read_end(Question *question, Problem *problem) {
@@ -139,20 +186,7 @@ const Warnings *draft_answer_warnings(const Question *question) {
 }
 
 void draft_answer_write_yaml(const Question *question, Buffer *out) {
-    const DraftQuestion *self = (const DraftQuestion *)question;
-    const Warnings *warnings = &self->draft.warnings;
-    comment_write(out, 0, "", self->draft.basis.bytes);
-    comment_write(out, 0, "", "Each figure was measured, unless a comment says otherwise.");
-    for (size_t i = 0; i < warnings->list.count; i++) {
-        Buffer text = {.allocator = out->allocator};
-        message_spell(warnings_message(warnings, i), question->spelling, &text);
-        const char *detail = buffer_string(&text);
-        comment_write(out, 0, "WARNING:", detail ? detail : "");
-        out->failed |= text.failed;
-        buffer_free(&text);
-    }
-    buffer_add(out, "\n");
-    buffer_add(out, self->yaml.bytes);
+    write_yaml((const DraftQuestion *)question, question->spelling, out);
 }
 
 static void write_answer(const Question *question, Buffer *out) {

@@ -77,18 +77,20 @@ static void add_saturation(Buffer *text, const Plan *plan) {
                   saturation.concurrency, 100 * saturation.share);
 }
 
+// `text` holds any doubts of the trace.
 static void summarize_sizing(Buffer *text, const Plan *plan) {
     const Search *given = &plan->study.searches[SEARCH_AS_GIVEN];
     SizeChoice choice = choice_of_size(plan);
+    const char *deploy = text->length > 0 ? "If it was read right, deploy " : "Deploy ";
     switch (choice.verdict) {
     case SIZE_SAFE:
-        buffer_add(text, "Deploy ");
+        buffer_add(text, deploy);
         add_threads(text, choice.threads);
         buffer_add(text, ", which leaves room for tasks that take 25% longer. ");
         add_edge(text, given);
         break;
     case SIZE_FOR_WORST_SEED:
-        buffer_add(text, "Deploy ");
+        buffer_add(text, deploy);
         add_threads(text, choice.threads);
         buffer_printf(
             text,
@@ -270,8 +272,18 @@ static void summarize_sweep(Buffer *text, const Plan *plan) {
     add_remedy(text, run, miss);
 }
 
+static void add_doubts(Buffer *text, const TraceReader *trace) {
+    Warnings warnings = warnings_empty(text->allocator);
+    trace_add_warnings(trace, &warnings);
+    warnings_add_doubts(&warnings, "Do not rely on this yet", text);
+    warnings_free(&warnings);
+}
+
 void summary_write(Buffer *out, const Plan *plan) {
     Buffer text = {.allocator = out->allocator};
+    if (plan->trace) {
+        add_doubts(&text, plan->trace);
+    }
     if (plan->study.kind == STUDY_SIZING) {
         summarize_sizing(&text, plan);
     } else {

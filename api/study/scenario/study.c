@@ -7,6 +7,7 @@
 #include "api/base/tree/path.h"
 #include "api/base/tree/yaml.h"
 #include "api/base/tree/yaml_edit.h"
+#include "api/study/scenario/input/draft_warnings.h"
 #include "api/study/scenario/output/warnings.h"
 
 enum { MAX_BUCKETS = 2000, SEARCH_RUNS = 10 };
@@ -141,7 +142,8 @@ static bool read_override(ScenarioStudy *study, const char *text) {
             "has no value in \"%.100s\". Give one, or null to remove the setting.", text);
     }
     json_t *path = json_stringn_nocheck(text, (size_t)(equals - text));
-    json_t *value = yaml_read(&study->document, equals + 1, strlen(equals + 1), &study->problem);
+    json_t *value =
+        yaml_read(&study->document, equals + 1, strlen(equals + 1), NULL, &study->problem);
     if (!value && study->problem.code != PROBLEM_OUT_OF_CAPACITY) {
         return problem_invalid_option(&study->problem, "set",
                                       "has a value that is not valid YAML: \"%.100s\".", text);
@@ -233,14 +235,16 @@ static bool begin(void *context) {
     if (!read_options(study)) {
         return false;
     }
-    json_t *root = yaml_read(&study->document, text->bytes, text->length, &study->problem);
+    // Deleting the last of a draft's warnings leaves their key empty.
+    json_t *root =
+        yaml_read(&study->document, text->bytes, text->length, "warnings", &study->problem);
     study->root = root;
     if (!root || !check_root(study, &study->problem)) {
         return false;
     }
     study->root = with_settings(root, study->overrides, &study->problem);
     if (!study->root || (study->ops->is_search && !check_search(study)) ||
-        !study->ops->start(study)) {
+        !study->ops->start(study) || !draft_warnings_read(study)) {
         return false;
     }
     scenario_warn_of_unused_parts(&study->warnings, &study->variants.items[0]->scenario,

@@ -33,6 +33,9 @@ typedef struct {
     atomic_bool is_given_up;
 } Variant;
 
+// What an answer is relied on for, which decides whether a draft's warning undermines it.
+typedef enum { AIM_NONE, AIM_OUTCOME, AIM_CAPACITY, AIM_SIZES } ScenarioAim;
+
 typedef struct ScenarioStudy ScenarioStudy;
 
 // `start` and `next` are called within document_build. They return false with the study's problem
@@ -45,6 +48,7 @@ typedef struct {
     // Writes the members of the answer, but for the assumptions and the warnings.
     void (*write)(const ScenarioStudy *study, Buffer *out);
     void (*destroy)(ScenarioStudy *study); // optional
+    ScenarioAim aim;
 } ScenarioOps;
 
 typedef struct {

@@ -81,10 +81,24 @@ static Page page_for(Answer *answer) {
     return page;
 }
 
+// A miss stands if the real service can only do worse. A misread trace can err in either direction.
+static Verdict with_doubts(Verdict verdict, json_t *reply) {
+    size_t i;
+    json_t *warning;
+    json_array_foreach (member_at(reply, "warnings"), i, warning) {
+        if (json_is_true(member_at(warning, "underminesAnswer")) &&
+            (verdict != VERDICT_FAIL ||
+             strcmp(string_at(warning, "code"), "DOUBTFUL_TRACE") == 0)) {
+            return VERDICT_UNSURE;
+        }
+    }
+    return verdict;
+}
+
 static bool write_from_reply(void *context) {
     Answer *answer = context;
     json_t *reply = answer->reply.root;
-    answer->verdict = answer->report->judge(reply);
+    answer->verdict = with_doubts(answer->report->judge(reply), reply);
     answer->summary = string_at(reply, "summary");
     if (is_for_people(answer)) {
         Page page = page_for(answer);

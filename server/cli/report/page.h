@@ -18,7 +18,7 @@ typedef enum {
     VERDICT_NONE, // an answer that is no check, such as a size
     VERDICT_PASS,
     VERDICT_FAIL,
-    VERDICT_UNSURE, // the objective is met, but that cannot be relied on
+    VERDICT_UNSURE, // the objective may be met, but that cannot be relied on
 } Verdict;
 
 // All borrowed.

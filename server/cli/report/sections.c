@@ -67,7 +67,7 @@ static void add_warning(Page *page, const char *heading, json_t *warning, const 
     if (json_object_size(seen) == 0) {
         page_heading(page, heading);
     }
-    json_object_set(seen, string_at(warning, "code"), warning);
+    json_object_set(seen, string_at(warning, "detail"), warning);
     page_item(page, STYLE_WARNING, string_at(warning, "code"),
               document_printf("%s%s", prefix, string_at(warning, "detail")));
 }
@@ -95,9 +95,11 @@ void section_warnings(Page *page, const char *heading, json_t *reply) {
     for (size_t run = 0; run < json_array_size(runs); run++) {
         json_array_foreach (member_at(json_array_get(runs, run), "warnings"), i, warning) {
             const char *code = string_at(warning, "code");
-            if (!json_object_get(seen, code)) {
+            if (!json_object_get(seen, code) &&
+                !json_object_get(seen, string_at(warning, "detail"))) {
                 add_warning(page, heading, warning, runs_with_warning(runs, run, code), seen);
             }
+            json_object_set(seen, code, warning);
         }
     }
 }

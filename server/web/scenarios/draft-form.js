@@ -8,12 +8,11 @@ import { h } from "../shared/dom.js";
 import * as forms from "../shared/forms.js";
 import { Problem } from "../shared/problem.js";
 import { tracePicker } from "../shared/trace-picker.js";
-import { card, hint, notice } from "../shared/widgets.js";
+import { card, hint } from "../shared/widgets.js";
 import { inFormWords } from "../shared/wording.js";
-import { guessesIn, warningsIn } from "./guesses.js";
-import { warningNotices } from "./verdict.js";
+import { guessesIn } from "./guesses.js";
 
-/** @typedef {{summary: string, yaml: string, warnings: Warning[]}} Draft */
+/** @typedef {{summary: string, yaml: string, warnings: (Warning & {inForm: string})[]}} Draft */
 
 const KINDS =
   "An access log, load-test results, spans, one or two scrapes of /actuator/prometheus, or a saved scenario";
@@ -110,7 +109,7 @@ export function draftForm(onSubmit, onScenario, signal) {
       progress.signal,
     );
     picker.reveal(warnings.flatMap(({ options = [] }) => options.map(({ name }) => name)));
-    const reworded = warnings.map((each) => ({ ...each, detail: inFormWords(node, each) }));
+    const reworded = warnings.map((each) => ({ ...each, inForm: inFormWords(node, each) }));
     return { summary, yaml, warnings: reworded, name: first.name.split(".")[0] };
   }
 
@@ -131,17 +130,35 @@ export function draftForm(onSubmit, onScenario, signal) {
   return { node, draft, explain, setFiles: picker.setFile, state, restore };
 }
 
+/** @type {(yaml: string, draft: Draft) => boolean} other text may have replaced the last draft */
+const isStill = (yaml, draft) => yaml.startsWith(draft.yaml.split("\n\n")[0]);
+
 /**
- * What to doubt in an answer about a draft. Without the draft's own reply, its comments say it.
+ * An answer repeats its draft's warnings as text. The draft's own reply can name the form's fields.
+ * @param {Warning[]} warnings of an answer about the YAML
  * @param {string} yaml
- * @param {Draft} [draft] the last one, which other text may have replaced
+ * @param {Draft} [draft]
+ */
+export function inDraftWords(warnings, yaml, draft) {
+  if (!draft || !isStill(yaml, draft)) return warnings;
+  return warnings.map((warning) => ({
+    ...warning,
+    detail: draft.warnings.reduce(
+      (text, { detail, inForm }) => text.replace(detail, () => inForm),
+      warning.detail,
+    ),
+  }));
+}
+
+/**
+ * Where an answer's scenario came from. The answer itself has the draft's warnings.
+ * @param {string} yaml
+ * @param {Draft} [draft]
  */
 export function draftCard(yaml, draft) {
   const title = "This rests on a draft";
-  if (draft && yaml.startsWith(draft.yaml.split("\n\n")[0])) {
-    return card(title, null, h("p", {}, draft.summary), warningNotices(draft.warnings));
-  }
-  const notices = warningsIn(yaml).map((text) => notice("warning", "", text));
-  const guesses = guessesIn(yaml).length > 0 && hint("Check the guesses that the YAML marks.");
-  return (notices.length > 0 || guesses) && card(title, null, notices, guesses);
+  if (draft && isStill(yaml, draft)) return card(title, null, h("p", {}, draft.summary));
+  return (
+    guessesIn(yaml).length > 0 && card(title, null, hint("Check the guesses that the YAML marks."))
+  );
 }

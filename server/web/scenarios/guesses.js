@@ -1,4 +1,4 @@
-// A draft's guesses and warnings. Read from its comments, they survive a link, a file and a paste.
+// A draft's guesses. Read from its comments, they survive a link, a file and a paste.
 import { lastName } from "../shared/wording.js";
 
 /**
@@ -10,7 +10,7 @@ import { lastName } from "../shared/wording.js";
  */
 
 const COMMENT = /^\s*# ?/;
-const NOTE = /^\s*# (GUESS|WARNING): ?/;
+const NOTE = /^\s*# GUESS: ?/;
 
 /**
  * The keys that lead to a line, going by indentation, which is enough for what a draft writes.
@@ -28,11 +28,11 @@ function pathAt(lines, index) {
   return keys.join(".");
 }
 
-/** @type {(yaml: string, kind: "GUESS" | "WARNING") => Guess[]} */
-function notesIn(yaml, kind) {
+/** @type {(yaml: string) => Guess[]} */
+function notesIn(yaml) {
   const lines = yaml.split("\n");
   return lines.flatMap((line, first) => {
-    if (NOTE.exec(line)?.[1] !== kind) return [];
+    if (!NOTE.test(line)) return [];
     let last = first + 1;
     while (COMMENT.test(lines[last] ?? "") && !NOTE.test(lines[last])) last++;
     const rest = lines.slice(first + 1, last).map((each) => each.replace(COMMENT, ""));
@@ -47,7 +47,7 @@ function notesIn(yaml, kind) {
 
 /** @param {string} yaml */
 export function guessesIn(yaml) {
-  const guesses = notesIn(yaml, "GUESS");
+  const guesses = notesIn(yaml);
   return guesses.map((guess) => {
     if (guess.why !== "As above.") return guess;
     const alike = guesses.find(({ path }) => lastName(path) === lastName(guess.path));
@@ -57,9 +57,6 @@ export function guessesIn(yaml) {
 
 /** @type {(guess: Guess, path: string) => boolean} a guess at a mapping covers its own values */
 export const covers = (guess, path) => [path, path.replace(/\.[^.]*$/, "")].includes(guess.path);
-
-/** @param {string} yaml */
-export const warningsIn = (yaml) => notesIn(yaml, "WARNING").map(({ why }) => why);
 
 /**
  * A value that the user has set is no longer a guess, so its comment goes.

@@ -17,6 +17,7 @@ import {
   verdictCard,
   verdictOn,
   warningNotices,
+  withDoubts,
 } from "./verdict.js";
 
 const LUCKY = "With other seeds, this change misses the objective. Do not rely on it.";
@@ -53,7 +54,7 @@ function differences(before, after) {
 
 /**
  * @param {Side} before
- * @param {Side} after
+ * @param {Side & Pick<RunAnswer, "reply">} after
  * @param {Actions} actions
  * @param {AbortSignal} signal
  */
@@ -70,7 +71,7 @@ function comparisonCard(before, after, actions, signal) {
     h(
       "section",
       { class: "compared", "aria-label": title },
-      h("h3", {}, title, verdictBadge(verdictOn(run))),
+      h("h3", {}, title, verdictBadge(withDoubts(verdictOn(run), after.reply))),
       chart,
       statistics(run),
     );
@@ -99,7 +100,8 @@ function comparisonCard(before, after, actions, signal) {
  * @param {RunAnswer} answer
  * @param {AbortSignal} signal
  */
-function variedRuns({ scenario, reply: { runs } }, signal) {
+function variedRuns({ scenario, reply }, signal) {
+  const { runs } = reply;
   const shown = h("div", { class: "stack" });
   const paths = Object.keys(runs[0].settings);
   let life = new AbortController();
@@ -115,7 +117,7 @@ function variedRuns({ scenario, reply: { runs } }, signal) {
       shown,
       card(
         title,
-        verdictBadge(verdictOn(run)),
+        verdictBadge(withDoubts(verdictOn(run), reply)),
         overview(scenario, run, lifetime),
         warningNotices(run.warnings),
       ),
@@ -132,7 +134,7 @@ function variedRuns({ scenario, reply: { runs } }, signal) {
       onchange: () => show(index),
     }),
     ...paths.map((path) => valueText(run.settings[path])),
-    verdictBadge(verdictOn(run)),
+    verdictBadge(withDoubts(verdictOn(run), reply)),
     ...figuresOf(run).map(([, value]) => value),
   ]);
   const columns = ["Show", ...paths, "Verdict", ...figuresOf(runs[0]).map(([label]) => label)];

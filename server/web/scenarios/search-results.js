@@ -14,6 +14,7 @@ import {
   verdictCard,
   verdictOn,
   warningNotices,
+  withDoubts,
 } from "./verdict.js";
 
 /** @param {Remedy} remedy */
@@ -36,13 +37,14 @@ function verdictOnRemedy(remedy) {
  */
 function verdictOnRemedies({ run, remedies }) {
   if (run.meetsObjective) return { ...verdictOn(run), title: "No cure is needed" };
-  const cures = remedies.filter((remedy) => remedy.meetsObjective && !isLucky(remedy)).length;
-  if (cures > 0) return { title: `${plural(cures, "cure")} found`, tone: "good" };
+  const cures = remedies.filter((remedy) => remedy.meetsObjective && !isLucky(remedy));
+  if (cures.length > 0)
+    return { ...verdictOn(cures[0].run), title: `${plural(cures.length, "cure")} found` };
   return { title: "No sure cure found", tone: remedies.length > 0 ? "warn" : "bad" };
 }
 
-/** @type {(remedy: Remedy, isBest: boolean, actions: Actions) => HTMLElement} */
-function remedyItem(remedy, isBest, actions) {
+/** @type {(remedy: Remedy, reply: RemediesReply, isBest: boolean, actions: Actions) => HTMLElement} */
+function remedyItem(remedy, reply, isBest, actions) {
   const { description, settings, deploy, run } = remedy;
   const [[, failed], , [p99Label, p99]] = figuresOf(run);
   const apply = () => actions.apply({ settings, deploy, isLucky: isLucky(remedy) });
@@ -56,7 +58,7 @@ function remedyItem(remedy, isBest, actions) {
       h(
         "p",
         { class: "hint" },
-        verdictBadge(verdictOnRemedy(remedy)),
+        verdictBadge(withDoubts(verdictOnRemedy(remedy), reply)),
         ` ${failed} fail. ${p99Label}: ${p99}.`,
       ),
       warningNotices(run.warnings),
@@ -71,7 +73,7 @@ export function remediesResult({ reply }, actions) {
   const list = h(
     "ol",
     { class: "remedies advice", "aria-label": "Remedies" },
-    remedies.map((remedy, index) => remedyItem(remedy, index === 0, actions)),
+    remedies.map((remedy, index) => remedyItem(remedy, reply, index === 0, actions)),
   );
   const failures = h(
     "details",
@@ -85,7 +87,7 @@ export function remediesResult({ reply }, actions) {
   );
   return [
     verdictCard(
-      verdictOnRemedies(reply),
+      withDoubts(verdictOnRemedies(reply), reply),
       { ...reply, warnings: [] },
       null,
       remedies.length > 0 && list,
@@ -119,8 +121,11 @@ export function tuneResult({ reply, scenario }, actions) {
       class: "primary advice",
     },
   );
-  return [
-    verdictCard({ title: "Sizes found, with headroom", tone: "good" }, reply, apply, sizes),
-    deployCard(deploy),
-  ];
+  /** @type {Verdict} */
+  const verdict = reply.warnings.some(({ code }) =>
+    ["UNSTABLE_ANSWER", "FAILURE_HIDDEN"].includes(code),
+  )
+    ? { title: "Sizes found, but they may not hold", tone: "warn" }
+    : { title: "Sizes found, with headroom", tone: "good" };
+  return [verdictCard(verdict, reply, apply, sizes), deployCard(deploy)];
 }

@@ -6,7 +6,15 @@ import { deployBlocks } from "../shared/deploy.js";
 import { h } from "../shared/dom.js";
 import { approximate, duration, percent } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
-import { button, card, codeBlock, hint, notice, warningTitle } from "../shared/widgets.js";
+import {
+  button,
+  card,
+  codeBlock,
+  hint,
+  isUndermined,
+  notice,
+  warningTitle,
+} from "../shared/widgets.js";
 import { totalsOf } from "./parts.js";
 
 /** @typedef {{title: string, tone: "good" | "warn" | "bad" | "plain"}} Verdict */
@@ -29,6 +37,9 @@ export function verdictOn({ deadlock, meetsObjective, recoverySeconds, warnings 
   if (deadlock) return { title: "Deadlocks", tone: "bad" };
   if (meetsObjective) {
     const isLucky = warnings.some(({ code }) => code === "CAN_DEADLOCK");
+    if (warnings.some(({ code }) => code === "FAILURE_HIDDEN")) {
+      return { title: "Meets its objective, but may hide a failure", tone: "warn" };
+    }
     if (isLucky) return { title: "Meets its objective, but can deadlock", tone: "warn" };
     return { title: "Meets its objective", tone: "good" };
   }
@@ -36,6 +47,15 @@ export function verdictOn({ deadlock, meetsObjective, recoverySeconds, warnings 
   if (meetsObjective === false) return { title: "Misses its objective", tone: "bad" };
   return { title: "Has no objective to meet", tone: "plain" };
 }
+
+/**
+ * A verdict is never green if a draft's warning undermines it.
+ * @type {(verdict: Verdict, reply: Reply) => Verdict}
+ */
+export const withDoubts = (verdict, reply) =>
+  verdict.tone !== "bad" && isUndermined(reply)
+    ? { title: `${verdict.title}, if the draft is right`, tone: "warn" }
+    : verdict;
 
 /** @param {Verdict} verdict */
 export const verdictBadge = ({ title, tone }) => h("span", { class: `badge ${tone}` }, title);
@@ -86,7 +106,9 @@ export function deployCard(snippets) {
  * @param {Child} action the next thing to do
  * @param {...(Child | Child[])} content
  */
-export function verdictCard({ title, tone }, { summary, warnings }, action, ...content) {
+export function verdictCard(verdict, reply, action, ...content) {
+  const { title, tone } = withDoubts(verdict, reply);
+  const { summary, warnings } = reply;
   const [first, ...rest] = summary.split(/(?<=\.) (?=[A-Z])/);
   return h(
     "section",

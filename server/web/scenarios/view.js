@@ -14,7 +14,7 @@ import { enterTokenButton, token } from "../shared/token.js";
 import { acceptDrops } from "../shared/trace-picker.js";
 import { button, card, pageHeading } from "../shared/widgets.js";
 import { capacityResult } from "./capacity-result.js";
-import { draftCard, draftForm, isScenario } from "./draft-form.js";
+import { draftCard, draftForm, inDraftWords, isScenario } from "./draft-form.js";
 import { isOfScenario, scenarioEditor } from "./editor.js";
 import { EXAMPLES, exampleLinks, storyOf } from "./examples.js";
 import { withoutGuesses } from "./guesses.js";
@@ -65,12 +65,14 @@ function description(work) {
 }
 
 /**
- * @param {Answer} answer
+ * @param {Answer} given
  * @param {Work} work
  * @param {Actions} actions
  * @param {AbortSignal} signal ends the charts' lives
  */
-function result(answer, { applied, draft }, actions, signal) {
+function result(given, { applied, draft }, actions, signal) {
+  const warnings = inDraftWords(given.reply.warnings, given.yaml, draft);
+  const answer = /** @type {Answer} */ ({ ...given, reply: { ...given.reply, warnings } });
   function cards() {
     if (answer.question === "remedies") return remediesResult(answer, actions);
     if (answer.question === "tune") return tuneResult(answer, actions);

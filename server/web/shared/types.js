@@ -16,7 +16,11 @@
  * @typedef {"poolSize" | "activeCount" | "queueSize" | "largestPoolSize" | "largestQueueSize"
  *   | "submitted" | "completed" | "interrupted" | "rejected" | "discarded" | "dropped"
  *   | "callerRan" | "cancelled" | "drained"} Counter
- * @typedef {{code: string, detail: string, options?: import("./problem.js").NamedOption[]}} Warning
+ * @typedef {object} Warning
+ * @property {string} code
+ * @property {string} detail
+ * @property {import("./problem.js").NamedOption[]} [options]
+ * @property {true} [underminesAnswer]
  */
 
 /**

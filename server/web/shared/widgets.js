@@ -64,9 +64,11 @@ const WARNING_TITLES = {
   DOUBTFUL_TRACE: "The trace may be misread",
   DURATIONS_INCLUDE_WAIT: "Durations may include waiting",
   FAILED_ROWS: "Some requests failed",
+  FAILURE_HIDDEN: "A failure may be hidden",
   LASTING_LOAD_ASSUMED: "The load is taken to last",
   LIMITS_UNKNOWN: "Some limits are unknown",
   LIMIT_NOT_FOUND: "No limit was found",
+  LOCK_WIDENED: "A lock may have been widened",
   MAX_UNREACHABLE: "The maximum is never reached",
   MAY_BE_SAMPLED: "The trace may be a sample",
   NEVER_RECOVERS: "It never recovers",
@@ -76,12 +78,14 @@ const WARNING_TITLES = {
   QUEUE_HIDES_OVERLOAD: "The queue hides an overload",
   QUEUES_BEFORE_GROWING: "The pool queues before it grows",
   RECORDED_WAITING: "The recording includes queueing",
+  RECOVERY_UNCLEAR: "Recovery is unclear",
   SHORT_TRACE: "The trace is short",
   SILENT_LOSS: "Tasks can vanish unnoticed",
   SKIPPED_ROWS: "Some rows were skipped",
   SPIKE_HIDDEN: "The average hides a spike",
   TRACE_SATURATED: "The recorded pool was full",
   UNSTABLE_ANSWER: "Much of the answer is chance",
+  USERS_IN_STEP: "Users come in waves",
   WAITS_FOR_LOST_TASK: "A task waits for one that was lost",
 };
 
@@ -91,6 +95,9 @@ const WARNING_TITLES = {
  */
 export const warningTitle = (code) =>
   `${WARNING_TITLES[code] ?? capitalized(code.toLowerCase().replaceAll("_", " "))}.`;
+
+/** @param {{warnings: {underminesAnswer?: true}[]}} reply */
+export const isUndermined = ({ warnings }) => warnings.some((each) => each.underminesAnswer);
 
 /**
  * Stands in for content that is empty, missing or on its way.

@@ -6,7 +6,15 @@ import { MODELS } from "../shared/config-fields.js";
 import { deployBlocks } from "../shared/deploy.js";
 import { h } from "../shared/dom.js";
 import { approximate, count, duration, percent, plural } from "../shared/format.js";
-import { card, codeBlock, hint, notice, statistic, warningTitle } from "../shared/widgets.js";
+import {
+  card,
+  codeBlock,
+  hint,
+  isUndermined,
+  notice,
+  statistic,
+  warningTitle,
+} from "../shared/widgets.js";
 import { DELAYS, LOSS, loadCard, sweepCard } from "./charts.js";
 import { comparisonTable } from "./comparison.js";
 import { isSaturated, runOfSize, unservedFraction } from "./study.js";
@@ -25,6 +33,7 @@ const prose = (detail) => ({
 /** @param {Sizing} sizing */
 function headline(sizing) {
   const { threads, threadsToDeploy } = sizing;
+  if (isUndermined(sizing)) return "Check how the trace is read";
   if (threadsToDeploy !== null) {
     return [h("b", {}, count(threadsToDeploy)), threadsToDeploy === 1 ? " thread" : " threads"];
   }
@@ -41,7 +50,7 @@ function todayVerdict({ today, sizing }) {
   if (!today) return null;
   const { meetsObjective, pool } = today.run;
   const model = MODELS[/** @type {keyof MODELS} */ (pool.model)];
-  const kind = meetsObjective && !isSaturated(sizing) ? "info" : "warning";
+  const kind = meetsObjective && !isSaturated(sizing) && !isUndermined(sizing) ? "info" : "warning";
   // Where the pool can grow, the two models give quite different answers.
   const growsLate = pool.model === "JDK" && pool.corePoolSize < pool.maximumPoolSize;
   const doubt = growsLate && " If it is Tomcat's pool, choose that as the “Model”.";

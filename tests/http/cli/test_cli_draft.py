@@ -36,8 +36,13 @@ def test_two_scrapes_lead_to_the_limit(draft_of):
     assert result.returncode == 0
     assert result.stderr.startswith("Drafted from two scrapes 5 minutes apart")
     assert "Warning:" in result.stderr and "--cpu-share" in result.stderr
-    assert "# WARNING:" in result.stdout and "--cpu-share" in result.stdout
-    reply = json.loads(answer("capacity", "-", "--format", "json", stdin=result.stdout))
+    assert "  LIMITS_UNKNOWN: >-" in result.stdout and "--cpu-share" in result.stdout
+    assert answer("capacity", "-", stdin=result.stdout, status=1).startswith("UNSURE: ")
+
+    cpu = "system_cpu_count 4\nprocess_cpu_time_ns_total {}e9\n"
+    usual = draft_of(steppool, scrape(100) + cpu.format(10), scrape(400) + cpu.format(40)).stdout
+    reply = json.loads(answer("capacity", "-", "--format", "json", stdin=usual, status=0))
+    assert reply["summary"].startswith("The service can take")
     assert reply["bottleneck"] == "resources.db"
     assert reply["requestsPerSecond"] == pytest.approx(10 / 0.06, rel=0.1)
 

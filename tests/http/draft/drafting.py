@@ -156,6 +156,9 @@ def draft(api, text, **options):
     reply = api.post("/scenarios/draft", text, **options).ok()
     assert all(value_at(reply["scenario"], path) is not None for path in guessed(reply))
     assert len(re.findall(r"^ *# GUESS:", reply["yaml"], re.M)) == len(reply["guesses"])
+    carried = reply["scenario"].get("warnings", {})
+    assert set(carried) == set(codes(reply))
+    assert all(each["detail"][:30] in carried[each["code"]] for each in reply["warnings"])
     return reply
 
 

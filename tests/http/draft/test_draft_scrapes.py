@@ -81,6 +81,7 @@ def test_a_restart_is_seen_although_every_total_rose(api):
     for text in (gone + BEFORE + later, later + BEFORE + gone):
         reply = draft(api, text)
         assert codes(reply) == ["RESTARTED", "ONE_SCRAPE"]
+        del reply["scenario"]["warnings"]["RESTARTED"]
         assert reply["scenario"] == draft(api, later)["scenario"]
 
 

@@ -144,7 +144,7 @@ def test_more_requests_at_once_than_the_default_raise_the_guess(api):
 def test_a_full_pool_is_a_warning_and_sets_the_guess(api):
     log = gzip.decompress((TESTS / "http/study/tomcat/six-threads-full.log.gz").read_bytes())
     reply = draft(api, log, durationUnit="us", stamp="START")
-    assert "TRACE_SATURATED" in codes(reply) and "# WARNING:" in reply["yaml"]
+    assert "TRACE_SATURATED" in codes(reply) and "TRACE_SATURATED" in reply["scenario"]["warnings"]
     assert reply["scenario"]["pools"]["http"]["maximumPoolSize"] == 6
 
 
@@ -167,7 +167,8 @@ def test_any_label_becomes_a_name_and_stays_text(api, labels):
     rows = "".join(f"{10 * i},5,{labels[i % 6]}\n" for i in range(600))
     reply = draft(api, ("start_ms,duration_ms,label\n" + rows).encode())
     assert yaml.safe_load(reply["yaml"]) == reply["scenario"]
-    assert set(reply["scenario"]) == {"seconds", "pools", "tasks", "sources", "objective", "tune"}
+    keys = {"warnings", "seconds", "pools", "tasks", "sources", "objective", "tune"}
+    assert set(reply["scenario"]) == keys
     names = list(run(api, reply)["sources"])
     assert len(names) == 6 and all(re.fullmatch("[a-z][a-z0-9-]*", name) for name in names)
     assert reply["yaml"].replace("\n", "").isprintable() and f"# {labels[0]}\n" in reply["yaml"]

@@ -44,11 +44,21 @@ def test_the_edited_text_runs_as_set_does(api, name):
     assert run_of(api, edited, ["seconds=5"]) == with_set
 
 
-def test_a_comment_stays_on_its_line_and_a_blank_value_is_filled(api):
-    text = STORM.replace("backoffMillis: 100", "jitter:\n    backoffMillis: 100 # measured")
+def test_a_comment_stays_on_its_line_and_a_null_is_filled(api):
+    text = STORM.replace("backoffMillis: 100", "jitter: ~\n    backoffMillis: 100 # measured")
     settings = {"sources.web.jitter": 1, "sources.web.retryBudget": 0.1}
     edited = ask(api, "edit", text, settings)["yaml"]
     assert "jitter: 1\n    backoffMillis: 100 # measured\n    retryBudget: 0.1\n" in edited
+
+
+@pytest.mark.parametrize("warnings", ["warnings:\n", "warnings:\n  ONE_SCRAPE: >-\n    a\n    b\n"])
+def test_a_draft_s_warnings_outlast_an_edit(api, warnings):
+    assert ask(api, "edit", warnings + STORM, {"seed": 7})["yaml"].startswith(warnings)
+    for settings in [{"warnings": {"RESTARTED": "c"}}] + [{"warnings.RESTARTED": "c"}] * (
+        "ONE" in warnings
+    ):
+        reply = ask(api, "edit", warnings + STORM, settings)
+        assert yaml.safe_load(reply["yaml"])["warnings"]["RESTARTED"] == "c"
 
 
 def test_json_stays_json(api):

@@ -213,6 +213,7 @@ enum {
     OBJECTIVE,
     VARY,
     TUNE,
+    WARNINGS,
     TOP_COUNT
 };
 
@@ -232,6 +233,7 @@ static const Field TOP[TOP_COUNT] = {
     [OBJECTIVE] = {"objective", .type = FIELD_OBJECT},
     [VARY] = {"vary", .type = FIELD_OBJECT},
     [TUNE] = {"tune", .type = FIELD_ARRAY},
+    [WARNINGS] = {"warnings", .type = FIELD_OBJECT},
 };
 
 bool scenario_read(ScenarioReader *reader, json_t *root) {

@@ -35,7 +35,7 @@ typedef struct {
     bool has_illegal_pool;          // the problem is that a pool's settings do not go together
 } ScenarioReader;
 
-// It passes over `vary` and `tune`, which belong to questions.
+// It passes over `vary`, `tune` and `warnings`, which belong to questions.
 bool scenario_read(ScenarioReader *reader, json_t *root);
 
 // The rest is shared by the reader's files. Each returns false with the problem set.

@@ -2,6 +2,7 @@
 #include "core/scenario/search/capacity.h"
 
 #include "api/base/json_writer.h"
+#include "api/study/scenario/input/draft_warnings.h"
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
@@ -224,6 +225,7 @@ static void add_no_capacity(Buffer *text, const CapacityStudy *self) {
 static void write_answer(const ScenarioStudy *study, Buffer *out) {
     const CapacityStudy *self = (const CapacityStudy *)study;
     Buffer text = {.allocator = out->allocator};
+    draft_warnings_add_doubts(&text, study);
     (self->meeting ? add_capacity : add_no_capacity)(&text, self);
     report_write_text(out, "summary", &text);
     json_write_real(out, "loadFactor", self->meeting ? factor_of(self->meeting) : NAN);
@@ -235,7 +237,7 @@ static void write_answer(const ScenarioStudy *study, Buffer *out) {
 }
 
 static void init(Question *question) {
-    static const ScenarioOps OPS = {true, start, next, .write = write_answer};
+    static const ScenarioOps OPS = {true, start, next, .write = write_answer, .aim = AIM_CAPACITY};
     scenario_study_init(question, &OPS);
 }
 

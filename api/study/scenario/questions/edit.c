@@ -25,7 +25,8 @@ static bool write_settings(EditStudy *self) {
         self->text = edited;
     }
     Problem *problem = &study->problem;
-    json_t *read = yaml_read(&study->document, self->text.bytes, self->text.length, problem);
+    json_t *read =
+        yaml_read(&study->document, self->text.bytes, self->text.length, "warnings", problem);
     if (self->text.failed || problem->code == PROBLEM_OUT_OF_CAPACITY) {
         return problem_out_of_memory(problem);
     }

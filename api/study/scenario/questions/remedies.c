@@ -5,6 +5,7 @@
 #include "api/base/json_writer.h"
 #include "api/base/tree/output.h"
 #include "api/study/deploy.h"
+#include "api/study/scenario/input/draft_warnings.h"
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/recovery.h"
 #include "api/study/scenario/output/report.h"
@@ -313,6 +314,7 @@ static void write_failure(Buffer *out, const Remedy *remedy) {
 static void write_answer(const ScenarioStudy *study, Buffer *out) {
     const RemedyStudy *self = (const RemedyStudy *)study;
     Buffer text = {.allocator = out->allocator};
+    draft_warnings_add_doubts(&text, study);
     add_summary(&text, self);
     report_write_text(out, "summary", &text);
     size_t i = 0;
@@ -330,7 +332,7 @@ static void write_answer(const ScenarioStudy *study, Buffer *out) {
 }
 
 static void init(Question *question) {
-    static const ScenarioOps OPS = {true, start, next, .write = write_answer};
+    static const ScenarioOps OPS = {true, start, next, .write = write_answer, .aim = AIM_OUTCOME};
     scenario_study_init(question, &OPS);
 }
 

@@ -1,6 +1,7 @@
 // What happens? One run for each combination of the values in `vary`.
 #include "api/base/json_writer.h"
 #include "api/base/tree/path.h"
+#include "api/study/scenario/input/draft_warnings.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
 #include "api/study/scenario/questions/questions.h"
@@ -14,7 +15,8 @@ static bool is_whole_section(const char *path) {
             return true;
         }
     }
-    return path_is_within(path, "vary") || path_is_within(path, "tune");
+    return path_is_within(path, "vary") || path_is_within(path, "tune") ||
+           path_is_within(path, "warnings");
 }
 
 static bool count_combinations(json_t *vary, size_t *count, Problem *problem) {
@@ -193,6 +195,7 @@ static void add_comparison(Buffer *text, const ScenarioStudy *study) {
 
 static void write_answer(const ScenarioStudy *study, Buffer *out) {
     Buffer text = {.allocator = out->allocator};
+    draft_warnings_add_doubts(&text, study);
     if (study->main_variant) {
         summary_add_run(&text, &study->main_variant->run);
     } else {
@@ -207,7 +210,7 @@ static void write_answer(const ScenarioStudy *study, Buffer *out) {
 }
 
 static void init(Question *question) {
-    static const ScenarioOps OPS = {.start = start, .write = write_answer};
+    static const ScenarioOps OPS = {.start = start, .write = write_answer, .aim = AIM_OUTCOME};
     scenario_study_init(question, &OPS);
 }
 

@@ -1,6 +1,7 @@
 // How small can these be? One search at the scenario's own times, and one with every step slower.
 #include "api/base/json_writer.h"
 #include "api/base/tree/output.h"
+#include "api/study/scenario/input/draft_warnings.h"
 #include "api/study/scenario/output/cause.h"
 #include "api/study/scenario/output/report.h"
 #include "api/study/scenario/output/summary.h"
@@ -216,7 +217,9 @@ static void add_verdict(Buffer *text, const TuneStudy *self) {
         cause_add_deadlock_risk(text, run);
         buffer_add(text, " ");
     } else {
-        buffer_printf(text, "Deploy %s, which meets the objective even if steps take 25%% longer. ",
+        buffer_printf(text, "%s %s, which meets the objective even if steps take 25%% longer. ",
+                      warnings_first_doubt(&self->study.warnings) ? "If the draft is right, deploy"
+                                                                  : "Deploy",
                       settings.text);
     }
 }
@@ -252,6 +255,7 @@ static void write_ranges(Buffer *out, const TunedSettings *tuned) {
 static void write_answer(const ScenarioStudy *study, Buffer *out) {
     const TuneStudy *self = (const TuneStudy *)study;
     Buffer text = {.allocator = out->allocator};
+    draft_warnings_add_doubts(&text, study);
     add_summary(&text, self);
     report_write_text(out, "summary", &text);
     tree_write_json(out, "settings", self->settings[AS_GIVEN]);
@@ -274,7 +278,7 @@ static void destroy(ScenarioStudy *study) {
 }
 
 static void init(Question *question) {
-    static const ScenarioOps OPS = {true, start, next, write_answer, destroy};
+    static const ScenarioOps OPS = {true, start, next, write_answer, destroy, .aim = AIM_SIZES};
     scenario_study_init(question, &OPS);
 }
 
