@@ -247,8 +247,7 @@ static bool begin(void *context) {
         !study->ops->start(study) || !draft_warnings_read(study)) {
         return false;
     }
-    scenario_warn_of_unused_parts(&study->warnings, &study->variants.items[0]->scenario,
-                                  study->root);
+    scenario_warn_of_unused_parts(study);
     return true;
 }
 

@@ -218,3 +218,19 @@ def test_a_limit_is_not_removed_by_an_empty_value(api):
     reply = api.post(target("run", ["objective.p99ResponseMillis="]), scenario)
     assert "null to remove" in reply.problem(422, "INVALID", "set")
     assert run_of(api, scenario, {"objective.p99ResponseMillis": None})["meetsObjective"]
+
+
+@pytest.mark.parametrize("tasks", [["work", "other"], ["other", "work"]])
+def test_a_part_is_unused_only_if_no_combination_uses_it(api, tasks):
+    scenario = service(50, WORK, vary={"sources.web.task": tasks})
+    scenario["tasks"] |= dict.fromkeys(["other", "idle"], scenario["tasks"]["work"])
+    assert details(ask(api, "run", scenario), "UNUSED_PART").endswith("mistake: tasks.idle.")
+
+
+@pytest.mark.parametrize("queue, is_inflated", [(0, True), (100, False)])
+def test_a_demand_that_failing_users_inflate_says_so(api, queue, is_inflated):
+    scenario = service(1, WORK, {"corePoolSize": 10, "queueCapacity": queue}, seconds=5)
+    scenario["sources"]["web"] = {"task": "work", "users": 50, "thinkMillis": exponential(5)}
+    scenario["objective"] = {"p99ResponseMillis": 100}
+    summary = ask(api, "run", scenario)["summary"]
+    assert "the traffic needs" in summary and ("inflated by users" in summary) == is_inflated

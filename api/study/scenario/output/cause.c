@@ -66,6 +66,22 @@ static bool is_own_work(const ScenarioRun *run) {
            scenario_run_unstable_station(run) == NO_STATION && !has_callers_that_ran(run);
 }
 
+// Users who are turned away at once can ask for more than all of them could ever hold.
+static bool is_inflated_by_users(const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    double load = run->stations[run->bottleneck].load;
+    for (int i = 0; i < scenario->source_count && load > 1; i++) {
+        const SourceCounts *counts = &run->totals.sources[i];
+        if (scenario->sources[i].kind == SOURCE_USERS &&
+            2 * counts->outcomes[FAILURE_NONE] < counts->requests &&
+            load * scenario->stations[run->bottleneck].capacity >
+                (double)scenario_users(scenario, &scenario->sources[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_bottleneck(Buffer *text, const ScenarioRun *run) {
     const Station *station = &run->scenario->stations[run->bottleneck];
     const StationResult *result = &run->stations[run->bottleneck];
@@ -74,6 +90,9 @@ static void add_bottleneck(Buffer *text, const ScenarioRun *run) {
                   is_idle ? "Nothing is full: the busiest part" : "The bottleneck",
                   text_station(run->scenario, run->bottleneck).text,
                   text_percent(result->load).text, text_units(station, station->capacity).text);
+    if (is_inflated_by_users(run)) {
+        buffer_add(text, " (inflated by users who fail and soon ask again)");
+    }
     if (result->peak_load > 1.1 * result->load) {
         buffer_printf(text, ", and %s %s", text_percent(result->peak_load).text,
                       run->peak_rate == 0                  ? "in the incident"

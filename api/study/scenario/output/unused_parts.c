@@ -1,17 +1,24 @@
 // Warnings about the document itself: what it says that the run does not use.
+#include <stdio.h>
+
+#include "api/base/tree/path.h"
 #include "api/study/scenario/output/text.h"
 #include "api/study/scenario/output/warnings.h"
 #include "core/scenario/structure.h"
 
-static void name_unused(Warnings *warnings, size_t count_before, const char *section,
-                        const char *name) {
-    enum { MOST_BYTES = 600 };
-    if (warnings->list.count == count_before) {
-        warnings_add(warnings, "UNUSED_PART",
-                     "These have no effect on the answer, which may be a mistake: %s%s", section,
-                     name);
-    } else if (strlen(warnings_detail(warnings, count_before)) < MOST_BYTES) {
-        warnings_append(warnings, ", %s%s", section, name);
+typedef struct {
+    json_t *parts;  // by description: in how many variants in a row, from the first, it is unused
+    size_t variant; // the one being looked at
+} Unused;
+
+static void name_unused(Unused *unused, const char *section, const char *name) {
+    char description[PATH_SIZE];
+    snprintf(description, sizeof description, "%s%s", section, name);
+    json_t *count = json_object_get(unused->parts, description);
+    if (unused->variant == 0) {
+        json_object_set_nocheck(unused->parts, description, json_integer(1));
+    } else if (json_integer_value(count) == (json_int_t)unused->variant) {
+        json_integer_set(count, (json_int_t)unused->variant + 1);
     }
 }
 
@@ -78,50 +85,73 @@ static bool is_replaced_everywhere(json_t *root) {
     return json_is_object(json_object_get(root, "objective"));
 }
 
-void scenario_warn_of_unused_parts(Warnings *warnings, const Scenario *scenario, json_t *root) {
-    size_t count_before = warnings->list.count;
+static void find_unused(Unused *unused, const Scenario *scenario, json_t *root) {
     Structure structure;
     structure_init(&structure, scenario);
     StationSet used = {0};
     for (int i = 0; i < scenario->task_count; i++) {
         if (structure.most_running[i] == 0) {
-            name_unused(warnings, count_before, "tasks.", scenario->tasks[i].name);
+            name_unused(unused, "tasks.", scenario->tasks[i].name);
             continue;
         }
         station_set_add_all(&used, &structure.reached[i]);
         if (lacks_priority_queue(scenario, &scenario->tasks[i])) {
-            name_unused(warnings, count_before, "the priority, with no PRIORITY queue, of tasks.",
+            name_unused(unused, "the priority, with no PRIORITY queue, of tasks.",
                         scenario->tasks[i].name);
         }
     }
     for (int i = 0; i < scenario->station_count; i++) {
         if (!station_set_has(&used, i)) {
-            name_unused(warnings, count_before, "", text_station(scenario, i).text);
+            name_unused(unused, "", text_station(scenario, i).text);
         }
     }
     for (int i = 0; i < scenario->incident_count; i++) {
         if (scenario->incidents[i].start_micros >= scenario->end_micros ||
             !slows_a_step(&structure, i)) {
-            name_unused(warnings, count_before, "the incident at ",
+            name_unused(unused, "the incident at ",
                         text_micros((double)scenario->incidents[i].start_micros).text);
         } else if (scenario->incidents[i].end_micros <= scenario->warmup_micros) {
-            name_unused(warnings, count_before,
-                        "the requests, all in the warm-up, of the incident at ",
+            name_unused(unused, "the requests, all in the warm-up, of the incident at ",
                         text_micros((double)scenario->incidents[i].start_micros).text);
         }
     }
     for (int i = 0; i < scenario->source_count; i++) {
         if (outlasts_run(scenario, &scenario->sources[i])) {
-            name_unused(warnings, count_before, "the arrivals, after seconds ends, of sources.",
+            name_unused(unused, "the arrivals, after seconds ends, of sources.",
                         scenario->sources[i].name);
         }
     }
     if (is_replaced_everywhere(root)) {
-        name_unused(warnings, count_before, "the objective at the top, ",
+        name_unused(unused, "the objective at the top, ",
                     "which every source replaces with its own");
+    }
+}
+
+void scenario_warn_of_unused_parts(ScenarioStudy *study) {
+    enum { MOST_BYTES = 600 };
+    Unused unused = {json_object(), 0};
+    do {
+        find_unused(&unused, &study->variants.items[unused.variant]->scenario, study->root);
+    } while (++unused.variant < study->variants.count && json_object_size(unused.parts) > 0);
+
+    Warnings *warnings = &study->warnings;
+    size_t count_before = warnings->list.count;
+    const char *description;
+    json_t *count;
+    json_object_foreach (unused.parts, description, count) {
+        if (json_integer_value(count) < (json_int_t)study->variants.count) {
+            continue;
+        }
+        if (warnings->list.count == count_before) {
+            warnings_add(warnings, "UNUSED_PART",
+                         "These have no effect on the answer, which may be a mistake: %s",
+                         description);
+        } else if (strlen(warnings_detail(warnings, count_before)) < MOST_BYTES) {
+            warnings_append(warnings, ", %s", description);
+        }
     }
     if (warnings->list.count > count_before) {
         warnings_append(warnings, ".");
     }
-    warn_of_early_end(warnings, scenario);
+    warn_of_early_end(warnings, &study->variants.items[0]->scenario);
 }
