@@ -124,6 +124,7 @@ def test_swapped_operands_do_not_overwrite_the_data(start_server, data, copy):
     back_up(data, copy)
     server = start_server("--data", data)
     server.client().create("new")
+    server.client().create("newer")  # waits for the checkpoint that follows a first commit
     assert_refused(data.parent, [copy, data], "a server uses it")
     server.stop()
     assert_refused(data.parent, [copy, data], "a server has used it")
