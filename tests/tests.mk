@@ -36,7 +36,8 @@ test-check: test-programs
 	@for program in $(CHECK_PROGRAMS); do SERVER_BINARY=$(abspath $(BINARY)) $$program || exit; done
 
 test-http: $(BINARY)
-	$(PYTEST) --numprocesses $(JOBS) --maxprocesses 8 tests/http
+	$(PYTEST) --numprocesses $(JOBS) --maxprocesses 8 tests/http \
+	  $(if $(filter tsan,$(VARIANT)),-m 'not numerical')
 
 golden: $(BINARY) ## Record the golden replies again, after a change that is meant to alter them
 	RECORD_GOLDEN=1 $(PYTEST) tests/http/golden

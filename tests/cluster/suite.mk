@@ -2,7 +2,8 @@
 SLOW_SUITES += test-sqlite test-cluster
 
 test-sqlite: $(BINARY) ## Run the HTTP tests against a server with a data file
-	SERVER_FLAGS='--data {tmp}/steppool.db' $(PYTEST) tests/http -m 'not private_server'
+	SERVER_FLAGS='--data {tmp}/steppool.db' $(PYTEST) tests/http \
+	  --numprocesses $(JOBS) --maxprocesses 8 -m 'not private_server and not numerical'
 
 STORE_SUITE := $(BUILD)/tests/server/store/test_store
 

@@ -24,4 +24,4 @@ def test_the_store_suite(postgres, database):
 def test_the_http_suite_through_the_proxy(nodes):
     pytest = [sys.executable, "-B", "-m", "pytest", "-q", "-c", "tests/pytest.ini", "tests/http"]
     with proxy_before(node.port for node in nodes) as url:
-        run([*pytest, "-m", "not private_server"], SERVER_URL=url)
+        run([*pytest, "-m", "not private_server and not numerical"], SERVER_URL=url)

@@ -31,6 +31,7 @@ def draft_of(tmp_path):
     return run
 
 
+@pytest.mark.numerical
 def test_two_scrapes_lead_to_the_limit(draft_of):
     result = draft_of(steppool, scrape(100).strip(), scrape(400))
     assert result.returncode == 0

@@ -8,6 +8,8 @@ from drafting import SHOP, Endpoint, as_log, as_scenario, as_scrape, capacity, c
 from drafting import mean_of, p99, run, serve, share_of
 from harness.contract import ROOT
 
+pytestmark = pytest.mark.numerical
+
 BOUNDS = [round(0.001 * 1.25**i, 6) for i in range(40)]
 ONE = [Endpoint("/order", 1, 0, 30, (50, 300))]
 COMPUTING = [Endpoint("/page", 0.7, 8, 10, (2, 6)), Endpoint("/report", 0.3, 40, 30, (8, 30))]

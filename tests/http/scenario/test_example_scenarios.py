@@ -33,6 +33,7 @@ def test_its_cure_works(api, name):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.numerical
 def test_the_best_remedy_holds_on_fresh_seeds(api, name):
     best = ask(api, "remedies", EXAMPLES[name])["remedies"][0]
     assert best["holdsOnOtherSeeds"] and "CAN_DEADLOCK" not in codes(best["run"])

@@ -24,6 +24,7 @@ def queue(rate, threads, mean_limit, **top):
 
 
 @pytest.mark.parametrize("threads, limit", [(1, 200), (4, 150), (10, 120)])
+@pytest.mark.numerical
 def test_capacity_is_where_erlang_c_reaches_the_limit(api, threads, limit):
     rates = (hundredths / 100 for hundredths in range(1, 1000 * threads))
     expected = max(rate for rate in rates if erlang_c_mean_millis(rate, 100, threads) <= limit)
@@ -74,6 +75,7 @@ def test_a_range_too_wide_to_try_in_full_still_finds_a_narrow_window(api):
     assert not run_of(api, locking(), {path: found - 1})["meetsObjective"]
 
 
+@pytest.mark.numerical
 def test_the_usual_ranges_reach_what_an_incident_needs(api):
     reply = ask(api, "tune", EXAMPLES["retry-storm"], {"replications": 1})
     assert reply["settings"]["resources.db.size"] > 40
@@ -109,6 +111,7 @@ def test_steps_that_are_too_long_by_themselves_are_not_blamed_on_a_pool(api):
 
 
 @pytest.mark.parametrize("seed", [2, 4])
+@pytest.mark.numerical
 def test_a_capacity_that_a_few_slow_requests_decided_is_unstable(api, seed):
     steps = [{"waitMillis": 100}, {"waitMillis": 400, "chance": 0.006}]
     scenario = service(80, steps, {"corePoolSize": 8}, objective={"p99ResponseMillis": 300})

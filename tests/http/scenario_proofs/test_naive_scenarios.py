@@ -10,6 +10,8 @@ import pytest
 from naive_scenario import SECOND, Model
 from random_scenarios import random_scenario
 
+pytestmark = pytest.mark.numerical
+
 SEED = int(os.environ.get("TEST_SEED", 1))
 BATCHES, BATCH_SIZE = 4, 500
 FAILURES = ["timedOut", "rejected", "expired", "resourceTimedOut", "stuck"]

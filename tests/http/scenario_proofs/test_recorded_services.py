@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+pytestmark = pytest.mark.numerical
+
 CASES = {
     path.stem: json.loads(path.read_text())
     for path in sorted(Path(__file__).with_name("recorded").glob("*.json"))

@@ -7,6 +7,8 @@ import random
 import pytest
 from simulating import listed, one_run
 
+pytestmark = pytest.mark.numerical
+
 SEED = int(os.environ.get("TEST_SEED", 1))
 ENDS = {
     "ABORT": "rejected",

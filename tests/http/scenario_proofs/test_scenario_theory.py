@@ -7,6 +7,8 @@ import pytest
 import queueing_theory as theory
 from pytest import approx
 
+pytestmark = pytest.mark.numerical
+
 SEED = int(os.environ.get("TEST_SEED", 1))
 MILLIS = 10
 

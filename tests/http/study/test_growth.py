@@ -7,6 +7,8 @@ import pytest
 from simulating import listed
 from traffic import arrivals, exponential, logged, lognormal
 
+pytestmark = pytest.mark.numerical
+
 SECONDS = 120
 
 

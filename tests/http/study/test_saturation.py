@@ -8,6 +8,8 @@ import pytest
 from building import warning_codes
 from traffic import arrivals, behind_pool, fixed_users, logged, lognormal
 
+pytestmark = pytest.mark.numerical
+
 # Access logs of a real Tomcat 10.1, with %{begin:...}t and %D.
 TOMCAT_LOGS = pathlib.Path(__file__).parent / "tomcat"
 AS_TOMCAT_LOGS = {"durationUnit": "us", "stamp": "START"}
