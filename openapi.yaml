@@ -1514,6 +1514,8 @@ paths:
               schema: {type: string}
             image/svg+xml:
               schema: {type: string}
+            application/yaml:
+              schema: {type: string}
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}

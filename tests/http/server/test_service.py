@@ -41,6 +41,13 @@ def test_each_file_of_the_dashboard_is_served_at_its_path(api):
         assert api.get(f"/assets/{file.relative_to(web)}").body == file.read_bytes()
 
 
+def test_each_example_scenario_is_served(api):
+    files = list(contract.ROOT.glob("docs/scenarios/*.yaml"))
+    assert files
+    for file in files:
+        assert api.get(f"/assets/examples/{file.name}").body == file.read_bytes()
+
+
 @pytest.mark.parametrize(
     "name", ["none.js", "home/dom.js", "..%2FMakefile", "../Makefile", "chart.js%00"]
 )
