@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "api/trace/tokenizers/log_fields.h"
+
 enum { CELL_BLOCK_BYTES = 1024 };
 
 void cells_init(CellTokenizer *tokenizer, Row *row, Allocator *allocator) {
@@ -42,6 +44,17 @@ static bool reserve_cells(CellTokenizer *tokenizer) {
            buffer_reserve(&tokenizer->cells, needed - tokenizer->cells.length);
 }
 
+static bool is_plain(Slice line) {
+    return slice_trim(line).length > 0 && !memchr(line.text, '"', line.length);
+}
+
+// With no quote, every delimiter ends a cell. That is so in most lines, and halves their time.
+static SplitStatus split_plain(CellTokenizer *tokenizer, Slice line, uint64_t number) {
+    Slice copy = {memcpy(tokenizer->cells.bytes, line.text, line.length), line.length};
+    log_fields_split_at(copy, number, (char)csv_get_delim(&tokenizer->parser), tokenizer->row);
+    return SPLIT_DONE;
+}
+
 SplitStatus cells_split_line(CellTokenizer *tokenizer, Slice line, uint64_t number) {
     // A loose quote within a line is harmless, but one that spans lines would swallow rows.
     csv_set_opts(&tokenizer->parser, CSV_REPALL_NL | (tokenizer->in_quotes ? CSV_STRICT : 0));
@@ -50,7 +63,6 @@ SplitStatus cells_split_line(CellTokenizer *tokenizer, Slice line, uint64_t numb
         tokenizer->row->count = tokenizer->row->width = 0;
         tokenizer->row->line = number;
     }
-    tokenizer->in_quotes = true;
     tokenizer->row_bytes += line.length + 1;
     if (tokenizer->row_bytes > MAX_ROW_BYTES + 1) {
         return SPLIT_STRAY_QUOTE;
@@ -58,6 +70,10 @@ SplitStatus cells_split_line(CellTokenizer *tokenizer, Slice line, uint64_t numb
     if (!reserve_cells(tokenizer)) {
         return SPLIT_NO_MEMORY;
     }
+    if (!tokenizer->in_quotes && is_plain(line)) {
+        return split_plain(tokenizer, line, number);
+    }
+    tokenizer->in_quotes = true;
     if (!parse(tokenizer, line) || !parse(tokenizer, slice_of("\n"))) {
         return csv_error(&tokenizer->parser) == CSV_EPARSE ? SPLIT_STRAY_QUOTE : SPLIT_NO_MEMORY;
     }

@@ -1,5 +1,5 @@
-// The tokenizer for tables. It gives libcsv one line at a time, and copies the cells into a row. A
-// quoted cell may go on over several lines.
+// The tokenizer for tables. It takes one line at a time, and copies the cells into a row. libcsv
+// reads the lines with quotes; a quoted cell may go on over several lines.
 #ifndef STEPPOOL_API_TRACE_TOKENIZERS_CELLS_H
 #define STEPPOOL_API_TRACE_TOKENIZERS_CELLS_H
 

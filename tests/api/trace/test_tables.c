@@ -1,6 +1,7 @@
 // Tables as people save them, and how their columns are chosen.
 #include <stdio.h>
 
+#include "api/trace/tokenizers/cells.h"
 #include "tests/api/trace/expect.h"
 
 #define BOM "\xef\xbb\xbf"
@@ -176,6 +177,37 @@ START_TEST(a_plain_table_has_no_warnings) {
     reading_free(&reading);
 }
 
+enum { JOINED_SIZE = 64 };
+
+// The cells of the text and of a last cell, each followed by a slash.
+static void join_cells(const char *text, char delimiter, const char *last, char *joined) {
+    static Row row;
+    Allocator system = allocator_system();
+    CellTokenizer tokenizer;
+    cells_init(&tokenizer, &row, &system);
+    char line[JOINED_SIZE];
+    snprintf(line, sizeof line, "%s%c%s", text, delimiter, last);
+    ck_assert(cells_split_alone(&tokenizer, slice_of(line), 1, delimiter));
+    for (size_t i = 0; i < row.width; i++) {
+        joined += sprintf(joined, "%.*s/", (int)row_cell(&row, i).length, row_cell(&row, i).text);
+    }
+    cells_free(&tokenizer);
+}
+
+// Only a line with a quote goes to libcsv. This tries every text of six of these bytes.
+START_TEST(a_quote_changes_no_other_cell) {
+    char delimiter = ",\t"[_i];
+    for (unsigned choices = 0; choices < 1U << 12; choices++) {
+        char text[7] = {0}, plain[JOINED_SIZE] = {0}, quoted[JOINED_SIZE] = {0};
+        for (unsigned i = 0; i < 6; i++) {
+            text[i] = "a ,\t"[choices >> 2 * i & 3];
+        }
+        join_cells(text, delimiter, "z", plain);
+        join_cells(text, delimiter, "\"z\"", quoted);
+        ck_assert_str_eq(plain, quoted);
+    }
+}
+
 Suite *test_suite(void) {
     TCase *tests;
     Suite *suite = suite_with_case("trace tables", &tests);
@@ -183,6 +215,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, knows_columns_by_name, 0, COUNT_OF(HEADERS));
     tcase_add_loop_test(tests, chooses_columns_and_rows, 0, COUNT_OF(CHOICES));
     tcase_add_loop_test(tests, refuses_with_the_cause, 0, COUNT_OF(REFUSALS));
+    tcase_add_loop_test(tests, a_quote_changes_no_other_cell, 0, 2);
     tcase_add_test(tests, names_utf16_without_a_mark);
     tcase_add_test(tests, says_how_the_table_was_read);
     tcase_add_test(tests, a_plain_table_has_no_warnings);
