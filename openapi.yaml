@@ -1167,7 +1167,8 @@ paths:
       summary: Find how much traffic the service can take
       description: |
         Finds the highest `loadFactor` that meets the objective, within 2%. Incidents stay in, so
-        the answer is the traffic at which the service also survives them.
+        the answer is the traffic at which the service also survives them. It also tries up to
+        eight lower loads, down to 5% of the answer, and warns if one misses the objective.
       parameters:
         - $ref: "#/components/parameters/Set"
         - $ref: "#/components/parameters/Series"
@@ -4008,6 +4009,7 @@ components:
             `FAILURE_HIDDEN`: the objective is met, but it may be missed in a longer run, or it
             does not see an earlier outage or a backlog of submitted tasks.
             `USERS_IN_STEP`: users with equal think times come in waves.
+            `SOURCES_IN_STEP`: several `EVEN` sources send their requests at the same moments.
             `LOCK_WIDENED`: the answer enlarges a resource of size 1, which may be a lock.
             `TRAFFIC_ENDS_EARLY`: the phases end well before `seconds`.
             `BACKGROUND_LOSS`: tasks that no caller waits for are lost, which no objective sees.
@@ -4023,7 +4025,7 @@ components:
                  RECOVERY_UNCLEAR, TRAFFIC_ENDS_EARLY, FAILURE_HIDDEN, USERS_IN_STEP, LOCK_WIDENED,
                  LIMITS_UNKNOWN, RECORDED_WAITING, BURSTS_SMOOTHED, ONE_SCRAPE, RESTARTED,
                  UNEXPLAINED_TIME, TRACE_SATURATED, DURATIONS_INCLUDE_WAIT, FAILED_ROWS,
-                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED]
+                 COARSE_TIMESTAMPS, SKIPPED_ROWS, DOUBTFUL_TRACE, MAY_BE_SAMPLED, SOURCES_IN_STEP]
         detail: {type: string, minLength: 1}
         options: {$ref: "#/components/schemas/NamedOptions"}
         underminesAnswer: {$ref: "#/components/schemas/UnderminesAnswer"}

@@ -82,6 +82,7 @@ const WARNING_TITLES = {
   SHORT_TRACE: "The trace is short",
   SILENT_LOSS: "Tasks can vanish unnoticed",
   SKIPPED_ROWS: "Some rows were skipped",
+  SOURCES_IN_STEP: "Sources send at the same moments",
   SPIKE_HIDDEN: "The average hides a spike",
   TRACE_SATURATED: "The recorded pool was full",
   UNSTABLE_ANSWER: "Much of the answer is chance",

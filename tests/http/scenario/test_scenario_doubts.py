@@ -139,6 +139,20 @@ def test_users_who_come_in_waves_are_pointed_out(api):
     assert not warned(500, 1000)  # the pool is full in any case
 
 
+def test_even_sources_that_send_together_are_pointed_out(api):
+    def warned(count, threads, distribution="EVEN", rate=2):
+        arrivals = {"distribution": distribution, "ratePerSecond": rate}
+        sources = {f"job{i}": {"task": "work", "arrivals": arrivals} for i in range(count)}
+        scenario = service(1, WORK, {"corePoolSize": threads}, sources=sources)
+        return "SOURCES_IN_STEP" in codes(ask(api, "run", scenario))
+
+    assert warned(3, 1)
+    assert not warned(3, 1, "POISSON")
+    assert not warned(1, 1, rate=15)  # it queues, but no other source is to blame
+    assert not warned(3, 3)  # each has a thread
+    assert not warned(3, 1, rate=8)  # the pool is full in any case
+
+
 @pytest.mark.parametrize("question", ["tune", "remedies"])
 def test_a_lock_is_not_widened_in_silence(api, question):
     steps = [{"hold": "lock", "steps": [{"waitMillis": 9}]}]

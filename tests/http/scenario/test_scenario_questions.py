@@ -2,9 +2,10 @@
 
 import itertools
 import math
+import re
 
 import pytest
-from scenarios import EXAMPLES, ask, codes, exponential, run_of, service
+from scenarios import EXAMPLES, ask, codes, details, exponential, run_of, service
 
 
 def erlang_c_mean_millis(rate, millis, threads):
@@ -118,6 +119,17 @@ def test_a_capacity_that_a_few_slow_requests_decided_is_unstable(api, seed):
     short, long = (ask(api, "capacity", scenario | dict(seconds=s, seed=seed)) for s in (25, 500))
     assert (short["requestsPerSecond"] or 0) < 5 and "UNSTABLE_ANSWER" in codes(short)
     assert 55 < long["requestsPerSecond"] < 75 and codes(long) == []
+
+
+@pytest.mark.numerical
+def test_a_miss_far_below_the_capacity_is_pointed_out(api):
+    """Under light load the short queue rejects nothing, so the incident's slow requests count."""
+    cure = {"pools.http.maximumPoolSize": 20, "pools.http.queueCapacity": 20}
+    reply = ask(api, "capacity", EXAMPLES["retry-storm"], cure)
+    [factor] = re.findall(r"loadFactor of ([\d.]+),", details(reply, "UNSTABLE_ANSWER"))
+    assert float(factor) < reply["loadFactor"] / 4
+    light = run_of(api, EXAMPLES["retry-storm"], cure | {"loadFactor": float(factor)})
+    assert not light["meetsObjective"]
 
 
 @pytest.mark.parametrize("given, word", [(0.5, ""), (2, "only ")])

@@ -120,6 +120,36 @@ static void warn_of_users_in_step(Warnings *warnings, const ScenarioRun *run) {
     }
 }
 
+// Whether even sources, which all begin at 0, are enough to crowd the station when they coincide.
+static bool coincide_at(const ScenarioRun *run, const Structure *structure, int station) {
+    int count = 0;
+    bool suffers = false;
+    for (int i = 0; i < run->scenario->source_count; i++) {
+        const Source *source = &run->scenario->sources[i];
+        if (source->kind == SOURCE_RATE && source->arrivals.kind == ARRIVALS_EVEN &&
+            station_set_has(&structure->reached[source->caller.task], station)) {
+            count++;
+            suffers |= suffers_bursts(run, i, station);
+        }
+    }
+    return suffers && count > 1 && 2 * count > run->scenario->stations[station].capacity;
+}
+
+static void warn_of_sources_in_step(Warnings *warnings, const ScenarioRun *run) {
+    Structure structure;
+    structure_init(&structure, run->scenario);
+    for (int i = 0; i < run->scenario->station_count; i++) {
+        if (coincide_at(run, &structure, i)) {
+            warnings_add(warnings, "SOURCES_IN_STEP",
+                         "Several EVEN sources use %s. They all start at 0, so their requests come "
+                         "together, which may cause the waits. For independent sources, use the "
+                         "distribution POISSON.",
+                         text_station(run->scenario, i).text);
+            return;
+        }
+    }
+}
+
 // The pool stayed at its core size although tasks waited longer than a run's noise.
 static bool queues_before_growing(const ScenarioRun *run, int pool) {
     const Config *config = &run->scenario->stations[pool].config;
@@ -190,6 +220,7 @@ void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     warn_of_overload(warnings, run);
     warn_of_later_failure(warnings, run);
     warn_of_users_in_step(warnings, run);
+    warn_of_sources_in_step(warnings, run);
     for (int i = 0; i < run->scenario->station_count; i++) {
         if (run->scenario->stations[i].kind == STATION_POOL) {
             warn_of_pool(warnings, run, i);

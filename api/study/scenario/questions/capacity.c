@@ -15,7 +15,11 @@ enum { FEWEST_REQUESTS = 20 };
 static const double MOST_EVENTS = 1e7;
 
 // Shares of the answer at which the objective should hold too.
-static const double LOWER_LOADS[] = {0.5, 0.8};
+static const double LOWER_LOADS[] = {0.8, 0.5, 0.35, 0.25, 0.18, 0.12, 0.08, 0.05};
+
+// Below half the answer, a load needs this many requests in a replication to be checked. With
+// fewer, one of so many loads would often miss by chance.
+enum { REQUESTS_AT_LIGHT_LOAD = 2000 };
 
 typedef struct {
     ScenarioStudy study;
@@ -114,7 +118,8 @@ static void conclude(CapacityStudy *self) {
         if (self->lower[i] && !variant_meets_objective(self->lower[i])) {
             warnings_add(&study->warnings, "UNSTABLE_ANSWER",
                          "The objective is missed at a loadFactor of %.15g, which is below this "
-                         "capacity. Either a pool only grows under heavy load, or the limit is so "
+                         "capacity. Either a pool only grows or rejects under heavy load, or the "
+                         "limit is so "
                          "close that chance decides. Do not rely on this capacity.",
                          factor_of(self->lower[i]));
             return;
@@ -128,7 +133,9 @@ static bool check_lower_loads(CapacityStudy *self) {
     self->study.round_share = 1;
     for (size_t i = 0; self->meeting && i < COUNT_OF(LOWER_LOADS); i++) {
         double factor = capacity_round(LOWER_LOADS[i] * self->search.meeting);
-        if (factor >= self->search.least) {
+        double requests = LOWER_LOADS[i] * self->meeting->forecast.requests;
+        if (factor >= self->search.least &&
+            (LOWER_LOADS[i] >= 0.5 || requests >= REQUESTS_AT_LIGHT_LOAD)) {
             self->lower[i] = add_factor(self, factor, VARIANT_TRIAL);
         }
         if (scenario_study_is_out_of_memory(&self->study)) {
