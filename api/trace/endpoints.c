@@ -3,21 +3,20 @@
 #include <assert.h>
 
 // Numbers, dates, UUIDs, hashes and codes like SKU-10442 are ids. v2, oauth2 and sha256 are not.
-static bool is_id(Slice segment) {
+static bool is_id(Slice segment, size_t digits) {
     enum { MIN_CODE_DIGITS = 4, MIN_HASH_BYTES = 8, MIN_TOKEN_BYTES = 16, MIN_TOKEN_DIGITS = 2 };
-    size_t digits = 0;
+    if (digits == 0 || digits >= MIN_CODE_DIGITS || digits == segment.length) {
+        return digits > 0;
+    }
     size_t letters = 0;
     size_t hex_digits = 0;
     for (size_t i = 0; i < segment.length; i++) {
-        digits += ascii_is_digit(segment.text[i]);
         letters += ascii_is_letter(segment.text[i]);
         hex_digits += ascii_is_hex_digit(segment.text[i]);
     }
     bool is_one_word = digits + letters == segment.length;
-    return digits > 0 &&
-           (letters == 0 || digits >= MIN_CODE_DIGITS ||
-            (hex_digits == digits + letters && hex_digits >= MIN_HASH_BYTES) ||
-            (is_one_word && segment.length >= MIN_TOKEN_BYTES && digits >= MIN_TOKEN_DIGITS));
+    return letters == 0 || (hex_digits == digits + letters && hex_digits >= MIN_HASH_BYTES) ||
+           (is_one_word && segment.length >= MIN_TOKEN_BYTES && digits >= MIN_TOKEN_DIGITS);
 }
 
 static size_t length_before(Slice text, char first, char second) {
@@ -49,7 +48,7 @@ static bool find_path(Slice *text) {
     if (known == COUNT_OF(METHODS) || slice_first(rest) != '/') {
         return false;
     }
-    *text = (Slice){rest.text, length_before(rest, '?', ' ')};
+    *text = rest;
     return true;
 }
 
@@ -62,17 +61,30 @@ static size_t append(char name[ENDPOINT_NAME_SIZE], size_t used, Slice text) {
     return used;
 }
 
+static bool ends_segment(char c) {
+    return c == '/' || c == '?' || c == ' ' || c == ';' || c == '#';
+}
+
+// Takes a segment off the path. Returns it, or {id} in its place.
+static Slice take_segment(Slice *path) {
+    Slice segment = {path->text, 0};
+    size_t digits = 0;
+    for (; segment.length < path->length && !ends_segment(path->text[segment.length]);
+         segment.length++) {
+        digits += ascii_is_digit(path->text[segment.length]);
+    }
+    *path = slice_after(*path, segment.length);
+    return is_id(segment, digits) ? slice_of("{id}") : segment;
+}
+
 void endpoint_name(Slice text, char name[ENDPOINT_NAME_SIZE]) {
-    if (!find_path(&text)) {
+    if (text.length == 0 || !find_path(&text)) {
         append(name, 0, slice_is(text, "-") ? slice_of("") : text);
         return;
     }
-    text.length = length_before(text, ';', '#');
     for (size_t used = 0; slice_skip_byte(&text, '/') && used < ENDPOINT_NAME_SIZE - 1;) {
-        Slice segment = {text.text, length_before(text, '/', '/')};
-        used = append(name, used, slice_of("/"));
-        used = append(name, used, is_id(segment) ? slice_of("{id}") : segment);
-        text = slice_after(text, segment.length);
+        name[used++] = '/';
+        used = append(name, used, take_segment(&text));
     }
 }
 

@@ -14,12 +14,30 @@ static bool is_escaped(Slice line, size_t at) {
 }
 
 // Old servers do not escape quotes, so a closing one must also end its field.
-static size_t find_closing_quote(Slice line, size_t from) {
+static inline size_t find_closing_quote(Slice line, size_t from) {
     size_t at = slice_find(line, from, '"');
     while (at + 1 < line.length && (!ascii_is_blank(line.text[at + 1]) || is_escaped(line, at))) {
         at = slice_find(line, at + 1, '"');
     }
     return at;
+}
+
+// A blank ends a field, unless it is in quotes after a name, as in agent="a b".
+static inline size_t find_field_end(Slice line, size_t from) {
+    size_t at = from;
+    for (; at < line.length; at++) {
+        char c = line.text[at];
+        if (c > '"') { // most are, and no blank is
+            continue;
+        }
+        if (ascii_is_blank(c)) {
+            break;
+        }
+        if (c == '"' && at > from && line.text[at - 1] == '=') {
+            at = find_closing_quote(line, at + 1);
+        }
+    }
+    return at < line.length ? at : line.length;
 }
 
 void log_fields_split(Slice line, uint64_t number, Row *row) {
@@ -30,20 +48,17 @@ void log_fields_split(Slice line, uint64_t number, Row *row) {
     row_begin(row, line.text, number);
     for (size_t at = 0; at < line.length; at++) {
         char first = line.text[at];
-        if (ascii_is_blank(first)) {
-            continue;
+        if (first == '"' || first == '[') {
+            size_t begin = at + 1;
+            size_t close =
+                first == '"' ? find_closing_quote(line, begin) : slice_find(line, begin, ']');
+            row_add_cell(row, begin, close - begin);
+            at = find_field_end(line, close);
+        } else if (!ascii_is_blank(first)) {
+            size_t end = find_field_end(line, at);
+            row_add_cell(row, at, end - at);
+            at = end;
         }
-        size_t begin = first == '"' || first == '[' ? at + 1 : at;
-        size_t close = first == '"'   ? find_closing_quote(line, begin)
-                       : first == '[' ? slice_find(line, begin, ']')
-                                      : at;
-        for (at = close; at < line.length && !ascii_is_blank(line.text[at]); at++) {
-            if (line.text[at] == '"' && line.text[at - 1] == '=' && at > close) {
-                at = find_closing_quote(line, at + 1) - 1; // as in agent="a b"
-                at += at + 1 < line.length;
-            }
-        }
-        row_add_cell(row, begin, (first == '"' || first == '[' ? close : at) - begin);
     }
     row->count = row->width;
 }

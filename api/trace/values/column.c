@@ -217,10 +217,27 @@ static CellError read_numeric_time(Column *column, const Decimal *number, int64_
     return CELL_OK;
 }
 
+// Many logs count whole seconds, so a busy one has the same date on line after line.
+static bool parse_date(LastDate *last, Slice cell, int64_t *micros) {
+    if (slice_equals(cell, (Slice){last->text, last->length})) {
+        *micros = last->micros;
+        return true;
+    }
+    if (!date_parse(cell, micros)) {
+        return false;
+    }
+    if (cell.length <= sizeof last->text) {
+        memcpy(last->text, cell.text, cell.length);
+        last->length = cell.length;
+        last->micros = *micros;
+    }
+    return true;
+}
+
 static CellError read_any_time(Column *column, Slice cell, uint64_t line, int64_t *micros) {
     Decimal number;
-    if (date_may_match(cell) &&
-        (date_parse(cell, micros) || date_parse_year_last(cell, column->day_order, micros))) {
+    if (date_may_match(cell) && (parse_date(&column->last_date, cell, micros) ||
+                                 date_parse_year_last(cell, column->day_order, micros))) {
         column->has_absolute_times = true;
         return CELL_OK;
     }

@@ -39,6 +39,13 @@ typedef struct {
     Decimal ambiguous;
 } MarkUse;
 
+// The last date that was parsed, if it was short enough to keep.
+typedef struct {
+    char text[sizeof "01/Mar/2024:10:00:00 +0100"];
+    size_t length;
+    int64_t micros;
+} LastDate;
+
 // Absent when zeroed.
 typedef struct {
     bool present;
@@ -55,6 +62,7 @@ typedef struct {
     bool has_absolute_times; // dates, or Unix times known by their size
     bool has_rounded_times;  // like 1.70929E+12, which a spreadsheet shows and then saves
     bool has_exact_times;
+    LastDate last_date;
 } Column;
 
 Column column_at(size_t index, Slice name);

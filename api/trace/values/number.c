@@ -80,11 +80,16 @@ static inline void scan_exponent(Slice *text, Decimal *number) {
     }
 }
 
+// As in 1,234, whose mark may separate thousands.
+static inline bool may_be_group(Slice text, size_t whole, size_t fraction) {
+    return fraction == 3 && whole >= 1 && whole <= 3 && text.text[0] != '0';
+}
+
 // Returns the number's length in bytes, or 0. It is built in a local, which stays in registers.
 static size_t scan_decimal(Slice text, Decimal *out) {
     Slice rest = text;
     Decimal number = {.negative = scan_minus(&rest)};
-    bool leads_with_zero = slice_first(rest) == '0';
+    Slice digits = rest;
     size_t whole = scan_digits(&rest, &number, false);
     size_t fraction = 0;
     number.mark = slice_skip_byte(&rest, '.')   ? MARK_POINT
@@ -94,8 +99,7 @@ static size_t scan_decimal(Slice text, Decimal *out) {
         fraction = scan_digits(&rest, &number, true);
     }
     scan_exponent(&rest, &number);
-    number.may_be_group =
-        fraction == 3 && whole >= 1 && whole <= 3 && !leads_with_zero && !number.scientific;
+    number.may_be_group = may_be_group(digits, whole, fraction) && !number.scientific;
     *out = number;
     return whole + fraction > 0 ? text.length - rest.length : 0;
 }
@@ -115,15 +119,32 @@ static inline bool read_eight_digits(const char *text, uint64_t *value) {
     return true;
 }
 
-// Most cells are nothing but digits, and need none of scan_decimal's care.
+static inline size_t add_digits(Slice text, size_t at, uint64_t *digits) {
+    for (; at < text.length && ascii_is_digit(text.text[at]); at++) {
+        *digits = *digits * 10 + (uint64_t)(text.text[at] - '0');
+    }
+    return at;
+}
+
+// Most cells are digits with at most a point, and need none of scan_decimal's care.
 static inline bool parse_plain_digits(Slice text, Decimal *number) {
     uint64_t digits = 0;
-    size_t at = text.length >= 8 && read_eight_digits(text.text, &digits) ? 8 : 0;
-    for (; at < text.length && ascii_is_digit(text.text[at]); at++) {
-        digits = digits * 10 + (uint64_t)(text.text[at] - '0');
+    size_t first = text.length >= 8 && read_eight_digits(text.text, &digits) ? 8 : 0;
+    size_t whole = add_digits(text, first, &digits);
+    if (whole == text.length) {
+        *number = (Decimal){.digits = digits};
+        return whole <= KEPT_DIGITS;
     }
-    *number = (Decimal){.digits = digits};
-    return at == text.length && at <= KEPT_DIGITS;
+    if (whole == 0 || text.text[whole] != '.' || text.length > KEPT_DIGITS ||
+        add_digits(text, whole + 1, &digits) < text.length) {
+        return false;
+    }
+    size_t fraction = text.length - whole - 1;
+    *number = (Decimal){.digits = digits,
+                        .exponent = -(int)fraction,
+                        .mark = MARK_POINT,
+                        .may_be_group = may_be_group(text, whole, fraction)};
+    return true;
 }
 
 bool number_parse(Slice text, Decimal *number) {

@@ -6,6 +6,7 @@
     "haproxy[7]: 192.0.2.1:5 " AT(second) "in shop/a " timers " 200 5 - - ---- 1/1/0/0/0 "         \
                                           "0/0 " rest
 #define GET "\"GET /a/7 HTTP/1.1\""
+#define ON(day, seconds, millis) "[" day "/2024:10:00:0" #seconds "] " GET " 200 5 " #millis "\n"
 #define ELB(second, times)                                                                         \
     "2024-03-01T10:00:0" #second "Z lb 192.0.2.1:5 192.0.2.2:80 " times " 200 200 0 5 " GET "\n"
 #define ENVOY(second, rest) "[2024-03-01T10:00:0" #second ".000Z] " GET " 200 - " rest "\n"
@@ -45,6 +46,9 @@ static const GoodTrace GOOD[] = {
      "durationUnit=ms&stamp=START", "0+7 1000+9"},
     {AT(0) GET " 200 (7000 ms)\n", "durationUnit=us&stamp=END", "0+7"},
     {AT(0) GET " 200 5 7 ms\n", "stamp=END", "0+7"},
+    {ON("01/Mar", 0.123, 7) ON("01/Mar", 0.123, 8) ON("01/Mar", 0.124, 6) ON("01/Mar", 0.123, 9)
+         ON("31/Feb", 0.123, 1) ON("31/Feb", 0.123, 2),
+     "durationUnit=ms&stamp=START&skipBadRows=true", "0+7 0+8 0+9 1+6"}, // dates that repeat
 
     // Keys and values.
     {"time=\"" DAY "0\" msg=\"a b=1\" duration=7ms\nlevel=info msg=ready\nduration=9ms time=" DAY
