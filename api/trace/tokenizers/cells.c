@@ -50,9 +50,8 @@ static bool is_plain(Slice line) {
 
 // With no quote, every delimiter ends a cell. That is so in most lines, and halves their time.
 static SplitStatus split_plain(CellTokenizer *tokenizer, Slice line, uint64_t number) {
-    log_fields_split_at(line, number, (char)csv_get_delim(&tokenizer->parser), tokenizer->row);
-    // Copied last, because searching bytes that were just written stalls the processor.
-    tokenizer->row->text = memcpy(tokenizer->cells.bytes, line.text, line.length);
+    Slice copy = {memcpy(tokenizer->cells.bytes, line.text, line.length), line.length};
+    log_fields_split_at(copy, number, (char)csv_get_delim(&tokenizer->parser), tokenizer->row);
     return SPLIT_DONE;
 }
 
