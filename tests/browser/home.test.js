@@ -36,7 +36,7 @@ test("the first page says what steppool and a step are, and leads to scenarios",
   const page = await openPage(t, server.url);
   await hasText(page.locator(".page-heading p"), /^steppool simulates .* A step is /);
   await page.getByRole("link", { name: "Run a scenario" }).click();
-  await page.waitForURL(/#\/scenarios$/);
+  await page.waitForURL(/#\/scenarios\?example=[\w-]+$/);
 });
 
 test("each example shows what its description says, and so does its cure", async (t) => {
