@@ -5,7 +5,7 @@ import math
 import re
 
 import pytest
-from scenarios import EXAMPLES, ask, codes, details, exponential, run_of, service
+from scenarios import EXAMPLES, ask, codes, cure_of, details, exponential, run_of, service
 
 
 def erlang_c_mean_millis(rate, millis, threads):
@@ -124,11 +124,11 @@ def test_a_capacity_that_a_few_slow_requests_decided_is_unstable(api, seed):
 @pytest.mark.numerical
 def test_a_miss_far_below_the_capacity_is_pointed_out(api):
     """Under light load the short queue rejects nothing, so the incident's slow requests count."""
-    cure = {"pools.http.maximumPoolSize": 20, "pools.http.queueCapacity": 20}
+    cure = cure_of(EXAMPLES["retry-storm"])
     reply = ask(api, "capacity", EXAMPLES["retry-storm"], cure)
     [factor] = re.findall(r"loadFactor of ([\d.]+),", details(reply, "UNSTABLE_ANSWER"))
     assert float(factor) < reply["loadFactor"] / 4
-    light = run_of(api, EXAMPLES["retry-storm"], cure | {"loadFactor": float(factor)})
+    light = run_of(api, EXAMPLES["retry-storm"], [*cure, f"loadFactor={factor}"])
     assert not light["meetsObjective"]
 
 

@@ -85,7 +85,7 @@ static bool suffers_bursts(const ScenarioRun *run, int source, int station) {
             4 * result->wait.p99_micros > run->sources[source].response.p99_micros);
 }
 
-static bool start_together(const ScenarioRun *run, int index) {
+static bool start_together(const ScenarioRun *run, const Structure *structure, int index) {
     const Source *source = &run->scenario->sources[index];
     if (source->kind != SOURCE_USERS) {
         return false;
@@ -94,10 +94,8 @@ static bool start_together(const ScenarioRun *run, int index) {
     if (sqrt(think.variance) >= think.mean / 2) {
         return false;
     }
-    Structure structure;
-    structure_init(&structure, run->scenario);
     for (int i = 0; i < run->scenario->station_count; i++) {
-        if (station_set_has(&structure.reached[source->caller.task], i) &&
+        if (station_set_has(&structure->reached[source->caller.task], i) &&
             (double)scenario_users(run->scenario, source) > run->scenario->stations[i].capacity &&
             think.mean > run->sources[index].response.mean_millis * 1000 &&
             suffers_bursts(run, index, i)) {
@@ -107,9 +105,10 @@ static bool start_together(const ScenarioRun *run, int index) {
     return false;
 }
 
-static void warn_of_users_in_step(Warnings *warnings, const ScenarioRun *run) {
+static void warn_of_users_in_step(Warnings *warnings, const ScenarioRun *run,
+                                  const Structure *structure) {
     for (int i = 0; i < run->scenario->source_count; i++) {
-        if (start_together(run, i)) {
+        if (start_together(run, structure, i)) {
             warnings_add(warnings, "USERS_IN_STEP",
                          "The users of sources.%s all start at 0 and think about equally long, so "
                          "they come in waves, which may cause the waits. For independent users, "
@@ -135,11 +134,10 @@ static bool coincide_at(const ScenarioRun *run, const Structure *structure, int 
     return suffers && count > 1 && 2 * count > run->scenario->stations[station].capacity;
 }
 
-static void warn_of_sources_in_step(Warnings *warnings, const ScenarioRun *run) {
-    Structure structure;
-    structure_init(&structure, run->scenario);
+static void warn_of_sources_in_step(Warnings *warnings, const ScenarioRun *run,
+                                    const Structure *structure) {
     for (int i = 0; i < run->scenario->station_count; i++) {
-        if (coincide_at(run, &structure, i)) {
+        if (coincide_at(run, structure, i)) {
             warnings_add(warnings, "SOURCES_IN_STEP",
                          "Several EVEN sources use %s. They all start at 0, so their requests come "
                          "together, which may cause the waits. For independent sources, use the "
@@ -219,8 +217,10 @@ void scenario_warn_of_run(Warnings *warnings, const ScenarioRun *run) {
     recovery_warn(warnings, run);
     warn_of_overload(warnings, run);
     warn_of_later_failure(warnings, run);
-    warn_of_users_in_step(warnings, run);
-    warn_of_sources_in_step(warnings, run);
+    Structure structure;
+    structure_init(&structure, run->scenario);
+    warn_of_users_in_step(warnings, run, &structure);
+    warn_of_sources_in_step(warnings, run, &structure);
     for (int i = 0; i < run->scenario->station_count; i++) {
         if (run->scenario->stations[i].kind == STATION_POOL) {
             warn_of_pool(warnings, run, i);

@@ -119,8 +119,7 @@ static void conclude(CapacityStudy *self) {
             warnings_add(&study->warnings, "UNSTABLE_ANSWER",
                          "The objective is missed at a loadFactor of %.15g, which is below this "
                          "capacity. Either a pool only grows or rejects under heavy load, or the "
-                         "limit is so "
-                         "close that chance decides. Do not rely on this capacity.",
+                         "limit is so close that chance decides. Do not rely on this capacity.",
                          factor_of(self->lower[i]));
             return;
         }
