@@ -4,11 +4,13 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { assertUsable, field, hasText, press, region } from "./harness.js";
+import { assertUsable, field, fillIn, hasText, press, region } from "./harness.js";
 import { openSizing } from "./sizing-page.js";
 
 const API_WORDS = /\b[a-z]+[A-Z]\w+|[A-Z]_[A-Z]|column:value|\bcurl\b|\bPOST\b|\b[Pp]ass\b|\bseeds/;
 const QUOTED = /"[^"]*("|$)|“[^”:]*”|\(\w+\)/g; // labels, and the file's own names
+
+const TOMCAT_LOG = fileURLToPath(new URL("../http/study/tomcat/healthy.log.gz", import.meta.url));
 
 function samples(folder) {
   const path = fileURLToPath(new URL(`../api/trace/samples/${folder}/`, import.meta.url));
@@ -77,4 +79,20 @@ test("a gzipped log that is misread gets a warning at the field that mends it", 
 
   const cut = { ...file, buffer: buffer.subarray(0, -100) };
   assert.match(await size(page, cut), /The gzip file is cut short/);
+});
+
+test("a trace that may be misread has no size as its headline, and passes no pool", async (t) => {
+  const { page, answer } = await openWithTrace(t);
+  const today = region(page, "Answer").locator(".notice", { hasText: "Today's pool" });
+  await fillIn(page, { "Core threads": 200, "Maximum threads": 200 });
+  await size(page, TOMCAT_LOG);
+  await press(page, "Tomcat 10 or later with %D"); // but this log's stamps mark starts
+  await hasText(answer, "Check how the trace is read");
+  await hasText(region(page, "Answer").locator("p").first(), /^Do not rely on this yet.* stamp/);
+  assert.equal(await today.getAttribute("class"), "notice warning");
+
+  await field(page, "A stamp marks").selectOption("START");
+  await press(page, "Update it");
+  await hasText(answer, /^\d+ threads$/);
+  assert.equal(await today.getAttribute("class"), "notice info");
 });
