@@ -1,7 +1,7 @@
 // The scenarios page: an answer that cannot be relied on is amber, and says why.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertUsable, eventually, hasText, hasTexts, region } from "./harness.js";
+import { assertUsable, eventually, hasText, hasTexts, press, region } from "./harness.js";
 import { SHOP, ask, dropFiles, openScenarios, verdict, yamlOf } from "./scenarios-page.js";
 
 // Steps that take 25% longer still meet this objective.
@@ -63,7 +63,7 @@ test("tuned sizes are amber without headroom, by luck, or from a doubtful draft"
   await assertUsable(page);
 });
 
-test("remedies are amber from a doubtful draft, or if a failure is hidden", async (t) => {
+test("remedies are amber from a doubtful draft", async (t) => {
   const { page } = await openScenarios(t);
   const badges = (tone) => page.getByRole("list", { name: "Remedies" }).locator(`.badge.${tone}`);
   await askAbout(page, SHOP, "Remedies");
@@ -78,8 +78,21 @@ test("remedies are amber from a doubtful draft, or if a failure is hidden", asyn
     cures.map((title) => `${title}, if the draft is right`),
   );
   await hasText(notices(page).filter({ hasText: "one scrape" }), /Take another/);
+});
 
+test("a service that hides a failure is not told that it needs no cure", async (t) => {
+  const { page } = await openScenarios(t);
   await askAbout(page, FILLING, "Remedies");
-  await hasText(notices(page).last(), /A failure may be hidden/);
-  await hasVerdict(page, /cure/, "warn");
+  await hasVerdict(page, /^\d+ cures? found$/, "good");
+  await hasText(notices(page).last(), /As it stands: A failure may be hidden/);
+});
+
+test("sizes that were tuned by luck are not offered to deploy, and stay amber", async (t) => {
+  const { page } = await openScenarios(t);
+  await askAbout(page, LUCKY, "Tuning");
+  await hasVerdict(page, "Sizes found, but they may not hold", "warn");
+  assert.equal(await region(page, "What to deploy").count(), 0);
+  await press(page, "Apply these sizes");
+  await hasVerdict(page, "Meets its objective, but by luck", "warn");
+  assert.equal(await region(page, "What to deploy").count(), 0);
 });

@@ -10,6 +10,7 @@ import { flatten, valueText } from "./parts.js";
 import {
   deployCard,
   figuresOf,
+  hasWarning,
   verdictBadge,
   verdictCard,
   verdictOn,
@@ -36,7 +37,9 @@ function verdictOnRemedy(remedy) {
  * @returns {Verdict}
  */
 function verdictOnRemedies({ run, remedies }) {
-  if (run.meetsObjective) return { ...verdictOn(run), title: "No cure is needed" };
+  if (run.meetsObjective && !hasWarning(run, "FAILURE_HIDDEN")) {
+    return { ...verdictOn(run), title: "No cure is needed" };
+  }
   const cures = remedies.filter((remedy) => remedy.meetsObjective && !isLucky(remedy));
   if (cures.length > 0)
     return { ...verdictOn(cures[0].run), title: `${plural(cures.length, "cure")} found` };
@@ -99,7 +102,7 @@ export function remediesResult({ reply }, actions) {
 
 /** @type {(answer: TuneAnswer, actions: Actions) => (HTMLElement | false)[]} */
 export function tuneResult({ reply, scenario }, actions) {
-  const { settings, settingsIfSlower, deploy } = reply;
+  const { settings, settingsIfSlower } = reply;
   if (!settings && !settingsIfSlower) {
     return [verdictCard({ title: "No sizes meet the objective", tone: "bad" }, reply, null)];
   }
@@ -114,18 +117,19 @@ export function tuneResult({ reply, scenario }, actions) {
   if (!settingsIfSlower) {
     return [verdictCard({ title: "No sizes leave headroom", tone: "warn" }, reply, null, sizes)];
   }
+  const isByLuck = hasWarning(reply, "UNSTABLE_ANSWER");
+  const deploy = isByLuck ? [] : reply.deploy;
   const apply = button(
     "Apply these sizes",
-    () => actions.apply({ settings: settingsIfSlower, deploy }),
+    () => actions.apply({ settings: settingsIfSlower, deploy, isLucky: isByLuck }),
     {
       class: "primary advice",
     },
   );
   /** @type {Verdict} */
-  const verdict = reply.warnings.some(({ code }) =>
-    ["UNSTABLE_ANSWER", "FAILURE_HIDDEN"].includes(code),
-  )
-    ? { title: "Sizes found, but they may not hold", tone: "warn" }
-    : { title: "Sizes found, with headroom", tone: "good" };
+  const verdict =
+    isByLuck || hasWarning(reply, "FAILURE_HIDDEN")
+      ? { title: "Sizes found, but they may not hold", tone: "warn" }
+      : { title: "Sizes found, with headroom", tone: "good" };
   return [verdictCard(verdict, reply, apply, sizes), deployCard(deploy)];
 }

@@ -29,15 +29,19 @@ const ICONS = /** @type {const} */ ({
   plain: "info",
 });
 
+/** @type {(reply: Reply | Run, code: string) => boolean} */
+export const hasWarning = ({ warnings }, code) => warnings.some((each) => each.code === code);
+
 /**
  * @param {Run} run
  * @returns {Verdict}
  */
-export function verdictOn({ deadlock, meetsObjective, recoverySeconds, warnings }) {
+export function verdictOn(run) {
+  const { deadlock, meetsObjective, recoverySeconds } = run;
   if (deadlock) return { title: "Deadlocks", tone: "bad" };
   if (meetsObjective) {
-    const isLucky = warnings.some(({ code }) => code === "CAN_DEADLOCK");
-    if (warnings.some(({ code }) => code === "FAILURE_HIDDEN")) {
+    const isLucky = hasWarning(run, "CAN_DEADLOCK");
+    if (hasWarning(run, "FAILURE_HIDDEN")) {
       return { title: "Meets its objective, but may hide a failure", tone: "warn" };
     }
     if (isLucky) return { title: "Meets its objective, but can deadlock", tone: "warn" };
