@@ -1,7 +1,15 @@
 // The scenarios page: an answer that cannot be relied on is amber, and says why.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertUsable, eventually, hasText, hasTexts, press, region } from "./harness.js";
+import {
+  assertUsable,
+  chartData,
+  eventually,
+  hasText,
+  hasTexts,
+  press,
+  region,
+} from "./harness.js";
 import { SHOP, ask, dropFiles, openScenarios, verdict, yamlOf } from "./scenarios-page.js";
 
 // Steps that take 25% longer still meet this objective.
@@ -28,6 +36,15 @@ pools: {http: {corePoolSize: 10, queueCapacity: 500}}
 tasks: {work: {pool: http, steps: [{waitMillis: 50}]}}
 sources: {web: {task: work, arrivals: {distribution: EVEN, ratePerSecond: 220}}}
 objective: {failedFraction: 0.05}
+`;
+
+// The pool grows only when its queue is full, so more traffic shortens the waits.
+const GROWS_LATE = `seconds: 10
+replications: 1
+pools: {http: {corePoolSize: 10, maximumPoolSize: 40, queueCapacity: 150}}
+tasks: {work: {pool: http, steps: [{waitMillis: 50}]}}
+sources: {web: {task: work, arrivals: {distribution: EVEN, ratePerSecond: 500}}}
+objective: {p99ResponseMillis: 400}
 `;
 
 const fromOneScrape = (yaml) => `warnings: {ONE_SCRAPE: Take another.}\n${yaml}`;
@@ -95,4 +112,18 @@ test("sizes that were tuned by luck are not offered to deploy, and stay amber", 
   await press(page, "Apply these sizes");
   await hasVerdict(page, "Meets its objective, but by luck", "warn");
   assert.equal(await region(page, "What to deploy").count(), 0);
+});
+
+test("a miss below the capacity is told once when the server finds it too", async (t) => {
+  const { page } = await openScenarios(t);
+  await askAbout(page, GROWS_LATE, "Capacity");
+  await hasVerdict(page, /^Up to /, "warn");
+  const [p99] = (await chartData(page, /^p99 of successes/)).datasets;
+  assert.ok(
+    p99.some(({ x, y }) => x < 1 && y > 400),
+    "the page's own curve has a miss",
+  );
+  const told = await notices(page).filter({ hasText: "missed at" }).allTextContents();
+  assert.equal(told.length, 1);
+  assert.match(told[0], /The answer may not hold.*below this capacity/);
 });

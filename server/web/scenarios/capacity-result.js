@@ -9,7 +9,14 @@ import { approximate, duration, listOf, percent } from "../shared/format.js";
 import { card, hint, notice, table } from "../shared/widgets.js";
 import { diagramCard } from "./diagram.js";
 import { hueOf, totalsOf } from "./parts.js";
-import { cureButton, figuresOf, verdictBadge, verdictCard, verdictOn } from "./verdict.js";
+import {
+  cureButton,
+  figuresOf,
+  hasWarning,
+  verdictBadge,
+  verdictCard,
+  verdictOn,
+} from "./verdict.js";
 
 const MAX_SOURCES = 6;
 const CEILING_OVER_LIMIT = 4; // an overload's times would flatten the part that matters
@@ -114,10 +121,12 @@ function curveCard({ curve, reply, scenario, whyNoCurve }, signal) {
 }
 
 /**
- * The curve can find what the search did not: a miss below the capacity.
+ * The curve can find what the search did not: a miss below the capacity. If the server has warned
+ * of its lighter loads, that is not said again.
  * @param {CapacityAnswer} answer
  */
 function lowerMisses({ curve, reply }) {
+  if (hasWarning(reply, "UNSTABLE_ANSWER")) return false;
   const loads = curve
     .filter((run) => !run.meetsObjective)
     .map(({ settings }) => Number(settings.loadFactor))
@@ -133,7 +142,7 @@ function lowerMisses({ curve, reply }) {
 function verdictOnCapacity(answer) {
   const { loadFactor, requestsPerSecond, warnings } = answer.reply;
   if (loadFactor === null) return { title: "No load meets the objective", tone: "bad" };
-  const bound = warnings.some(({ code }) => code === "LIMIT_NOT_FOUND") ? "At least" : "Up to";
+  const bound = hasWarning(answer.reply, "LIMIT_NOT_FOUND") ? "At least" : "Up to";
   const title = `${bound} ${approximate(requestsPerSecond)} requests a second`;
   if (loadFactor < (answer.scenario.loadFactor ?? 1)) return { title, tone: "bad" };
   return { title, tone: warnings.length > 0 || lowerMisses(answer) ? "warn" : "good" };

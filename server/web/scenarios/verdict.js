@@ -20,7 +20,11 @@ import { totalsOf } from "./parts.js";
 /** @typedef {{title: string, tone: "good" | "warn" | "bad" | "plain"}} Verdict */
 
 /** @type {Record<string, string>} where the usual title speaks of a trace or of one pool */
-const TITLES = { OVERLOADED: "A part is overloaded.", SHORT_TRACE: "There are few requests." };
+const TITLES = {
+  OVERLOADED: "A part is overloaded.",
+  SHORT_TRACE: "There are few requests.",
+  UNSTABLE_ANSWER: "The answer may not hold.",
+};
 
 const ICONS = /** @type {const} */ ({
   good: "check",
