@@ -26,6 +26,24 @@ import { basisCard } from "./verdict.js";
 import { QUESTIONS, isFromExample, nameOf, queryOf, workFromFile, workFromLink } from "./work.js";
 
 /**
+ * @typedef {object} Page its state, then its parts
+ * @property {Work} work
+ * @property {Answer | null} answer
+ * @property {(() => void) | null} blocked what to do once there is a better token
+ * @property {string} address the query that the address has now
+ * @property {number} addressTimer
+ * @property {AbortSignal} signal aborts when the user leaves
+ * @property {ReturnType<typeof exampleLinks>} examples
+ * @property {HTMLElement} story
+ * @property {ReturnType<typeof questionBar>} questions
+ * @property {ReturnType<typeof outputPane>} output
+ * @property {ReturnType<typeof draftForm>} drafter
+ * @property {ReturnType<typeof scenarioEditor>} editor
+ */
+
+/** @typedef {(page: Page, problem: Problem) => boolean} Explain whether it has shown the problem at its cause */
+
+/**
  * @typedef {object} Kept the page as it was left
  * @property {string} query
  * @property {Work} work
@@ -90,221 +108,247 @@ function result(given, { applied, draft }, actions, signal) {
   );
 }
 
-/** @param {ViewContext} context */
-export function scenariosView({ query, signal }) {
-  /** @type {Work} */
-  let work = { name: "scenario", yaml: "", question: "run" };
-  /** @type {Answer | null} */
-  let answer = null;
-  /** @type {(() => void) | null} what to do once there is a better token */
-  let blocked = null;
-  let address = query.toString();
-  let addressTimer = 0;
+/** @param {Page} page */
+async function updateAddress(page) {
+  const { yaml, question } = page.work;
+  const settings = await queryOf(page.work);
+  if (page.signal.aborted || yaml !== page.work.yaml || question !== page.work.question) return;
+  page.address = new URLSearchParams(settings).toString();
+  keepInAddress(settings);
+}
 
-  const examples = exampleLinks();
-  const story = h("p", { class: "story" });
-  const questions = questionBar(ask);
-  const output = outputPane("Progress", () => ask(work.question), signal);
-  const drafter = draftForm(draft, openFile, signal);
-  const lacksToken = () => isReadOnly() || Boolean(blocked);
-  const editor = scenarioEditor(
-    drafter.node,
-    { onEdit, onRun: () => ask("run"), lacksToken },
-    signal,
-  );
+/** @param {Page} page */
+function onEdit(page) {
+  const { work, answer, editor } = page;
+  work.yaml = editor.text();
+  page.examples.mark(work.yaml === work.example?.yaml ? work.name : undefined);
+  fill(page.story, description(work));
+  page.output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
+  clearTimeout(page.addressTimer);
+  page.addressTimer = setTimeout(() => updateAddress(page), ADDRESS_PAUSE_MILLIS);
+}
 
-  async function updateAddress() {
-    const { yaml, question } = work;
-    const settings = await queryOf(work);
-    if (signal.aborted || yaml !== work.yaml || question !== work.question) return;
-    address = new URLSearchParams(settings).toString();
-    keepInAddress(settings);
+/** @type {(page: Page, work: Work) => void} */
+function open(page, work) {
+  page.work = work;
+  page.editor.load(work.yaml);
+  onEdit(page);
+}
+
+/**
+ * The browser's Back button returns to what this replaces.
+ * @type {(page: Page, work: Work) => void}
+ */
+function replaceWork(page, work) {
+  history.pushState(null, "", location.href);
+  open(page, work);
+}
+
+/** @type {(page: Page, answer: Answer) => void} */
+function show(page, answer) {
+  page.answer = answer;
+  page.output.showAnswer((life) => result(answer, page.work, actionsOn(page), life));
+  onEdit(page);
+}
+
+/** @type {(page: Page, problem: Problem, retry: () => void) => void} */
+function showFailure(page, { code, detail }, retry) {
+  const { output, editor } = page;
+  if (code !== "UNAUTHORIZED" && code !== "FORBIDDEN") {
+    return output.showBlank("error", "No answer", detail, button("Try again", retry));
   }
+  page.blocked = retry;
+  if (editor.tab() === "settings") editor.showTab("yaml");
+  const still = "You can still read, edit, download and share the YAML.";
+  output.showBlank("lock", "Running a scenario needs the full token", still, enterTokenButton());
+}
 
-  function onEdit() {
-    work.yaml = editor.text();
-    examples.mark(work.yaml === work.example?.yaml ? work.name : undefined);
-    fill(story, description(work));
-    output.markStale(Boolean(answer) && (answer?.yaml !== work.yaml || editor.hasChanges()));
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(updateAddress, ADDRESS_PAUSE_MILLIS);
+/** @type {Explain} */
+function explainInEditor({ editor }, problem) {
+  if (isOfScenario(problem)) editor.explain(problem);
+  return isOfScenario(problem);
+}
+
+/** @type {Explain} */
+function explainInDraftForm({ drafter }, problem) {
+  const isOfFile = isOfScenario(problem) || problem.code === "UNREADABLE";
+  if (isOfFile) drafter.explain(problem);
+  return isOfFile;
+}
+
+/**
+ * Runs a job in place of any that is running, with progress and Cancel.
+ * @param {Page} page
+ * @param {(progress: Progress) => Promise<void>} job
+ * @param {Explain} explain
+ */
+async function attempt(page, job, explain = explainInEditor) {
+  page.answer = null;
+  page.blocked = null;
+  const progress = page.output.showProgress();
+  progress.show("Checking the scenario");
+  try {
+    await job(progress);
+  } catch (error) {
+    if (progress.signal.aborted) return void (error instanceof DOMException || asProblem(error));
+    const problem = asProblem(error);
+    if (explain(page, problem)) page.output.showNoAnswer();
+    else showFailure(page, problem, () => attempt(page, job, explain));
   }
+}
 
-  /** @param {Work} next */
-  function open(next) {
-    work = next;
-    editor.load(work.yaml);
-    onEdit();
-  }
+/** @type {(page: Page, progress: Progress) => Promise<void>} */
+async function answerQuestion(page, progress) {
+  const { editor, output } = page;
+  const { question } = page.work;
+  progress.signal.throwIfAborted();
+  page.questions.mark(question);
+  updateAddress(page);
+  const answer = await answerTo(question, await editor.check(), page.work.before, progress);
+  progress.signal.throwIfAborted();
+  const hasFocus =
+    output.node.contains(document.activeElement) || document.activeElement === document.body;
+  show(page, answer);
+  if (hasFocus) output.node.focus({ preventScroll: true });
+}
 
-  /**
-   * The browser's Back button returns to what this replaces.
-   * @param {Work} next
-   */
-  function replaceWork(next) {
-    history.pushState(null, "", location.href);
-    open(next);
-  }
+/** @type {(page: Page, question: Question) => void} */
+function ask(page, question) {
+  page.work.question = question;
+  attempt(page, (progress) => answerQuestion(page, progress));
+  page.questions.node.scrollIntoView({ block: "nearest" });
+}
 
-  /** @param {Answer} given */
-  function show(given) {
-    answer = given;
-    output.showAnswer((life) => result(given, work, actions, life));
-    onEdit();
-  }
-
-  /** @type {(problem: Problem, retry: () => void) => void} */
-  function showFailure({ code, detail }, retry) {
-    if (code !== "UNAUTHORIZED" && code !== "FORBIDDEN") {
-      return output.showBlank("error", "No answer", detail, button("Try again", retry));
-    }
-    blocked = retry;
-    if (editor.tab() === "settings") editor.showTab("yaml");
-    const still = "You can still read, edit, download and share the YAML.";
-    output.showBlank("lock", "Running a scenario needs the full token", still, enterTokenButton());
-  }
-
-  /**
-   * Runs a job in place of any that is running, with progress and Cancel.
-   * @param {(progress: Progress) => Promise<void>} job
-   * @param {(problem: Problem) => boolean} explain whether it has shown the problem at its cause
-   */
-  async function attempt(job, explain) {
-    answer = null;
-    blocked = null;
-    const progress = output.showProgress();
-    progress.show("Checking the scenario");
-    try {
-      await job(progress);
-    } catch (error) {
-      if (progress.signal.aborted) return void (error instanceof DOMException || asProblem(error));
-      const problem = asProblem(error);
-      if (explain(problem)) output.showNoAnswer();
-      else showFailure(problem, () => attempt(job, explain));
-    }
-  }
-
-  /** @param {Problem} problem */
-  function explainInEditor(problem) {
-    if (isOfScenario(problem)) editor.explain(problem);
-    return isOfScenario(problem);
-  }
-
-  /** @param {Progress} progress */
-  async function answerQuestion(progress) {
-    progress.signal.throwIfAborted();
-    questions.mark(work.question);
-    updateAddress();
-    const given = await answerTo(work.question, await editor.check(), work.before, progress);
-    progress.signal.throwIfAborted();
-    const hasFocus =
-      output.node.contains(document.activeElement) || document.activeElement === document.body;
-    show(given);
-    if (hasFocus) output.node.focus({ preventScroll: true });
-  }
-
-  /** @param {Question} question */
-  function ask(question) {
-    work.question = question;
-    attempt(answerQuestion, explainInEditor);
-    questions.node.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {Change} change */
-  function apply({ settings, deploy, isLucky }) {
-    const before = work.yaml;
-    attempt(async (progress) => {
-      const settled = withoutGuesses(before, Object.keys(settings));
-      const { yaml } = await edit(settled, settings, progress.signal);
-      replaceWork({ ...work, yaml, before, question: "run", applied: { yaml, deploy, isLucky } });
-      await answerQuestion(progress);
-    }, explainInEditor);
-    questions.node.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {string} yaml */
-  function endComparison(yaml) {
-    replaceWork({ ...work, yaml, before: undefined });
-    ask("run");
-  }
-
-  /** @type {Actions} */
-  const actions = {
-    ask,
-    apply,
-    keep: () => endComparison(work.yaml),
-    undo: () => endComparison(work.before ?? work.yaml),
-  };
-
-  function draft() {
-    attempt(
-      async (progress) => {
-        const drafted = await drafter.draft(progress);
-        replaceWork({ name: drafted.name, yaml: drafted.yaml, question: "run", draft: drafted });
-        editor.showTab("settings");
-        ask("run");
-      },
-      (problem) => {
-        const isOfFile = isOfScenario(problem) || problem.code === "UNREADABLE";
-        if (isOfFile) drafter.explain(problem);
-        return isOfFile;
-      },
-    );
-  }
-
-  /** @param {File} file */
-  function openFile(file) {
-    attempt(async (progress) => {
-      replaceWork(await workFromFile(file));
-      if (editor.tab() === "draft") editor.showTab("settings");
-      await answerQuestion(progress);
-    }, explainInEditor);
-  }
-
-  /** @param {File[]} files */
-  async function drop(...files) {
-    if (await isScenario(files)) return openFile(files[0]);
-    editor.showTab("draft");
-    drafter.setFiles(...files);
-  }
-
-  /** @param {Kept} last */
-  function restore(last) {
-    open(last.work);
-    editor.restore(last.editing);
-    drafter.restore(last.drafting);
-    questions.mark(work.question);
-    if (last.answer) show(last.answer);
-    else if (last.editing.tab === "draft") output.showNoAnswer();
-    else attempt(answerQuestion, explainInEditor);
-  }
-
-  // A link to another question starts afresh. Any other way back finds the page as it was left.
-  if (kept?.work.yaml && (query.size === 0 || address === kept.query)) {
-    restore(kept);
-  } else {
-    attempt(async (progress) => {
-      const linked = await workFromLink(query, signal);
-      if (!work.yaml) open(linked); // or else the user was quicker
-      await answerQuestion(progress);
-    }, explainInEditor);
-  }
-  signal.addEventListener("abort", () => {
-    kept = { query: address, work, answer, editing: editor.state(), drafting: drafter.state() };
+/** @type {(page: Page, change: Change) => void} */
+function apply(page, { settings, deploy, isLucky }) {
+  const before = page.work.yaml;
+  attempt(page, async (progress) => {
+    const settled = withoutGuesses(before, Object.keys(settings));
+    const { yaml } = await edit(settled, settings, progress.signal);
+    const applied = { yaml, deploy, isLucky };
+    replaceWork(page, { ...page.work, yaml, before, question: "run", applied });
+    await answerQuestion(page, progress);
   });
+  page.questions.node.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(page: Page, yaml: string) => void} */
+function endComparison(page, yaml) {
+  replaceWork(page, { ...page.work, yaml, before: undefined });
+  ask(page, "run");
+}
+
+/** @type {(page: Page) => Actions} */
+const actionsOn = (page) => ({
+  ask: (question) => ask(page, question),
+  apply: (change) => apply(page, change),
+  keep: () => endComparison(page, page.work.yaml),
+  undo: () => endComparison(page, page.work.before ?? page.work.yaml),
+});
+
+/** @type {(page: Page, progress: Progress) => Promise<void>} */
+async function openDraft(page, progress) {
+  const draft = await page.drafter.draft(progress);
+  replaceWork(page, { name: draft.name, yaml: draft.yaml, question: "run", draft });
+  page.editor.showTab("settings");
+  ask(page, "run");
+}
+
+/** @type {(page: Page, file: File) => void} */
+function openFile(page, file) {
+  attempt(page, async (progress) => {
+    replaceWork(page, await workFromFile(file));
+    if (page.editor.tab() === "draft") page.editor.showTab("settings");
+    await answerQuestion(page, progress);
+  });
+}
+
+/** @type {(page: Page, query: URLSearchParams) => void} */
+function openLink(page, query) {
+  attempt(page, async (progress) => {
+    const linked = await workFromLink(query, page.signal);
+    if (!page.work.yaml) open(page, linked); // or else the user was quicker
+    await answerQuestion(page, progress);
+  });
+}
+
+/** @type {(page: Page, files: File[]) => Promise<void>} */
+async function drop(page, files) {
+  if (await isScenario(files)) return openFile(page, files[0]);
+  page.editor.showTab("draft");
+  page.drafter.setFiles(...files);
+}
+
+/** @param {Page} page */
+function keep({ address, work, answer, editor, drafter }) {
+  kept = { query: address, work, answer, editing: editor.state(), drafting: drafter.state() };
+}
+
+/** @type {(page: Page, last: Kept) => void} */
+function restore(page, last) {
+  open(page, last.work);
+  page.editor.restore(last.editing);
+  page.drafter.restore(last.drafting);
+  page.questions.mark(page.work.question);
+  if (last.answer) show(page, last.answer);
+  else if (last.editing.tab === "draft") page.output.showNoAnswer();
+  else attempt(page, (progress) => answerQuestion(page, progress));
+}
+
+/** @param {Page} page */
+function retryOnNewToken(page) {
   let lastToken = token();
   watchAccess(() => {
-    if (token() !== lastToken) blocked?.();
+    if (token() !== lastToken) page.blocked?.();
     lastToken = token();
-  }, signal);
-  acceptDrops(drop, signal);
+  }, page.signal);
+}
 
-  const share = shareButtons(async () => {
-    if (editor.hasChanges())
-      await editor.check().catch((error) => editor.explain(asProblem(error)));
-    await updateAddress();
-    return editor.hasChanges() ? null : work;
-  });
+/**
+ * The work to share, or null if the form has changes that the YAML cannot take.
+ * @param {Page} page
+ */
+async function settle(page) {
+  const { editor } = page;
+  if (editor.hasChanges()) await editor.check().catch((error) => editor.explain(asProblem(error)));
+  await updateAddress(page);
+  return editor.hasChanges() ? null : page.work;
+}
+
+/** @type {(context: ViewContext) => Page} */
+function emptyPage({ query, signal }) {
+  const drafter = draftForm(
+    () => attempt(page, (progress) => openDraft(page, progress), explainInDraftForm),
+    (file) => openFile(page, file),
+    signal,
+  );
+  const forEditor = {
+    onEdit: () => onEdit(page),
+    onRun: () => ask(page, "run"),
+    lacksToken: () => isReadOnly() || Boolean(page.blocked),
+  };
+  /** @type {Page} */
+  const page = {
+    work: { name: "scenario", yaml: "", question: "run" },
+    answer: null,
+    blocked: null,
+    address: query.toString(),
+    addressTimer: 0,
+    signal,
+    examples: exampleLinks(),
+    story: h("p", { class: "story" }),
+    questions: questionBar((question) => ask(page, question)),
+    output: outputPane("Progress", () => ask(page, page.work.question), signal),
+    drafter,
+    editor: scenarioEditor(drafter.node, forEditor, signal),
+  };
+  return page;
+}
+
+/** @param {Page} page */
+function layout(page) {
+  const { examples, story, questions, output, editor, signal } = page;
+  const share = shareButtons(() => settle(page));
   const editorCard = card("Scenario", share, story, editor.nodes);
   const toEditor = button("Edit the scenario", () => editorCard.scrollIntoView(), {
     class: "to-editor",
@@ -324,4 +368,17 @@ export function scenariosView({ query, signal }) {
       editorCard,
     ),
   );
+}
+
+/** @param {ViewContext} context */
+export function scenariosView(context) {
+  const { query, signal } = context;
+  const page = emptyPage(context);
+  // A link to another question starts afresh. Any other way back finds the page as it was left.
+  if (kept?.work.yaml && (query.size === 0 || page.address === kept.query)) restore(page, kept);
+  else openLink(page, query);
+  signal.addEventListener("abort", () => keep(page));
+  retryOnNewToken(page);
+  acceptDrops((...files) => drop(page, files), signal);
+  return layout(page);
 }
