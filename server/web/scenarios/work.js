@@ -3,7 +3,6 @@
 /** @import { Change, Question } from "./types.js" */
 import { Problem } from "../shared/problem.js";
 import { EXAMPLES, readExample } from "./examples.js";
-import { MAX_TEXT_BYTES, pack, unpack } from "./link.js";
 
 /**
  * @typedef {object} Work
@@ -15,6 +14,8 @@ import { MAX_TEXT_BYTES, pack, unpack } from "./link.js";
  * @property {{yaml: string}} [example] what it started from, if that was an example
  * @property {Draft} [draft] what it started from, if that was a draft
  */
+
+const MAX_TEXT_BYTES = 1 << 20; // as the server allows for a scenario to edit
 
 /** @type {Record<Question, [title: string, note: string]>} */
 export const QUESTIONS = {
@@ -35,7 +36,43 @@ export const isFromExample = ({ yaml, example }) =>
 export const nameOf = (work) => (work.example && !isFromExample(work) ? "scenario" : work.name);
 
 /**
- * An example that nobody has changed needs only its name.
+ * Deflate has a checksum, so a link that was cut short is never read as a shorter scenario.
+ * @param {string} text
+ */
+async function pack(text) {
+  const packed = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function sizeLimit() {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > MAX_TEXT_BYTES) throw new RangeError("too long");
+      controller.enqueue(chunk);
+    },
+  });
+}
+
+/** @param {string} packed */
+async function unpack(packed) {
+  try {
+    const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))]).stream();
+    const text = bytes.pipeThrough(new DecompressionStream("deflate")).pipeThrough(sizeLimit());
+    return await new Response(text).text();
+  } catch {
+    const detail = "This link is damaged, or was cut short. Ask for it again, or for the file.";
+    throw new Problem({ code: "UNREADABLE", detail });
+  }
+}
+
+/**
+ * A whole question as the query of an address. It follows the #, so no server sees it. An example
+ * that nobody has changed needs only its name.
  * @param {Work} work
  * @returns {Promise<Record<string, string>>}
  */
