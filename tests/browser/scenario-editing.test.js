@@ -281,29 +281,55 @@ test("the answer, and a value that was just typed, survive a change of tab", asy
   assert.ok(await page.locator(".stale-notice").isVisible());
 });
 
+const TOKENS = {
+  STEPPOOL_TOKEN: "full-0123456789abcdef",
+  STEPPOOL_READ_TOKEN: "read-0123456789abcdef",
+};
+
+async function enterToken(page, scope, token) {
+  await press(scope, "Enter token");
+  await field(page.getByRole("dialog"), "Token").fill(token);
+  await press(page.getByRole("dialog"), "Continue");
+}
+
 test("with no token or the read token, the YAML is shown, and the full token runs it", async (t) => {
-  const env = {
-    STEPPOOL_TOKEN: "full-0123456789abcdef",
-    STEPPOOL_READ_TOKEN: "read-0123456789abcdef",
-  };
-  const server = await startServer(t, { env });
+  const server = await startServer(t, { env: TOKENS });
   const page = await openPage(t, `${server.url}/#/scenarios?example=nested-tasks`, REFUSED);
-  const dialog = page.getByRole("dialog");
-  async function enter(token) {
-    await press(page, "Enter token");
-    await field(dialog, "Token").fill(token);
-    await press(dialog, "Continue");
-  }
-  await press(dialog, "Cancel");
+  await press(page.getByRole("dialog"), "Cancel");
   await hasText(page.locator(".output strong"), "Running a scenario needs the full token");
   assert.ok(await yamlOf(page).isVisible());
   await hasYaml(page, /^# Nested tasks/);
   await yamlOf(page).fill(SHOP);
 
-  await enter(env.STEPPOOL_READ_TOKEN);
+  await enterToken(page, page, TOKENS.STEPPOOL_READ_TOKEN);
   await page.getByText("This token can only read.").waitFor();
   assert.ok(await page.getByRole("button", { name: "Capacity" }).isDisabled());
   await assertUsable(page);
-  await enter(env.STEPPOOL_TOKEN);
+  await enterToken(page, page, TOKENS.STEPPOOL_TOKEN);
   await hasText(verdict(page), "Misses its objective");
+});
+
+test("without the full token, the empty form says why, and fills once it is given", async (t) => {
+  const server = await startServer(t, { env: TOKENS });
+  const page = await openPage(t, `${server.url}/#/scenarios?example=nested-tasks`, REFUSED);
+  const editor = region(page, "Scenario");
+  const why = editor.getByText("The settings need the full token.");
+  await press(page.getByRole("dialog"), "Cancel");
+  await yamlOf(page).waitFor();
+  await showTab(page, "Settings");
+  await why.waitFor();
+
+  await enterToken(page, editor, TOKENS.STEPPOOL_READ_TOKEN);
+  await page.getByText("This token can only read.").waitFor();
+  await page.reload();
+  await yamlOf(page).waitFor();
+  await showTab(page, "Settings");
+  await why.waitFor();
+  assert.equal(await group(page, "Objective").count(), 0);
+  await assertUsable(page);
+
+  await enterToken(page, editor, TOKENS.STEPPOOL_TOKEN);
+  await group(page, "Objective").waitFor();
+  await why.waitFor({ state: "hidden" });
+  await hasText(verdict(page), "Deadlocks");
 });

@@ -6,6 +6,7 @@ import { fill, h } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
 import * as forms from "../shared/forms.js";
 import { asProblem } from "../shared/problem.js";
+import { enterTokenButton } from "../shared/token.js";
 import { button, notice } from "../shared/widgets.js";
 import { inFormWords } from "../shared/wording.js";
 import { guessesIn, withoutGuesses } from "./guesses.js";
@@ -32,6 +33,13 @@ const tabBar = (onChoose) =>
       return h("label", {}, h("input", { type: "radio", name: "tab", value, onchange }), text);
     }),
   );
+
+function tokenNotice() {
+  const why = "The server fills them in from the YAML. Enter that token, or edit the YAML instead.";
+  const node = notice("info", "The settings need the full token.", why, enterTokenButton());
+  node.hidden = true;
+  return node;
+}
 
 /** @param {Problem} problem */
 export const isOfScenario = ({ code }) => ["INVALID", "MALFORMED", "TOO_LARGE"].includes(code);
@@ -81,9 +89,11 @@ export function scenarioEditor(draftPanel, { onEdit, onRun, lacksToken }, signal
     onEdit();
   });
   const remark = h("div", { class: "stack" });
+  const tokenRemark = tokenNotice();
   const settingsPanel = h(
     "div",
     { class: "stack tight" },
+    tokenRemark,
     remark,
     needsFullToken(signal, settings.node),
   );
@@ -214,6 +224,7 @@ export function scenarioEditor(draftPanel, { onEdit, onRun, lacksToken }, signal
     restore,
     state: () => ({ tab, checked, typed: settings.typed() }),
     explain,
+    showAccess: () => (tokenRemark.hidden = !lacksToken()),
     showTab,
     tab: () => tab,
     text: yaml.text,

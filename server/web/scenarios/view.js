@@ -158,6 +158,7 @@ function showFailure(page, { code, detail }, retry) {
     return output.showBlank("error", "No answer", detail, button("Try again", retry));
   }
   page.blocked = retry;
+  editor.showAccess();
   if (editor.tab() === "settings") editor.showTab("yaml");
   const still = "You can still read, edit, download and share the YAML.";
   output.showBlank("lock", "Running a scenario needs the full token", still, enterTokenButton());
@@ -185,6 +186,7 @@ function explainInDraftForm({ drafter }, problem) {
 async function attempt(page, job, explain = explainInEditor) {
   page.answer = null;
   page.blocked = null;
+  page.editor.showAccess();
   const progress = page.output.showProgress();
   progress.show("Checking the scenario");
   try {
@@ -296,11 +298,12 @@ function restore(page, last) {
 }
 
 /** @param {Page} page */
-function retryOnNewToken(page) {
+function followToken(page) {
   let lastToken = token();
   watchAccess(() => {
     if (token() !== lastToken) page.blocked?.();
     lastToken = token();
+    page.editor.showAccess();
   }, page.signal);
 }
 
@@ -378,7 +381,7 @@ export function scenariosView(context) {
   if (kept?.work.yaml && (query.size === 0 || page.address === kept.query)) restore(page, kept);
   else openLink(page, query);
   signal.addEventListener("abort", () => keep(page));
-  retryOnNewToken(page);
+  followToken(page);
   acceptDrops((...files) => drop(page, files), signal);
   return layout(page);
 }
