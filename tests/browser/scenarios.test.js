@@ -218,3 +218,13 @@ test("a lost server is reported, and the question can be asked again", async (t)
   await press(page, "Try again");
   await hasText(verdict(page), /^Up to/);
 });
+
+test("a link is followed even if the page writes its address just after the click", async (t) => {
+  const { page } = await openScenarios(t);
+  await page.locator(".chips a[href$='=pool-locking']").evaluate(async (link) => {
+    const { keepInAddress } = await import("/assets/shared/dom.js");
+    link.click();
+    keepInAddress({ example: "nested-tasks" }); // as its timer may, before hashchange
+  });
+  await eventually(() => yamlOf(page).inputValue(), /^# Pool locking/);
+});

@@ -62,14 +62,19 @@ export function keyedList(parent, keyOf, build) {
   };
 }
 
+let hashOnShow = location.hash;
+addEventListener("hashchange", () => (hashOnShow = location.hash));
+
 /**
  * Writes a view's settings into the address, without a navigation or a history entry.
  * @param {Record<string, string>} settings
  */
 export function keepInAddress(settings) {
+  if (location.hash !== hashOnShow) return; // a link was followed, and its view is about to open
   const query = new URLSearchParams(settings).toString();
   const hash = location.hash.split("?")[0] + (query && `?${query}`);
   if (hash !== location.hash) history.replaceState(null, "", hash);
+  hashOnShow = location.hash;
 }
 
 /**
