@@ -3,19 +3,24 @@
 // come just as other tasks end, or the level no longer holds once tasks swap their durations.
 #include "api/trace/checks/saturation.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "api/trace/checks/end_tree.h"
+#include "api/trace/values/number.h"
 #include "core/base/minmax.h"
-#include "core/sim/end_times.h"
 
 enum {
     FEWEST_STARTS = 30,
-    MAX_LEVEL = 2 * MAX_CORE_THREADS,
+    MAX_LEVEL = END_TREE_MAX_COUNT,
     HANDOVER_MICROS = 2000,  // two stamps that are rounded to milliseconds, and a thread's wake-up
     HANDOVERS_IN_A_TASK = 8, // fewer, and every start is near some end
 };
+
+static_assert(MAX_LEVEL > 3 * MAX_CORE_THREADS / 2, "the largest pool needs levels above it");
+static_assert(2 * MAX_STRAY_MICROS + 2 * MAX_TASK_MICROS < END_TREE_NEVER, "every end must fit");
 
 // The tasks whose start brought the concurrency to one level.
 typedef struct {
@@ -97,25 +102,25 @@ static void extend_spell(Spell *spell, size_t level, Levels *levels) {
 // task takes the duration of the one that comes `lag` tasks later.
 static bool count_levels(const Check *check, size_t lag, Levels *levels) {
     const Recording *recording = check->recording;
-    EndTimes ends = {0};
+    EndTree ends = {0};
     Spell spell = {0};
     int64_t last_end = -check->handover_micros - 1;
     size_t done = 0;
     for (; done < recording->count && ends.count < MAX_LEVEL; done++) {
         const TimedTask *task = &recording->tasks[done];
-        while (ends.count > 0 && ends.items[0] <= task->at_micros) {
-            last_end = end_times_pop(&ends);
+        while (ends.count > 0 && end_tree_first(&ends) <= task->at_micros) {
+            last_end = end_tree_pop(&ends);
         }
         if (levels->count == ends.count) {
-            if (!ARRAY_RESERVE(check->allocator, ends, 1) ||
+            if (!end_tree_reserve(&ends, check->allocator) ||
                 !ARRAY_RESERVE(check->allocator, *levels, 1)) {
-                ARRAY_FREE(check->allocator, ends);
+                end_tree_destroy(&ends, check->allocator);
                 return false;
             }
             ARRAY_PUSH(*levels, (Level){0});
         }
         // Rounding can put the start just before the end.
-        int64_t to_next_end = ends.count > 0 ? ends.items[0] - task->at_micros : INT64_MAX;
+        int64_t to_next_end = end_tree_first(&ends) - task->at_micros;
         Level *level = &levels->items[ends.count];
         level->starts++;
         level->handovers += to_next_end <= check->handover_micros / 2 ||
@@ -123,10 +128,10 @@ static bool count_levels(const Check *check, size_t lag, Levels *levels) {
         level->certain += to_next_end > max_of(check->tick_micros, HANDOVER_MICROS);
         extend_spell(&spell, ends.count, levels);
         const TimedTask *other = done + lag < recording->count ? task + lag : task;
-        end_times_push(&ends, task->at_micros + other->duration_micros);
+        end_tree_push(&ends, task->at_micros + other->duration_micros);
     }
     levels->count = done == recording->count ? levels->count : 0;
-    ARRAY_FREE(check->allocator, ends);
+    end_tree_destroy(&ends, check->allocator);
     return true;
 }
 
