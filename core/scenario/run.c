@@ -4,14 +4,14 @@
 #include "core/scenario/load.h"
 #include "core/scenario/stability.h"
 
-static size_t figure_count(const Scenario *scenario) {
+static size_t metrics_count(const Scenario *scenario) {
     return (size_t)scenario->replications * (size_t)scenario->source_count;
 }
 
 void scenario_run_destroy(ScenarioRun *run, Allocator *allocator) {
     const Scenario *scenario = run->scenario;
     measurements_destroy(&run->totals, allocator);
-    ITEMS_FREE(allocator, run->figures, figure_count(scenario));
+    ITEMS_FREE(allocator, run->metrics, metrics_count(scenario));
     ITEMS_FREE(allocator, run->sources, (size_t)scenario->source_count);
     ITEMS_FREE(allocator, run->stations, (size_t)scenario->station_count);
     *run = (ScenarioRun){.scenario = scenario, .bucket_count = run->bucket_count};
@@ -20,7 +20,7 @@ void scenario_run_destroy(ScenarioRun *run, Allocator *allocator) {
 static bool prepare(ScenarioRun *run, Allocator *allocator) {
     const Scenario *scenario = run->scenario;
     if (!measurements_init(&run->totals, scenario, run->bucket_count, allocator) ||
-        !ITEMS_ALLOC(allocator, run->figures, figure_count(scenario)) ||
+        !ITEMS_ALLOC(allocator, run->metrics, metrics_count(scenario)) ||
         !ITEMS_ALLOC(allocator, run->sources, (size_t)scenario->source_count) ||
         !ITEMS_ALLOC(allocator, run->stations, (size_t)scenario->station_count)) {
         scenario_run_destroy(run, allocator);
@@ -35,9 +35,9 @@ double source_counts_failed_fraction(const SourceCounts *counts) {
     return counts->requests > 0 ? (double)failed / (double)counts->requests : 0;
 }
 
-static Figures figures_of(const SourceCounts *counts, const Percentiles *response) {
+static SourceMetrics source_metrics(const SourceCounts *counts, const Percentiles *response) {
     bool has_success = counts->outcomes[FAILURE_NONE] > 0;
-    return (Figures){{
+    return (SourceMetrics){{
         [LIMIT_FAILED_FRACTION] =
             counts->requests > 0 ? source_counts_failed_fraction(counts) : NAN,
         [LIMIT_P99_RESPONSE] = has_success ? (double)response->p99_micros / 1000 : NAN,
@@ -53,16 +53,16 @@ static Percentiles responses_of(const Measurements *measurements, int source) {
 static void add_source(ScenarioRun *run, const Engine *engine, int source) {
     const SourceCounts *counts = &engine->measurements.sources[source];
     Percentiles response = responses_of(&engine->measurements, source);
-    Figures figures = figures_of(counts, &response);
-    figures.values[LIMIT_RECOVERY] = engine_source_recovery_seconds(engine, source);
-    run->figures[engine->setup.replication * run->scenario->source_count + source] = figures;
+    SourceMetrics metrics = source_metrics(counts, &response);
+    metrics.values[LIMIT_RECOVERY] = engine_source_recovery_seconds(engine, source);
+    run->metrics[engine->setup.replication * run->scenario->source_count + source] = metrics;
     SourceResult *result = &run->sources[source];
     result->failing_seconds =
         max_of(result->failing_seconds, engine_source_failing_seconds(engine, source));
     double *worst = result->worst.values;
     for (int limit = 0; limit < LIMIT_COUNT && counts->requests > 0; limit++) {
         worst[limit] =
-            isnan(figures.values[limit]) ? INFINITY : fmax(worst[limit], figures.values[limit]);
+            isnan(metrics.values[limit]) ? INFINITY : fmax(worst[limit], metrics.values[limit]);
     }
 }
 
@@ -95,7 +95,7 @@ static void add_deadlock(ScenarioRun *run, const Engine *engine) {
 static Interval interval_of(const ScenarioRun *run, int source, Limit limit, double overall) {
     Statistics statistics = {0};
     for (int i = 0; i < run->scenario->replications; i++) {
-        double value = run->figures[i * run->scenario->source_count + source].values[limit];
+        double value = run->metrics[i * run->scenario->source_count + source].values[limit];
         if (isfinite(value)) {
             statistics_add(&statistics, value);
         }
@@ -115,7 +115,7 @@ static void conclude_source(ScenarioRun *run, int source) {
     SourceResult *result = &run->sources[source];
     result->response = responses_of(&run->totals, source);
     result->response_micros = run->totals.histograms[source].total_micros;
-    Figures overall = figures_of(&run->totals.sources[source], &result->response);
+    SourceMetrics overall = source_metrics(&run->totals.sources[source], &result->response);
     for (Limit limit = 0; limit < LIMIT_RECOVERY; limit++) {
         result->intervals[limit] = interval_of(run, source, limit, overall.values[limit]);
     }

@@ -11,13 +11,14 @@
 // the recovery is INFINITY if there is none.
 typedef struct {
     double values[LIMIT_COUNT];
-} Figures;
+} SourceMetrics;
 
 typedef struct {
     Percentiles response;
     MicrosSum response_micros; // of all the successes
     Interval intervals[LIMIT_COUNT];
-    Figures worst; // of the replications; a response time is INFINITY if one had only failures
+    // Of the replications. A response time is INFINITY if one had only failures.
+    SourceMetrics worst;
     int64_t failing_seconds; // in which most requests failed, in the worst replication
 } SourceResult;
 
@@ -44,7 +45,7 @@ typedef struct {
     int64_t bucket_count;
 
     Measurements totals;
-    Figures *figures;        // by replication, then by source
+    SourceMetrics *metrics;  // by replication, then by source
     double recovery_seconds; // in the worst replication; INFINITY for never
     WorstPeriod worst_minute;
     Deadlock deadlock; // the earliest

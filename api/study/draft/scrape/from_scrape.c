@@ -22,7 +22,7 @@ typedef struct {
     double micros;
     double vague_requests;
     TimeBins bins;
-} Tally;
+} TaskTotals;
 
 typedef struct {
     Draft *draft;
@@ -33,7 +33,7 @@ typedef struct {
     size_t endpoint_count;    // with an unused first, so that a series' group is the index
     TraceEndpoint *endpoints; // those for monitoring stay empty
     uint8_t *task_of;
-    Tally tallies[MAX_DRAFT_TASKS + 1]; // the last is for endpoints with no requests
+    TaskTotals totals[MAX_DRAFT_TASKS + 1]; // the last is for endpoints with no requests
 } Drafter;
 
 // Scrapes and health checks do not grow with the traffic.
@@ -112,8 +112,8 @@ static int compare_series(const void *left, const void *right) {
 
 static void tally_tasks(Drafter *self) {
     for (size_t i = 0; i < self->endpoint_count; i++) {
-        self->tallies[self->task_of[i]].requests += (double)self->endpoints[i].tasks;
-        self->tallies[self->task_of[i]].micros += self->endpoints[i].total_micros;
+        self->totals[self->task_of[i]].requests += (double)self->endpoints[i].tasks;
+        self->totals[self->task_of[i]].micros += self->endpoints[i].total_micros;
     }
     Series *series = self->reader->series.items;
     size_t count = self->reader->series.count;
@@ -125,22 +125,22 @@ static void tally_tasks(Drafter *self) {
             end++;
         }
         if (series[first].metric == METRIC_REQUEST_BUCKET && self->endpoints[group].tasks > 0) {
-            Tally *tally = &self->tallies[self->task_of[group]];
-            tally->vague_requests +=
-                buckets_add(series + first, end - first, &self->endpoints[group], &tally->bins);
+            TaskTotals *total = &self->totals[self->task_of[group]];
+            total->vague_requests +=
+                buckets_add(series + first, end - first, &self->endpoints[group], &total->bins);
         }
     }
 }
 
-static void set_times(DraftTask *task, const Tally *tally, double mean_micros) {
-    if (tally->bins.count < 0.9 * tally->requests) {
+static void set_times(DraftTask *task, const TaskTotals *total, double mean_micros) {
+    if (total->bins.count < 0.9 * total->requests) {
         task->times = times_from_mean(mean_micros);
         task->times_guess = "The mean is measured, but the metrics show no spread, so the p99 is "
                             "taken as five times the median. " TURN_ON_BUCKETS;
         return;
     }
-    task->times = times_from_bins(&tally->bins, tally->requests, mean_micros);
-    if (tally->vague_requests > tally->requests / 2) {
+    task->times = times_from_bins(&total->bins, total->requests, mean_micros);
+    if (total->vague_requests > total->requests / 2) {
         task->times_guess = "The mean is measured, but the buckets are too wide to show the "
                             "spread well. " TURN_ON_BUCKETS;
     }
@@ -151,17 +151,17 @@ static void set_tasks(Drafter *self, Division division) {
     Draft *draft = self->draft;
     double wait_micros = division.wait_seconds * MICROS_PER_SECOND / self->traffic.requests;
     double all_micros = 0;
-    for (Tally *tally = self->tallies; tally < self->tallies + draft->task_count; tally++) {
-        tally->micros =
-            fmax(tally->micros - tally->requests * wait_micros, LEAST_OWN * tally->micros);
-        all_micros += tally->micros;
-        buckets_remove_wait(&tally->bins, division.wait_chance, wait_micros);
+    for (TaskTotals *total = self->totals; total < self->totals + draft->task_count; total++) {
+        total->micros =
+            fmax(total->micros - total->requests * wait_micros, LEAST_OWN * total->micros);
+        all_micros += total->micros;
+        buckets_remove_wait(&total->bins, division.wait_chance, wait_micros);
     }
     double factor = division.own_seconds * MICROS_PER_SECOND / all_micros;
     for (size_t i = 0; i < draft->task_count; i++) {
-        const Tally *tally = &self->tallies[i];
-        draft->tasks[i].rates[0] = tally->requests / self->traffic.period.seconds;
-        set_times(&draft->tasks[i], tally, factor * tally->micros / tally->requests);
+        const TaskTotals *total = &self->totals[i];
+        draft->tasks[i].rates[0] = total->requests / self->traffic.period.seconds;
+        set_times(&draft->tasks[i], total, factor * total->micros / total->requests);
     }
     draft_set_steady_length(draft);
 }

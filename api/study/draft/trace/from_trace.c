@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     TimeBins own;
     double requests;
-} Tally;
+} TaskTotals;
 
 typedef struct {
     Draft *draft;
@@ -40,7 +40,7 @@ typedef struct {
     double endpoint_micros[MAX_ENDPOINTS]; // the mean of each
     TraceEndpoint in_stretch[MAX_ENDPOINTS];
     uint8_t task_of[MAX_ENDPOINTS];
-    Tally tallies[MAX_DRAFT_TASKS + 1]; // the last is for endpoints that the stretch lacks
+    TaskTotals totals[MAX_DRAFT_TASKS + 1]; // the last is for endpoints that the stretch lacks
     TimeBins recorded;
 } Drafter;
 
@@ -189,10 +189,10 @@ static bool tally_sample(Drafter *self) {
     }
     bool is_done = queueing_remove(self->draft, tasks, count, own_times, &self->queueing);
     for (size_t i = 0; is_done && i < count; i++) {
-        Tally *tally = &self->tallies[task_at(self, self->sample.first + i)];
-        time_bins_add(&tally->own, own_times[i].micros, own_times[i].weight);
+        TaskTotals *total = &self->totals[task_at(self, self->sample.first + i)];
+        time_bins_add(&total->own, own_times[i].micros, own_times[i].weight);
         time_bins_add(&self->recorded, (double)tasks[i].duration_micros, 1);
-        tally->requests++;
+        total->requests++;
     }
     ITEMS_FREE(self->draft->allocator, own_times, count);
     return is_done;
@@ -201,16 +201,16 @@ static bool tally_sample(Drafter *self) {
 // The weighted times tell each task's shape and its part of the work. The total is known better.
 static void set_times(Drafter *self) {
     double weighted_micros = 0;
-    for (const Tally *tally = self->tallies; tally <= self->tallies + MAX_DRAFT_TASKS; tally++) {
-        weighted_micros += tally->requests > 0 ? tally->requests * time_bins_mean(&tally->own) : 0;
+    for (const TaskTotals *total = self->totals; total <= self->totals + MAX_DRAFT_TASKS; total++) {
+        weighted_micros += total->requests > 0 ? total->requests * time_bins_mean(&total->own) : 0;
     }
     double factor = (self->recorded.total_micros - self->queueing.queued_micros) / weighted_micros;
     for (size_t i = 0; i < self->draft->task_count; i++) {
         DraftTask *task = &self->draft->tasks[i];
-        const Tally *tally = &self->tallies[i];
-        if (tally->requests > 0) {
+        const TaskTotals *total = &self->totals[i];
+        if (total->requests > 0) {
             task->times =
-                times_from_bins(&tally->own, tally->requests, factor * time_bins_mean(&tally->own));
+                times_from_bins(&total->own, total->requests, factor * time_bins_mean(&total->own));
         } else {
             task->times = times_from_bins(&self->recorded, self->recorded.count, self->mean_micros);
             task->times_guess =
