@@ -131,12 +131,13 @@ static void submit(Pool *pool, const Task *task) {
     pool->ops->submit(pool, task);
 }
 
-bool pool_submit(Pool *pool, const Task *task) {
+static bool reserve_submit(Pool *pool) {
     bool may_grow = pool->workers.size < pool->config.max_size;
-    if (may_grow && !reserve_threads(pool, 1)) {
-        return false;
-    }
-    if (!queue_reserve(&pool->queue, pool->allocator)) {
+    return (!may_grow || reserve_threads(pool, 1)) && queue_reserve(&pool->queue, pool->allocator);
+}
+
+bool pool_submit(Pool *pool, const Task *task) {
+    if (!reserve_submit(pool)) {
         return false;
     }
     submit(pool, task);
@@ -228,6 +229,20 @@ Refusal pool_complete_task(Pool *pool, Worker *worker, bool failed) {
     workers_cut_short(&pool->workers, worker, pool->now + 1,
                       failed ? EVENT_FAILED : EVENT_COMPLETED);
     return REFUSAL_NONE;
+}
+
+bool pool_submit_open_task(Pool *pool, const Task *task, int64_t now) {
+    assert(pool->config.model != MODEL_MANUAL && now >= pool->now);
+    if (workers_next_timeout(&pool->workers) <= now) {
+        pool_step(pool, now - pool->now, UNTIL_NONE);
+    }
+    pool->now = now;
+    if (!reserve_submit(pool)) {
+        return false;
+    }
+    pool->counters.submitted++;
+    jdk_submit(pool, task);
+    return true;
 }
 
 bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now) {

@@ -82,9 +82,12 @@ void pool_set_remaining_steps(Pool *pool, Worker *worker, int64_t steps);
 // Has the worker's task, open or not, end in the next step.
 Refusal pool_complete_task(Pool *pool, Worker *worker, bool failed);
 
-// For a JDK or TOMCAT pool whose tasks are all open: moves the clock to `now`, and ends the
-// worker's task ahead of the keep-alives that run out then. Returns whether the worker took a
-// queued task.
+// These two are for a JDK or TOMCAT pool whose tasks are all open. Each first moves the clock.
+
+// As pool_submit, after the keep-alives that run out at `now`.
+bool pool_submit_open_task(Pool *pool, const Task *task, int64_t now);
+
+// Ends the worker's task ahead of those keep-alives. Returns whether the worker took a queued task.
 bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now);
 
 // Whether a task submitted now would meet the rejection policy or a shutdown.

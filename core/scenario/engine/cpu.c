@@ -31,9 +31,19 @@ static void remove_lowest_mark(StationState *cpu) {
 }
 
 static void serve_until_now(const Engine *engine, StationState *cpu) {
-    double elapsed = (double)(engine->now - cpu->served_until);
-    cpu->served_until = engine->now;
-    cpu->service_micros = cpu->marks.count > 0 ? cpu->service_micros + cpu->speed * elapsed : 0;
+    cpu->service_micros += cpu->speed * meter_integrate(engine, cpu);
+}
+
+static void set_timer(Engine *engine, StationState *cpu, int64_t due) {
+    if (engine->last_cpu != cpu) {
+        if (engine->last_cpu_key != NO_KEY) {
+            timer_wheel_set(&engine->timers, &engine->last_cpu->timer, engine->last_cpu_key,
+                            TIMER_CPU);
+        }
+        timer_wheel_cancel(&engine->timers, &cpu->timer);
+        engine->last_cpu = cpu;
+    }
+    engine->last_cpu_key = key_of_timer(TIMER_CPU, due);
 }
 
 // A step ends at the first whole microsecond at which it has had its service.
@@ -42,15 +52,16 @@ static void share_cores(Engine *engine, StationState *cpu) {
     double tasks = (double)(int64_t)cpu->marks.count;
     double cores = cpu->station->capacity;
     double busy = tasks < cores ? tasks : cores; // fmin would be a call
-    meter_set_levels(engine, cpu, busy, tasks - busy);
-    if (cpu->marks.count > 0) {
-        cpu->speed = busy / tasks;
-        double left = cpu->marks.items[0].service_micros - cpu->service_micros;
-        double micros = left / cpu->speed - rounding;
-        int64_t whole = clock_micros(micros);
-        whole += (double)whole < micros; // ceil would be slower
-        engine_set_timer(engine, &cpu->timer, TIMER_CPU, engine->now + max_of(whole, 0));
+    cpu->busy = busy;
+    cpu->queued = tasks - busy;
+    if (cpu->marks.count == 0) {
+        cpu->service_micros = cpu->speed = 0;
+        return;
     }
+    cpu->speed = busy / tasks;
+    double left = cpu->marks.items[0].service_micros - cpu->service_micros;
+    int64_t micros = clock_micros(left * (tasks / busy) + (1 - rounding)); // ceil would be slower
+    set_timer(engine, cpu, engine->now + max_of(micros, 0));
 }
 
 void cpu_compute(Engine *engine, Invocation *invocation, int64_t micros) {
@@ -65,6 +76,7 @@ void cpu_compute(Engine *engine, Invocation *invocation, int64_t micros) {
     invocation->compute_micros = micros;
     engine_block(engine, invocation, STATE_COMPUTING);
     share_cores(engine, cpu);
+    meter_note_peak(cpu);
 }
 
 void cpu_end_step(Engine *engine, StationState *cpu) {

@@ -1,6 +1,6 @@
 #include "core/scenario/engine/internal.h"
 
-enum { SLICE_BATCHES_OF_TRANSITIONS = 32 };
+enum { SLICE_BATCHES_OF_TRANSITIONS = 24 };
 
 // A run is refused early if, at its pace so far, it would pass its limit by this many times.
 enum { HOPELESS_FACTOR = 10, EVENTS_TO_JUDGE_PACE = 2000000 };
@@ -11,6 +11,7 @@ bool engine_init(Engine *engine, const EngineSetup *setup, Allocator *allocator)
         .setup = *setup,
         .scenario = scenario,
         .allocator = allocator,
+        .last_cpu_key = NO_KEY,
         .invocations.item_size = sizeof(Invocation),
         .calls.item_size = sizeof(Call),
         .holds.item_size = sizeof(Hold),
@@ -104,35 +105,44 @@ static void fire(Engine *engine, Timer *timer) {
     }
 }
 
-static void fire_next_timer(Engine *engine) {
-    Timer *timer = timer_wheel_take(&engine->timers);
-    if (!timer) {
-        engine->status = SIM_FINISHED;
-        return;
-    }
-    int64_t due = (int64_t)timer_key(timer) >> TIMER_GROUP_BITS;
+// To the time of a timer. Returns false if the run ends instead, as it does for NO_KEY.
+static bool move_clock(Engine *engine, uint64_t key) {
+    int64_t due = (int64_t)(key >> TIMER_GROUP_BITS);
     if (due > (int64_t)MAX_ARRIVAL_MICROS) {
-        engine->status = SIM_BACKLOG_TOO_LARGE;
-        return;
+        engine->status = key == NO_KEY ? SIM_FINISHED : SIM_BACKLOG_TOO_LARGE;
+        return false;
     }
     while (due >= engine->next_checkpoint) {
         meter_pass_checkpoint(engine);
     }
     engine->now = due;
-    fire(engine, timer);
+    return true;
 }
 
-// With all that it calls inlined, it takes 4% less time.
+static void fire_next_timer(Engine *engine) {
+    Timer *timer = timer_wheel_take(&engine->timers, engine->last_cpu_key);
+    if (timer) {
+        if (move_clock(engine, timer_key(timer))) {
+            fire(engine, timer);
+        }
+    } else if (move_clock(engine, engine->last_cpu_key)) {
+        engine->last_cpu_key = NO_KEY;
+        cpu_end_step(engine, engine->last_cpu);
+    }
+}
+
+// With all that it calls inlined, it takes a tenth less time.
 __attribute__((flatten)) static void run_batch(Engine *engine) {
     for (int i = 0; i < BATCH_TRANSITIONS && engine->status == SIM_UNFINISHED; i++) {
+        if (!engine->running && STAILQ_EMPTY(&engine->ready)) {
+            fire_next_timer(engine);
+        }
         if (!engine->running && !STAILQ_EMPTY(&engine->ready)) {
             engine->running = STAILQ_FIRST(&engine->ready);
             STAILQ_REMOVE_HEAD(&engine->ready, link);
         }
         if (engine->running) {
             invocation_advance(engine, engine->running);
-        } else {
-            fire_next_timer(engine);
         }
     }
 }

@@ -4,8 +4,8 @@
 // one or more attempts; a source's request is a call too. One invocation runs at a time, until it
 // blocks or ends. Then the next ready one runs, and when none is ready, the next timer fires.
 //
-// Timers that are due together fire in this order: the ends of wait and compute steps, then
-// time-outs, then arrivals and retries. Within each group, the one that was set first goes first.
+// Timers that are due together fire in this order: the ends of waits, the ends of compute steps,
+// time-outs, and then arrivals and retries. Within each group, the one set first goes first.
 //
 //   engine.c      the loop, and the start and end of a replication
 //   invocation.c  a task's steps
@@ -83,6 +83,10 @@ typedef struct {
     CohortMeter seconds;
     CohortMeter minutes;
 
+    // A CPU's timer moves at each start and end of a step. So the one that was set last stays out
+    // of the wheel, until another CPU sets its own.
+    StationState *last_cpu;
+    uint64_t last_cpu_key; // NO_KEY if it is idle
     TimerWheel timers;
 
     // The results, once it has finished.

@@ -1,7 +1,7 @@
 // Private to the engine: its state, and the functions that its files share.
 //
-// The work is cut into *transitions*: one timer, or one action of the running invocation. Each
-// takes only a few items from the slabs, which engine.c reserves beforehand.
+// The work is cut into *transitions*: one action of the running invocation, after a timer if none
+// could run. Each takes only a few items from the slabs, which engine.c reserves beforehand.
 #ifndef STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
 #define STEPPOOL_CORE_SCENARIO_ENGINE_INTERNAL_H
 
@@ -10,7 +10,11 @@
 #include "core/scenario/engine/arrivals.h"
 #include "core/scenario/engine/engine.h"
 
-enum { BATCH_TRANSITIONS = 32, ITEMS_PER_BATCH = BATCH_TRANSITIONS * COHORTS_PER_REQUEST };
+enum { BATCH_TRANSITIONS = 32, ITEMS_PER_BATCH = BATCH_TRANSITIONS * 2 * COHORTS_PER_REQUEST };
+
+// The engine's loop inlines all that it calls, except the functions with this mark. Deep inside one
+// large function, gcc would take them for rare, and make them small instead of fast.
+#define OUTSIDE_LOOP __attribute__((flatten, noinline))
 
 // A timer is the first member of its owner.
 typedef enum {
@@ -98,7 +102,7 @@ struct Invocation {
     uint32_t request_number;
     int repeats; // of its step, so far
     int16_t task;
-    unsigned state : 4;
+    uint8_t state;
     unsigned failure : 4;
     bool is_measured : 1;
     bool is_inline : 1;
@@ -115,14 +119,17 @@ struct StationState {
     const Station *station;
     Engine *engine;
     int index;
+    StationCounts *counts; // these two are its own among the engine's measurements
+    Histogram *waits;
 
-    // How many units are in use and how many tasks wait, and the integrals of both over time.
+    // Its *levels*: how many units are in use, and how many tasks wait.
     double busy;
     double queued;
     int64_t changed_at;
+    // What has not been booked yet: their integrals over time up to `changed_at`, and the peak.
     double busy_micros;
     double queued_micros;
-    int64_t peak_queue; // these three are since the last checkpoint
+    double peak_queue;
 
     Pool pool;
     EventType admission; // what the pool did with the last task that was submitted
@@ -131,7 +138,6 @@ struct StationState {
 
     // Of a CPU; see cpu.c.
     double service_micros;
-    int64_t served_until;
     double speed;
     ARRAY(Mark) marks;
     uint64_t marks_set;
@@ -159,6 +165,7 @@ static inline uint64_t derive_seed(uint64_t seed, uint64_t number) {
 
 // A timer's key is its time, and then its group among those that are due together.
 enum { TIMER_GROUP_BITS = 2 };
+#define NO_KEY UINT64_MAX
 
 // Longer times are cut to this one, so that the sum of two fits in a key. A run fails if its clock
 // gets there.
@@ -173,10 +180,14 @@ static inline int64_t whole_micros(double micros) {
     return max_of(clock_micros(micros + 0.5), 1);
 }
 
+static inline uint64_t key_of_timer(TimerKind kind, int64_t due) {
+    uint64_t group = kind == TIMER_WAIT ? 0 : kind == TIMER_CPU ? 1 : kind < TIMER_RETRY ? 2 : 3;
+    return (uint64_t)due << TIMER_GROUP_BITS | group;
+}
+
+// It must not be pending.
 static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind, int64_t due) {
-    uint64_t group = kind < TIMER_PERMIT_TIMEOUT ? 0 : kind < TIMER_RETRY ? 1 : 2;
-    timer_wheel_set(&engine->timers, timer, (uint64_t)due << TIMER_GROUP_BITS | group,
-                    (uint8_t)kind);
+    timer_wheel_set(&engine->timers, timer, key_of_timer(kind, due), (uint8_t)kind);
 }
 
 // With many tasks in flight, what a task left behind has gone from the processor's cache by the
@@ -192,19 +203,19 @@ static inline void prefetch(const void *item) {
 // Has a blocked invocation run at once. Nothing else may be running.
 static inline void engine_resume(Engine *engine, Invocation *invocation, InvocationState state) {
     assert(!engine->running || engine->running == invocation);
-    invocation->state = state & 0xF;
+    invocation->state = (uint8_t)state;
     engine->running = invocation;
 }
 
 // Has it run after those that are ready already.
 static inline void engine_make_ready(Engine *engine, Invocation *invocation,
                                      InvocationState state) {
-    invocation->state = state & 0xF;
+    invocation->state = (uint8_t)state;
     STAILQ_INSERT_TAIL(&engine->ready, invocation, link);
 }
 
 static inline void engine_block(Engine *engine, Invocation *invocation, InvocationState state) {
-    invocation->state = state & 0xF;
+    invocation->state = (uint8_t)state;
     invocation->blocked_at = engine->now;
     engine->running = NULL;
 }
@@ -240,11 +251,11 @@ static inline Invocation *invocation_parent(const Invocation *invocation) {
 void call_start(Engine *engine, Call *call);
 void call_start_step(Engine *engine, Invocation *parent, uint64_t seed);
 void call_submit_step(Engine *engine, Invocation *parent, uint64_t seed);
-void call_submit_copy(Engine *engine, Call *call);
+OUTSIDE_LOOP void call_submit_copy(Engine *engine, Call *call);
 void call_begin_attempt(Engine *engine, Call *call);
 void call_fail_attempt(Engine *engine, Call *call, Failure failure);
 // Tells the caller, if there still is one, how the invocation has ended.
-void call_report(Engine *engine, Invocation *invocation);
+OUTSIDE_LOOP void call_report(Engine *engine, Invocation *invocation);
 void call_free(Engine *engine, Call *call);
 
 // source.c
@@ -277,15 +288,18 @@ void cpu_end_step(Engine *engine, StationState *cpu);
 
 // meter.c
 
-static inline void meter_set_levels(const Engine *engine, StationState *state, double busy,
-                                    double queued) {
+// Call it before a station's levels change. Returns the time since the last change.
+static inline double meter_integrate(const Engine *engine, StationState *state) {
     double elapsed = (double)(engine->now - state->changed_at);
     state->busy_micros += state->busy * elapsed;
     state->queued_micros += state->queued * elapsed;
     state->changed_at = engine->now;
-    state->busy = busy;
-    state->queued = queued;
-    state->peak_queue = max_of(state->peak_queue, (int64_t)queued);
+    return elapsed;
+}
+
+// Call it after a queue may have grown.
+static inline void meter_note_peak(StationState *state) {
+    state->peak_queue = state->queued > state->peak_queue ? state->queued : state->peak_queue;
 }
 
 // Counts a wait that ends now.
@@ -295,12 +309,12 @@ void meter_count_wait(Engine *engine, const StationState *state, Invocation *inv
 void meter_count_shed(Engine *engine, const StationState *state, const Invocation *invocation,
                       StationCount count);
 // Moves the clock to `next_checkpoint`, and books the time since the last one.
-void meter_pass_checkpoint(Engine *engine);
+__attribute__((noinline, cold)) void meter_pass_checkpoint(Engine *engine);
 void meter_finish(Engine *engine);
 
-static inline void meter_count(Engine *engine, const StationState *state,
-                               const Invocation *invocation, StationCount count) {
-    engine->measurements.stations[state->index].counts[count] += invocation->is_measured;
+static inline void meter_count(const StationState *state, const Invocation *invocation,
+                               StationCount count) {
+    state->counts->counts[count] += invocation->is_measured;
 }
 
 // deadlock.c

@@ -4,14 +4,26 @@
 Invocation *invocation_create(Engine *engine, int task, uint64_t seed, uint32_t request_number,
                               bool is_measured) {
     Invocation *invocation = slab_take(&engine->invocations);
+    // Every member is named, or else gcc would first clear all of it, which is slow.
     *invocation = (Invocation){
+        .timer = {{NULL, NULL}, 0},
+        .link = {NULL},
         .step = scenario_first_step(engine->scenario, task),
         .seed = seed,
+        .hold = NULL,
+        .worker = NULL,
+        .call = NULL,
+        .delays = NULL,
         .blocked_at = engine->now,
+        .work_micros = 0,
+        .attempt_id = 0,
         .request_number = request_number,
+        .repeats = 0,
         .task = (int16_t)task,
         .state = STATE_QUEUED,
+        .failure = FAILURE_NONE,
         .is_measured = is_measured,
+        .is_inline = false,
     };
     engine->measurements.events++;
     return invocation;
@@ -70,8 +82,14 @@ static void leave_hold(Engine *engine, Invocation *invocation) {
     station_release_permit(engine, invocation->step->station);
 }
 
-// Leaves the innermost hold, or else ends the task. The thread takes its next task first, so that
-// task is ready before the caller is told.
+static void end(Engine *engine, Invocation *invocation) {
+    engine->running = NULL;
+    call_report(engine, invocation);
+    invocation_free(engine, invocation);
+}
+
+// Leaves the innermost hold, or else ends the task. The thread takes its next task
+// first, so that task runs before the caller is told.
 static void unwind(Engine *engine, Invocation *invocation) {
     if (invocation->hold) {
         leave_hold(engine, invocation);
@@ -80,8 +98,12 @@ static void unwind(Engine *engine, Invocation *invocation) {
     if (invocation->worker) {
         station_release_thread(engine, invocation);
     }
-    engine->running = NULL;
-    engine_make_ready(engine, invocation, STATE_ENDED);
+    if (STAILQ_EMPTY(&engine->ready)) {
+        end(engine, invocation);
+    } else {
+        engine->running = NULL;
+        engine_make_ready(engine, invocation, STATE_ENDED);
+    }
 }
 
 void invocation_fail(Engine *engine, Invocation *invocation, Failure failure) {
@@ -177,9 +199,7 @@ void invocation_advance(Engine *engine, Invocation *invocation) {
         break;
     default:
         assert(invocation->state == STATE_ENDED);
-        engine->running = NULL;
-        call_report(engine, invocation);
-        invocation_free(engine, invocation);
+        end(engine, invocation);
         break;
     }
 }

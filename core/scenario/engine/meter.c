@@ -28,8 +28,8 @@ static StationBucket *bucket_at(const Engine *engine, int station, int64_t micro
 void meter_count_wait(Engine *engine, const StationState *state, Invocation *invocation,
                       int64_t micros) {
     if (invocation->is_measured) {
-        meter_count(engine, state, invocation, COUNT_STARTED);
-        histogram_add(measurements_waits(&engine->measurements, state->index), micros);
+        meter_count(state, invocation, COUNT_STARTED);
+        histogram_add(state->waits, micros);
         invocation_add_delay(engine, invocation, state->index, micros);
     }
     StationBucket *bucket = bucket_at(engine, state->index, engine->now - micros);
@@ -41,8 +41,8 @@ void meter_count_wait(Engine *engine, const StationState *state, Invocation *inv
 
 void meter_count_shed(Engine *engine, const StationState *state, const Invocation *invocation,
                       StationCount count) {
-    StationCounts *counts = &engine->measurements.stations[state->index];
-    meter_count(engine, state, invocation, count);
+    StationCounts *counts = state->counts;
+    meter_count(state, invocation, count);
     if (engine->now < engine->scenario->end_micros) {
         counts->shed++;
         counts->shed_lately += engine->now >= quarter_end(engine->scenario, QUARTERS - 2);
@@ -51,25 +51,28 @@ void meter_count_shed(Engine *engine, const StationState *state, const Invocatio
 
 static void book(Engine *engine, StationState *state, int64_t from) {
     const Scenario *scenario = engine->scenario;
-    StationCounts *counts = &engine->measurements.stations[state->index];
-    meter_set_levels(engine, state, state->busy, state->queued);
-    MicrosSum busy_micros = (MicrosSum)round(state->busy_micros);
+    StationCounts *counts = state->counts;
+    double elapsed = (double)(engine->now - state->changed_at);
+    MicrosSum busy_micros = (MicrosSum)round(state->busy_micros + state->busy * elapsed);
+    MicrosSum queued_micros = (MicrosSum)round(state->queued_micros + state->queued * elapsed);
     counts->all_busy_micros += busy_micros;
     if (from >= scenario->warmup_micros) {
-        counts->largest_queue = max_of(counts->largest_queue, state->peak_queue);
+        counts->largest_queue = max_of(counts->largest_queue, (int64_t)state->peak_queue);
     }
     if (from < scenario->end_micros) {
         counts->busy_micros += from >= scenario->warmup_micros ? busy_micros : 0;
-        counts->queued_micros[quarter_at(scenario, from)] += (MicrosSum)round(state->queued_micros);
+        counts->queued_micros[quarter_at(scenario, from)] += queued_micros;
         counts->last_queue = (int64_t)state->queued;
     }
     StationBucket *bucket = bucket_at(engine, state->index, from);
     if (bucket) {
         bucket->busy_micros += busy_micros;
-        bucket->peak_queue = max_of(bucket->peak_queue, state->peak_queue);
+        bucket->peak_queue = max_of(bucket->peak_queue, (int64_t)state->peak_queue);
     }
-    state->busy_micros = state->queued_micros = 0;
-    state->peak_queue = (int64_t)state->queued;
+    // The time since the last change is booked now, and the next change will add it again.
+    state->busy_micros = -state->busy * elapsed;
+    state->queued_micros = -state->queued * elapsed;
+    state->peak_queue = state->queued;
 }
 
 static void book_all(Engine *engine) {

@@ -22,7 +22,13 @@ static void on_pool_event(void *context, const Event *event) {
 bool station_init(Engine *engine, int index) {
     const Station *station = &engine->scenario->stations[index];
     StationState *state = &engine->stations[index];
-    *state = (StationState){.station = station, .engine = engine, .index = index};
+    *state = (StationState){
+        .station = station,
+        .engine = engine,
+        .index = index,
+        .counts = &engine->measurements.stations[index],
+        .waits = measurements_waits(&engine->measurements, index),
+    };
     STAILQ_INIT(&state->waiters);
     if (station->kind != STATION_POOL) {
         return true;
@@ -46,21 +52,22 @@ void station_destroy(StationState *state, Allocator *allocator) {
 }
 
 static void note_pool_levels(Engine *engine, StationState *state) {
-    meter_set_levels(engine, state, (double)state->pool.workers.open_count,
-                     (double)state->pool.queue.size);
+    meter_integrate(engine, state);
+    state->busy = (double)state->pool.workers.open_count;
+    state->queued = (double)(int64_t)state->pool.queue.size;
 }
 
-static void start_on_thread(Engine *engine, StationState *state, Worker *worker) {
-    Invocation *invocation = invocation_of(&worker->task);
+static void start_on_thread(Engine *engine, StationState *state, Invocation *invocation,
+                            Worker *worker, int64_t wait_micros) {
     invocation->worker = worker;
-    meter_count_wait(engine, state, invocation, engine->now - invocation->blocked_at);
+    meter_count_wait(engine, state, invocation, wait_micros);
     engine_make_ready(engine, invocation, STATE_STEPPING);
 }
 
 static Admission follow_pool(Engine *engine, StationState *state, Invocation *invocation) {
     switch (state->admission) {
     case EVENT_STARTED:
-        start_on_thread(engine, state, workers_newest_open(&state->pool.workers));
+        start_on_thread(engine, state, invocation, workers_newest_open(&state->pool.workers), 0);
         return ADMISSION_TAKEN;
     case EVENT_REJECTED:
         meter_count_shed(engine, state, invocation, COUNT_REJECTED);
@@ -75,6 +82,7 @@ static Admission follow_pool(Engine *engine, StationState *state, Invocation *in
         engine_make_ready(engine, invocation, STATE_STEPPING);
         return ADMISSION_CALLER_RUNS;
     default:
+        meter_note_peak(state);
         return ADMISSION_TAKEN;
     }
 }
@@ -90,13 +98,12 @@ Admission station_admit(Engine *engine, Invocation *invocation) {
     Task task = {
         .key = (intptr_t)invocation, .duration_steps = TASK_OPEN, .priority = type->priority};
     state->admission = EVENT_STARTED; // unless the pool says otherwise
-    pool_step(pool, engine->now - pool->now, UNTIL_NONE);
-    if (!pool_submit(pool, &task)) {
+    if (!pool_submit_open_task(pool, &task, engine->now)) {
         engine->status = SIM_OUT_OF_MEMORY;
         return ADMISSION_TAKEN;
     }
-    StationCounts *counts = &engine->measurements.stations[type->pool];
-    meter_count(engine, state, invocation, COUNT_SUBMITTED);
+    StationCounts *counts = state->counts;
+    meter_count(state, invocation, COUNT_SUBMITTED);
     if (engine->now >= engine->scenario->warmup_micros) {
         counts->largest_size = max_of(counts->largest_size, pool->workers.size);
     }
@@ -107,11 +114,12 @@ Admission station_admit(Engine *engine, Invocation *invocation) {
 void station_release_thread(Engine *engine, Invocation *invocation) {
     StationState *state = &engine->stations[engine->scenario->tasks[invocation->task].pool];
     Worker *worker = invocation->worker;
-    meter_count(engine, state, invocation, COUNT_COMPLETED);
+    meter_count(state, invocation, COUNT_COMPLETED);
     while (pool_finish_open_task(&state->pool, worker, engine->now)) {
         Invocation *next = invocation_of(&worker->task);
-        if (engine->now - next->blocked_at <= state->station->max_wait_micros) {
-            start_on_thread(engine, state, worker);
+        int64_t wait_micros = engine->now - next->blocked_at;
+        if (wait_micros <= state->station->max_wait_micros) {
+            start_on_thread(engine, state, next, worker, wait_micros);
             break;
         }
         meter_count_shed(engine, state, next, COUNT_EXPIRED);
@@ -129,16 +137,19 @@ void station_release_thread(Engine *engine, Invocation *invocation) {
 void station_acquire_permit(Engine *engine, Invocation *invocation) {
     StationState *state = &engine->stations[invocation->step->station];
     int64_t max_wait = state->station->max_wait_micros;
-    meter_count(engine, state, invocation, COUNT_SUBMITTED);
+    meter_count(state, invocation, COUNT_SUBMITTED);
     if (state->busy < state->station->capacity) {
-        meter_set_levels(engine, state, state->busy + 1, 0);
+        meter_integrate(engine, state);
+        state->busy++;
         meter_count_wait(engine, state, invocation, 0);
         invocation_enter_hold(engine, invocation);
     } else if (max_wait == 0) {
         meter_count_shed(engine, state, invocation, COUNT_EXPIRED);
         invocation_fail(engine, invocation, FAILURE_RESOURCE_TIMED_OUT);
     } else {
-        meter_set_levels(engine, state, state->busy, state->queued + 1);
+        meter_integrate(engine, state);
+        state->queued++;
+        meter_note_peak(state);
         STAILQ_INSERT_TAIL(&state->waiters, invocation, link);
         if (max_wait != NEVER) {
             engine_set_timer(engine, &invocation->timer, TIMER_PERMIT_TIMEOUT,
@@ -151,14 +162,16 @@ void station_acquire_permit(Engine *engine, Invocation *invocation) {
 static void remove_first_waiter(Engine *engine, StationState *state) {
     STAILQ_REMOVE_HEAD(&state->waiters, link);
     prefetch(STAILQ_FIRST(&state->waiters));
-    meter_set_levels(engine, state, state->busy, state->queued - 1);
+    meter_integrate(engine, state);
+    state->queued--;
 }
 
 void station_release_permit(Engine *engine, int resource) {
     StationState *state = &engine->stations[resource];
     Invocation *waiter = STAILQ_FIRST(&state->waiters);
     if (!waiter) {
-        meter_set_levels(engine, state, state->busy - 1, 0);
+        meter_integrate(engine, state);
+        state->busy--;
         return;
     }
     remove_first_waiter(engine, state);

@@ -1,5 +1,5 @@
-// Timers that can be moved and cancelled, lowest key first, and in the order of setting among equal
-// keys. Each operation takes constant time, and allocates nothing.
+// Timers that can be cancelled, lowest key first, and in the order of setting among equal keys.
+// Each operation takes constant time, and allocates nothing.
 //
 // It is a hierarchical timing wheel. A key is a number of several digits, and each digit has a
 // level of slots. A timer lies at the level of the highest digit in which its key differs from the
@@ -50,14 +50,14 @@ static inline bool timer_is_pending(const Timer *timer) {
     return timer->link.tqe_prev != NULL;
 }
 
-// Adds the timer, or moves it if it is pending. The key may be lower than that of the last timer
-// taken only in its lowest digit.
+// The timer must not be pending. Only its key's lowest digit may be lower than where the last
+// timer_wheel_take stopped: at its timer, or else at its `last_key`.
 void timer_wheel_set(TimerWheel *wheel, Timer *timer, uint64_t key, uint8_t kind);
 
 // Does nothing if the timer is not pending.
 void timer_wheel_cancel(TimerWheel *wheel, Timer *timer);
 
-// Removes the first timer, and returns it. NULL if there is none.
-Timer *timer_wheel_take(TimerWheel *wheel);
+// Removes the first timer, and returns it. NULL if there is none up to `last_key`.
+Timer *timer_wheel_take(TimerWheel *wheel, uint64_t last_key);
 
 #endif

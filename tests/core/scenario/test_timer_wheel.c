@@ -30,12 +30,14 @@ static int first_expected(void) {
     return first;
 }
 
-// Returns false if none is pending.
-static bool take_and_check(int64_t *last_key) {
+// Returns false if none is pending up to the limit.
+static bool take_and_check(int64_t *last_key, int64_t limit) {
     int first = first_expected();
-    Timer *timer = timer_wheel_take(&wheel);
+    first = first >= 0 && expected[first].key <= limit ? first : -1;
+    Timer *timer = timer_wheel_take(&wheel, (uint64_t)limit);
     ck_assert_int_eq(timer ? timer - timers : -1, first);
     if (!timer) {
+        *last_key = limit;
         return false;
     }
     *last_key = expected[first].key;
@@ -64,19 +66,21 @@ START_TEST(takes_by_key_and_then_in_the_order_of_setting) {
     for (int action = 1; action <= ACTIONS; action++) {
         int64_t i = random_between(&state, 0, TIMERS - 1);
         int64_t choice = random_between(&state, 0, 9);
+        int64_t key = random_key(&state, last_key, (_i + 1) * WHEEL_DIGIT_BITS - 2);
         if (choice < 6) {
-            expected[i].key = random_key(&state, last_key, (_i + 1) * WHEEL_DIGIT_BITS - 2);
+            timer_wheel_cancel(&wheel, &timers[i]);
+            expected[i].key = key;
             expected[i].set_at = action;
             timer_wheel_set(&wheel, &timers[i], (uint64_t)expected[i].key, (uint8_t)(i % KINDS));
         } else if (choice < 7) {
             expected[i].set_at = 0;
             timer_wheel_cancel(&wheel, &timers[i]);
         } else {
-            take_and_check(&last_key);
+            take_and_check(&last_key, key);
         }
         ck_assert(timer_is_pending(&timers[i]) == (expected[i].set_at > 0));
     }
-    while (take_and_check(&last_key)) {
+    while (take_and_check(&last_key, LAST_KEY)) {
     }
 }
 

@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from naive_stations import ARRIVAL, STEP_END, TIME_OUT, Clock, Cpu, Pool, Resource, micros
+from naive_stations import ARRIVAL, TIME_OUT, WAIT_END, Clock, Cpu, Pool, Resource, micros
 
 SECOND = 1_000_000
 
@@ -224,7 +224,7 @@ class Model:
             return (yield from self.hold(task, step, within))
         length = self.length(task, step.get("waitMillis", step.get("computeMillis")), within)
         if "waitMillis" in step:
-            yield from self.sleep(task, length, STEP_END)
+            yield from self.sleep(task, length, WAIT_END)
         else:
             yield from self.cpus[step.get("cpu", next(iter(self.cpus)))].compute(task, length)
         task.spent["work"] += length

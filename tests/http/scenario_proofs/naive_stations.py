@@ -6,7 +6,7 @@ from collections import Counter, deque
 from fractions import Fraction
 
 # Timers that are due together fire in this order, and then in the order in which they were set.
-BEFORE_ALL, STEP_END, TIME_OUT, ARRIVAL = range(4)
+BEFORE_ALL, WAIT_END, COMPUTE_END, TIME_OUT, ARRIVAL = range(5)
 
 
 def micros(millis):
@@ -152,7 +152,7 @@ class Cpu(Station):
         self.clock.cancel(self.timer)
         if self.left:
             delay = max(0, math.ceil(min(self.left.values()) / self.speed()))
-            self.timer = self.clock.after(delay, STEP_END, self.end_first)
+            self.timer = self.clock.after(delay, COMPUTE_END, self.end_first)
 
     def end_first(self):
         self.catch_up()
