@@ -1,6 +1,7 @@
 #include "api/trace/endpoints.h"
 
 #include <assert.h>
+#include <limits.h>
 
 // Numbers, dates, UUIDs, hashes and codes like SKU-10442 are ids. v2, oauth2 and sha256 are not.
 static bool is_id(Slice segment, size_t digits) {
@@ -27,25 +28,21 @@ static size_t length_before(Slice text, char first, char second) {
     return length;
 }
 
+static bool skip_method(Slice *text) {
+    return slice_skip(text, "get ") || slice_skip(text, "post ") || slice_skip(text, "put ") ||
+           slice_skip(text, "delete ") || slice_skip(text, "patch ") || slice_skip(text, "head ") ||
+           slice_skip(text, "options ") || slice_skip(text, "connect ");
+}
+
 // Steps over a method, and over a scheme and a host. False if no path follows.
 static bool find_path(Slice *text) {
     Slice rest = *text;
-    while (ascii_is_letter(slice_first(rest))) {
-        rest = slice_after(rest, 1);
-    }
-    rest = slice_skip_byte(&rest, ' ') ? rest : *text;
-    Slice method = {text->text, text->length - rest.length};
-    static const char *const METHODS[] = {"",       "get ",  "post ",    "put ",    "delete ",
-                                          "patch ", "head ", "options ", "connect "};
-    size_t known = 0;
-    while (known < COUNT_OF(METHODS) && !slice_is(method, METHODS[known])) {
-        known++;
-    }
+    skip_method(&rest);
     if (slice_skip(&rest, "http://") || slice_skip(&rest, "https://")) {
         rest = slice_after(rest, length_before(rest, '/', ' '));
         rest = slice_first(rest) == '/' ? rest : slice_of("/");
     }
-    if (known == COUNT_OF(METHODS) || slice_first(rest) != '/') {
+    if (slice_first(rest) != '/') {
         return false;
     }
     *text = rest;
@@ -54,7 +51,9 @@ static bool find_path(Slice *text) {
 
 // Control bytes become spaces, and what does not fit is cut.
 static size_t append(char name[ENDPOINT_NAME_SIZE], size_t used, Slice text) {
-    for (size_t i = 0; i < text.length && used < ENDPOINT_NAME_SIZE - 1; i++) {
+    size_t room = ENDPOINT_NAME_SIZE - 1 - used;
+    size_t length = text.length < room ? text.length : room;
+    for (size_t i = 0; i < length; i++) {
         name[used++] = (char)((unsigned char)text.text[i] < ' ' ? ' ' : text.text[i]);
     }
     name[used] = '\0';
@@ -62,7 +61,9 @@ static size_t append(char name[ENDPOINT_NAME_SIZE], size_t used, Slice text) {
 }
 
 static bool ends_segment(char c) {
-    return c == '/' || c == '?' || c == ' ' || c == ';' || c == '#';
+    static const bool ENDS[UCHAR_MAX + 1] = {
+        ['/'] = true, ['?'] = true, [' '] = true, [';'] = true, ['#'] = true};
+    return ENDS[(unsigned char)c];
 }
 
 // Takes a segment off the path. Returns it, or {id} in its place.

@@ -24,7 +24,7 @@ static int64_t greatest_common_divisor(int64_t a, int64_t b) {
 static int64_t common_step_micros(const TimedTask *tasks, size_t count) {
     int64_t step = 0;
     for (size_t i = 1; i < count && (step == 0 || step >= LEAST_STEP_MICROS); i++) {
-        step = greatest_common_divisor(imaxabs(tasks[i].at_micros - tasks[0].at_micros), step);
+        step = greatest_common_divisor(step, imaxabs(tasks[i].at_micros - tasks[i - 1].at_micros));
     }
     return step;
 }
