@@ -199,6 +199,12 @@ objective: {failedFraction: 0.05}
       "Meets its objective, if the draft is right",
       "warn",
     ],
+    [`${scenario(300)}warnings: {ONE_SCRAPE: <img src=x>}`, "Misses its objective", "bad"],
+    [
+      `${scenario(300)}warnings: {DOUBTFUL_TRACE: <img src=x>}`,
+      "Misses its objective, if the draft is right",
+      "warn",
+    ],
   ]) {
     await dropFiles(page, { "a.yaml": yaml });
     await eventually(() => verdict(page).textContent(), title);

@@ -57,11 +57,12 @@ export function verdictOn(run) {
 }
 
 /**
- * A verdict is never green if a draft's warning undermines it.
+ * A verdict is never green if a draft's warning undermines it. A miss stands if the real service can
+ * only do worse, but a misread trace can err in either direction.
  * @type {(verdict: Verdict, reply: Reply) => Verdict}
  */
 export const withDoubts = (verdict, reply) =>
-  verdict.tone !== "bad" && isUndermined(reply)
+  isUndermined(reply) && (verdict.tone !== "bad" || hasWarning(reply, "DOUBTFUL_TRACE"))
     ? { title: `${verdict.title}, if the draft is right`, tone: "warn" }
     : verdict;
 
