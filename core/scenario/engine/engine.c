@@ -72,10 +72,10 @@ static bool reserve_batch(Engine *engine) {
 }
 
 static void end_wait(Engine *engine, Invocation *invocation) {
-    prefetch(invocation->hold);
-    prefetch(invocation->worker);
-    prefetch(invocation->call);
-    prefetch(invocation->delays);
+    prefetch(invocation->hold, sizeof(Hold));
+    prefetch(invocation->worker, offsetof(Worker, timed_link));
+    prefetch(invocation->call, sizeof(Call));
+    prefetch(invocation->delays, sizeof(Delay));
     engine_resume(engine, invocation, STATE_STEPPING);
 }
 

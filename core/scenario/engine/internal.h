@@ -191,13 +191,15 @@ static inline void engine_set_timer(Engine *engine, Timer *timer, TimerKind kind
 }
 
 // With many tasks in flight, what a task left behind has gone from the processor's cache by the
-// time that it goes on. Loads that start early overlap. This covers an item of two cache lines, or
-// NULL.
-static inline void prefetch(const void *item) {
-    const uintptr_t line_bytes = 64;
-    __builtin_prefetch(item);
-    __builtin_prefetch(
-        (const void *)((uintptr_t)item + line_bytes)); // NOLINT(performance-no-int-to-ptr)
+// time that it goes on. Loads that start early overlap. The item may be NULL.
+static inline void prefetch(const void *item, size_t size) {
+    const size_t line_bytes = 64;
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    for (size_t offset = 0; offset < size; offset += line_bytes) {
+        __builtin_prefetch((const void *)((uintptr_t)item + offset));
+    }
+    __builtin_prefetch((const void *)((uintptr_t)item + size - 1));
+    // NOLINTEND(performance-no-int-to-ptr)
 }
 
 // Has a blocked invocation run at once. Nothing else may be running.

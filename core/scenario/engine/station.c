@@ -128,7 +128,7 @@ void station_release_thread(Engine *engine, Invocation *invocation) {
     }
     note_pool_levels(engine, state);
     if (state->pool.queue.size > 0 && state->pool.queue.order == QUEUE_FIFO) {
-        prefetch(invocation_of(queue_next(&state->pool.queue, NULL)));
+        prefetch(invocation_of(queue_next(&state->pool.queue, NULL)), sizeof(Invocation));
     }
 }
 
@@ -161,7 +161,7 @@ void station_acquire_permit(Engine *engine, Invocation *invocation) {
 
 static void remove_first_waiter(Engine *engine, StationState *state) {
     STAILQ_REMOVE_HEAD(&state->waiters, link);
-    prefetch(STAILQ_FIRST(&state->waiters));
+    prefetch(STAILQ_FIRST(&state->waiters), sizeof(Invocation));
     meter_integrate(engine, state);
     state->queued--;
 }

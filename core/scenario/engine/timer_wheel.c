@@ -2,12 +2,13 @@
 
 #include <assert.h>
 
-enum { SLOTS_PER_LEVEL = 1 << WHEEL_DIGIT_BITS };
+enum { SLOTS_PER_LEVEL = 1 << WHEEL_DIGIT_BITS, PREFETCHED_LEVEL = 2 };
 
 static_assert(WHEEL_SLOTS <= 64 * 64, "used_words needs a bit for each word");
 
 void timer_wheel_init(TimerWheel *wheel) {
     wheel->cursor = wheel->used_words = 0;
+    wheel->prefetched = NULL;
     for (size_t slot = 0; slot < WHEEL_SLOTS; slot++) {
         wheel->used_slots[slot / 64] = 0;
         TAILQ_INIT(&wheel->slots[slot]);
@@ -33,6 +34,9 @@ static inline void mark_empty(TimerWheel *wheel, size_t slot) {
 }
 
 static inline void remove_from(TimerWheel *wheel, size_t slot, Timer *timer) {
+    if (timer == wheel->prefetched) {
+        wheel->prefetched = TAILQ_NEXT(timer, link);
+    }
     TAILQ_REMOVE(&wheel->slots[slot], timer, link);
     timer->link.tqe_prev = NULL;
     if (TAILQ_EMPTY(&wheel->slots[slot])) {
@@ -69,6 +73,18 @@ static void move_down(TimerWheel *wheel, size_t slot) {
         next = TAILQ_NEXT(timer, link);
         add(wheel, timer, timer_key(timer));
     }
+    if (slot / SLOTS_PER_LEVEL >= PREFETCHED_LEVEL && slot + 1 < WHEEL_SLOTS) {
+        wheel->prefetched = TAILQ_FIRST(&wheel->slots[slot + 1]);
+    }
+}
+
+// From PREFETCHED_LEVEL up, a slot may hold thousands of timers that have left the cache, and
+// move_down would wait for each in turn. So each take loads one more of the slot that moves next.
+static inline void prefetch_next(TimerWheel *wheel) {
+    if (wheel->prefetched) {
+        wheel->prefetched = TAILQ_NEXT(wheel->prefetched, link);
+        __builtin_prefetch(wheel->prefetched);
+    }
 }
 
 inline Timer *timer_wheel_take(TimerWheel *wheel, uint64_t last_key) {
@@ -82,6 +98,7 @@ inline Timer *timer_wheel_take(TimerWheel *wheel, uint64_t last_key) {
             }
             wheel->cursor = timer_key(first);
             remove_from(wheel, slot, first);
+            prefetch_next(wheel);
             return first;
         }
         if (start_of(wheel, slot) > last_key) {

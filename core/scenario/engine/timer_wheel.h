@@ -16,7 +16,7 @@
 enum {
     TIMER_KIND_BITS = 4,
     TIMER_KEY_BITS = 64 - TIMER_KIND_BITS,
-    WHEEL_DIGIT_BITS = 9,
+    WHEEL_DIGIT_BITS = 8,
     WHEEL_LEVELS = (TIMER_KEY_BITS + WHEEL_DIGIT_BITS - 1) / WHEEL_DIGIT_BITS,
     WHEEL_SLOTS = WHEEL_LEVELS << WHEEL_DIGIT_BITS,
 };
@@ -30,6 +30,7 @@ typedef struct Timer {
 // Must not move once initialised.
 typedef struct {
     uint64_t cursor;
+    Timer *prefetched;                     // pending, or NULL; see prefetch_next
     uint64_t used_words;                   // a bit for each word below that is not 0
     uint64_t used_slots[WHEEL_SLOTS / 64]; // a bit for each slot that is not empty
     TAILQ_HEAD(TimerList, Timer) slots[WHEEL_SLOTS];
