@@ -13,8 +13,9 @@ bool end_tree_reserve(EndTree *tree, Allocator *allocator) {
         return true;
     }
     EndTree grown = {.leaf_count = tree->leaf_count > 0 ? 2 * tree->leaf_count : 1};
-    if (!ITEMS_ALLOC(allocator, grown.nodes, 2 * grown.leaf_count) ||
-        !ITEMS_ALLOC(allocator, grown.free_leaves, grown.leaf_count)) {
+    grown.nodes = allocator_alloc(allocator, 2 * grown.leaf_count * sizeof *grown.nodes);
+    grown.free_leaves = allocator_alloc(allocator, grown.leaf_count * sizeof *grown.free_leaves);
+    if (!grown.nodes || !grown.free_leaves) {
         end_tree_destroy(&grown, allocator);
         return false;
     }
