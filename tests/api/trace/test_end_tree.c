@@ -22,6 +22,7 @@ START_TEST(gives_the_soonest_end_as_it_grows) {
     uint64_t state = test_seed();
     Allocator allocator = allocator_system();
     EndTree tree = {0};
+    count = 0;
     int64_t latest = _i == 0 ? 20 : END_TREE_NEVER - 1;
     for (int action = 0; action < ACTIONS || count > 0; action++) {
         bool adds = count == 0 || (count < MOST_ENDS && random_between(&state, 0, 4) < 3);
