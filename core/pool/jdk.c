@@ -83,7 +83,7 @@ static void reject(Pool *pool, const Task *task) {
     pool_apply_policy(pool, task);
 }
 
-void jdk_submit(Pool *pool, const Task *task) {
+static void submit(Pool *pool, const Task *task) {
     pool->in_flight++;
     if (pool->run_state != RUN_RUNNING) {
         bool throws = pool->config.policy == POLICY_ABORT;
@@ -181,7 +181,7 @@ static void after_shutdown(Pool *pool) {
 }
 
 const ModelOps JDK_OPS = {
-    .submit = jdk_submit,
+    .submit = submit,
     .next_due = next_due,
     .has_future = has_future,
     .tick = tick,

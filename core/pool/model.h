@@ -27,7 +27,6 @@ Refusal manual_shutdown_thread(Pool *pool, const char *name);
 // jdk.c, which serves TOMCAT too
 extern const ModelOps JDK_OPS;
 void jdk_prestart(Pool *pool);
-void jdk_submit(Pool *pool, const Task *task);
 // What a thread does when its task has ended.
 void jdk_after_task(Pool *pool, Worker *worker);
 

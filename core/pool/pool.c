@@ -131,13 +131,12 @@ static void submit(Pool *pool, const Task *task) {
     pool->ops->submit(pool, task);
 }
 
-static bool reserve_submit(Pool *pool) {
-    bool may_grow = pool->workers.size < pool->config.max_size;
-    return (!may_grow || reserve_threads(pool, 1)) && queue_reserve(&pool->queue, pool->allocator);
-}
-
 bool pool_submit(Pool *pool, const Task *task) {
-    if (!reserve_submit(pool)) {
+    bool may_grow = pool->workers.size < pool->config.max_size;
+    if (may_grow && !reserve_threads(pool, 1)) {
+        return false;
+    }
+    if (!queue_reserve(&pool->queue, pool->allocator)) {
         return false;
     }
     submit(pool, task);
@@ -237,12 +236,7 @@ bool pool_submit_open_task(Pool *pool, const Task *task, int64_t now) {
         pool_step(pool, now - pool->now, UNTIL_NONE);
     }
     pool->now = now;
-    if (!reserve_submit(pool)) {
-        return false;
-    }
-    pool->counters.submitted++;
-    jdk_submit(pool, task);
-    return true;
+    return pool_submit(pool, task);
 }
 
 bool pool_finish_open_task(Pool *pool, Worker *worker, int64_t now) {
