@@ -6,17 +6,10 @@
 import { color, legend, line, lineChart } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { approximate, duration, listOf, percent } from "../shared/format.js";
-import { card, hint, notice, table } from "../shared/widgets.js";
+import { card, hasWarning, hint, notice, table } from "../shared/widgets.js";
 import { diagramCard } from "./diagram.js";
 import { hueOf, totalsOf } from "./parts.js";
-import {
-  cureButton,
-  figuresOf,
-  hasWarning,
-  verdictBadge,
-  verdictCard,
-  verdictOn,
-} from "./verdict.js";
+import { cureButton, figuresOf, verdictBadge, verdictCard, verdictOn } from "./verdict.js";
 
 const MAX_SOURCES = 6;
 const CEILING_OVER_LIMIT = 4; // an overload's times would flatten the part that matters

@@ -5,12 +5,11 @@
 
 import { h } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
-import { button, card, table } from "../shared/widgets.js";
+import { button, card, hasWarning, table } from "../shared/widgets.js";
 import { flatten, valueText } from "./parts.js";
 import {
   deployCard,
   figuresOf,
-  hasWarning,
   verdictBadge,
   verdictCard,
   verdictOn,

@@ -10,6 +10,7 @@ import {
   button,
   card,
   codeBlock,
+  hasWarning,
   hint,
   isUndermined,
   notice,
@@ -32,9 +33,6 @@ const ICONS = /** @type {const} */ ({
   bad: "error",
   plain: "info",
 });
-
-/** @type {(reply: Reply | Run, code: string) => boolean} */
-export const hasWarning = ({ warnings }, code) => warnings.some((each) => each.code === code);
 
 /**
  * @param {Run} run

@@ -97,6 +97,9 @@ const WARNING_TITLES = {
 export const warningTitle = (code) =>
   `${WARNING_TITLES[code] ?? capitalized(code.toLowerCase().replaceAll("_", " "))}.`;
 
+/** @type {(reply: {warnings: {code: string}[]}, code: string) => boolean} */
+export const hasWarning = ({ warnings }, code) => warnings.some((each) => each.code === code);
+
 /** @param {{warnings: {underminesAnswer?: true}[]}} reply */
 export const isUndermined = ({ warnings }) => warnings.some((each) => each.underminesAnswer);
 

@@ -4,6 +4,7 @@
 /** @import { Run, Sizing, Warning } from "../shared/types.js" */
 import { curlLine, resultOf } from "../shared/client.js";
 import { Problem } from "../shared/problem.js";
+import { hasWarning } from "../shared/widgets.js";
 
 /**
  * @typedef {object} Question
@@ -69,8 +70,7 @@ function sizesAround(fewest, safe) {
 }
 
 /** @param {Sizing} sizing */
-export const isSaturated = ({ warnings }) =>
-  warnings.some(({ code }) => code === "TRACE_SATURATED");
+export const isSaturated = (sizing) => hasWarning(sizing, "TRACE_SATURATED");
 
 /** @type {(sweep: Run[], threads: number | null) => Run | undefined} */
 export const runOfSize = (sweep, threads) =>
