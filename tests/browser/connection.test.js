@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   assertUsable,
+  enterToken,
   eventually,
   field,
   fillIn,
@@ -184,18 +185,14 @@ test("a token is asked for, sent only in a header, and never shown", async (t) =
   });
   const urls = [];
   page.on("request", (request) => urls.push(request.url()));
-  const enter = async (Token) => {
-    await fillIn(page.getByRole("dialog"), { Token });
-    await press(page, "Continue");
-  };
 
   await page.getByRole("dialog").waitFor();
   await assertUsable(page);
   await press(page, "Cancel");
   await press(page, "Enter token");
-  await enter("wrong");
+  await enterToken(page, "wrong");
   await page.getByText("did not accept").waitFor();
-  await enter(read);
+  await enterToken(page, read);
   await page.getByText("This token can only read.").waitFor();
   for (const name of ["Step", "Submit task", "Branch", "Delete"]) {
     assert.ok(await page.getByRole("button", { name, exact: true }).isDisabled(), name);
@@ -205,7 +202,7 @@ test("a token is asked for, sent only in a header, and never shown", async (t) =
   await hasText(page.locator(".clock"), "step 2 of 2");
 
   await press(page, "Switch token");
-  await enter(full);
+  await enterToken(page, full);
   await press(page, "Step");
   await hasText(page.locator(".clock"), "step 3 of 3");
   await hasText(field(page, "curl line"), /Bearer \$STEPPOOL_TOKEN/);
@@ -223,8 +220,7 @@ test("a page that was refused a token follows again once a command has got one",
   await assertUsable(page);
 
   await press(page, "Submit task");
-  await fillIn(page.getByRole("dialog"), { Token });
-  await press(page, "Continue");
+  await enterToken(page, Token);
   await hasTexts(page.locator(".thread b"), ["worker-1"]);
   await successor.call("POST", "/executors/demo/step", { steps: 2 });
   await hasText(clock, "step 2 of 2");

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import {
   assertUsable,
+  enterToken,
   eventually,
   field,
   hasText,
@@ -292,12 +293,6 @@ const TOKENS = {
   STEPPOOL_READ_TOKEN: "read-0123456789abcdef",
 };
 
-async function enterToken(page, scope, token) {
-  await press(scope, "Enter token");
-  await field(page.getByRole("dialog"), "Token").fill(token);
-  await press(page.getByRole("dialog"), "Continue");
-}
-
 test("with no token or the read token, the YAML is shown, and the full token runs it", async (t) => {
   const server = await startServer(t, { env: TOKENS });
   const page = await openPage(t, `${server.url}/#/scenarios?example=nested-tasks`, REFUSED);
@@ -307,11 +302,13 @@ test("with no token or the read token, the YAML is shown, and the full token run
   await hasYaml(page, /^# Nested tasks/);
   await yamlOf(page).fill(SHOP);
 
-  await enterToken(page, page, TOKENS.STEPPOOL_READ_TOKEN);
+  await press(page, "Enter token");
+  await enterToken(page, TOKENS.STEPPOOL_READ_TOKEN);
   await page.getByText("This token can only read.").waitFor();
   assert.ok(await page.getByRole("button", { name: "Capacity" }).isDisabled());
   await assertUsable(page);
-  await enterToken(page, page, TOKENS.STEPPOOL_TOKEN);
+  await press(page, "Enter token");
+  await enterToken(page, TOKENS.STEPPOOL_TOKEN);
   await hasText(verdict(page), "Misses its objective");
 });
 
@@ -325,7 +322,8 @@ test("without the full token, the empty form says why, and fills once it is give
   await showTab(page, "Settings");
   await why.waitFor();
 
-  await enterToken(page, editor, TOKENS.STEPPOOL_READ_TOKEN);
+  await press(editor, "Enter token");
+  await enterToken(page, TOKENS.STEPPOOL_READ_TOKEN);
   await page.getByText("This token can only read.").waitFor();
   await page.reload();
   await yamlOf(page).waitFor();
@@ -334,7 +332,8 @@ test("without the full token, the empty form says why, and fills once it is give
   assert.equal(await group(page, "Objective").count(), 0);
   await assertUsable(page);
 
-  await enterToken(page, editor, TOKENS.STEPPOOL_TOKEN);
+  await press(editor, "Enter token");
+  await enterToken(page, TOKENS.STEPPOOL_TOKEN);
   await group(page, "Objective").waitFor();
   await why.waitFor({ state: "hidden" });
   await hasText(verdict(page), "Deadlocks");
