@@ -1,6 +1,7 @@
 // The ends of the running tasks, as a tournament tree: each leaf is a place for one end, and each
 // node above has the sooner of its two children. A change follows one path that is known
-// beforehand, so it takes about half as long as in a heap. Empty when zeroed.
+// beforehand, so it takes about half as long as in a heap. Unlike EndTimes, it limits the number
+// and the size of the ends. Empty when zeroed.
 #ifndef STEPPOOL_API_TRACE_CHECKS_END_TREE_H
 #define STEPPOOL_API_TRACE_CHECKS_END_TREE_H
 

@@ -88,8 +88,8 @@ static void end(Engine *engine, Invocation *invocation) {
     invocation_free(engine, invocation);
 }
 
-// Leaves the innermost hold, or else ends the task. The thread takes its next task
-// first, so that task runs before the caller is told.
+// Leaves the innermost hold, or else ends the task. The thread takes its next task first, so that
+// task runs before the caller is told.
 static void unwind(Engine *engine, Invocation *invocation) {
     if (invocation->hold) {
         leave_hold(engine, invocation);

@@ -70,6 +70,7 @@ static void book(Engine *engine, StationState *state, int64_t from) {
         bucket->peak_queue = max_of(bucket->peak_queue, (int64_t)state->peak_queue);
     }
     // The time since the last change is booked now, and the next change will add it again.
+    // `changed_at` must stay, because a CPU counts its tasks' service from there.
     state->busy_micros = -state->busy * elapsed;
     state->queued_micros = -state->queued * elapsed;
     state->peak_queue = state->queued;

@@ -110,7 +110,7 @@ static int compare_series(const void *left, const void *right) {
     return (a->up_to > b->up_to) - (a->up_to < b->up_to);
 }
 
-static void tally_tasks(Drafter *self) {
+static void add_up_tasks(Drafter *self) {
     for (size_t i = 0; i < self->endpoint_count; i++) {
         self->totals[self->task_of[i]].requests += (double)self->endpoints[i].tasks;
         self->totals[self->task_of[i]].micros += self->endpoints[i].total_micros;
@@ -224,7 +224,7 @@ static bool fill_draft(Drafter *self, Problem *problem) {
         return false;
     }
     draft_add_tasks(self->draft, self->endpoints, self->endpoint_count, self->task_of);
-    tally_tasks(self);
+    add_up_tasks(self);
     set_tasks(self, division);
     describe_basis(self);
     warn_of_requests(self);

@@ -180,7 +180,7 @@ static void set_rates(Drafter *self) {
     }
 }
 
-static bool tally_sample(Drafter *self) {
+static bool add_up_sample(Drafter *self) {
     const TimedTask *tasks = self->recording.tasks + self->sample.first;
     size_t count = self->sample.count;
     OwnTime *own_times = allocator_alloc(self->draft->allocator, count * sizeof *own_times);
@@ -291,7 +291,7 @@ static bool fill_draft(Drafter *self, Saturation saturation, Problem *problem) {
     }
     choose_sample(self);
     add_tasks(self);
-    if (!find_phases(self, self->stretch, &self->phases) || !tally_sample(self)) {
+    if (!find_phases(self, self->stretch, &self->phases) || !add_up_sample(self)) {
         return problem_out_of_memory(problem);
     }
     Estimate threads = guess_threads(draft, saturation, (double)self->queueing.peak_concurrency);
