@@ -37,7 +37,7 @@ static void on_signal(Watch *watch) {
 
 static void run_housekeeping(Job *job) {
     Supervisor *supervisor = CONTAINER_OF(job, Supervisor, housekeeping);
-    housekeeping_run(&supervisor->http->service->registry);
+    housekeeping_run(&supervisor->http->service->registry, monotonic_micros());
     supervisor->is_housekeeping = false;
 }
 

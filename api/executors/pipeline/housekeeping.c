@@ -95,15 +95,16 @@ int64_t housekeeping_period_micros(const Registry *registry) {
     return registry->store ? MICROS_PER_SECOND : 0;
 }
 
-void housekeeping_run(Registry *registry) {
-    int64_t now = monotonic_micros();
-    if (registry->store && now - registry->probed_at_micros >= MICROS_PER_SECOND) {
-        registry->probed_at_micros = now;
+void housekeeping_run(Registry *registry, int64_t now_micros) {
+    // Runs start after uneven delays, so work goes to the run that is nearest to its time.
+    int64_t due_micros = now_micros + housekeeping_period_micros(registry) / 2;
+    if (registry->store && registry->probed_at_micros + MICROS_PER_SECOND <= due_micros) {
+        registry->probed_at_micros = now_micros;
         registry->store->probe(registry->store);
     }
     if (idle_ttl_micros(registry) > 0 &&
-        now - registry->swept_at_micros >= sweep_period_micros(registry)) {
-        sweep_idle(registry, now);
+        registry->swept_at_micros + sweep_period_micros(registry) <= due_micros) {
+        sweep_idle(registry, now_micros);
     }
     cache_trim(registry);
 }

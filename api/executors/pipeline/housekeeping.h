@@ -10,6 +10,6 @@
 int64_t housekeeping_period_micros(const Registry *registry);
 
 // Probes the store, expires idle executors and trims the cache. One call at a time; it may block.
-void housekeeping_run(Registry *registry);
+void housekeeping_run(Registry *registry, int64_t now_micros);
 
 #endif
