@@ -5,10 +5,10 @@ import time
 PATIENCE_SECONDS = 60
 
 
-def wait_until(condition, seconds=PATIENCE_SECONDS):
+def wait_until(condition):
     """Returns the first true value of condition()."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"the condition did not hold within {seconds} s"
+        assert time.monotonic() < deadline, f"the condition did not hold in {PATIENCE_SECONDS} s"
         time.sleep(0.01)
     return value

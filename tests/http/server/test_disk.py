@@ -1,6 +1,5 @@
 """The data file on a disk that fills up, and files that are lost or damaged."""
 
-import contextlib
 import re
 import resource
 import shutil
@@ -12,6 +11,7 @@ from harness import Executor, run_binary, wait_until
 from probe import MIB, submits
 
 DISK_BYTES = 2 * MIB
+PAGE_BYTES = 4096
 
 
 @pytest.fixture
@@ -39,15 +39,19 @@ def start_on_small_disk(start):
     return lambda: start(preexec_fn=limit_file_size)
 
 
-def fill_disk(pool):
-    """Writes until a change finds no room, even after the server has had time to reuse its log.
+def fill_disk(pool, data):
+    """Writes until the file itself has no room. A full log refuses changes too, but not for long.
 
     Each batch adds most of a page, so deleting the executor changes as many pages as the file has.
     """
-    batch = {"commands": [step()] * 150}
-    with contextlib.suppress(AssertionError):
-        while wait_until(lambda: pool.post("/commands", batch).status == 200, seconds=1.5):
+
+    def is_full():
+        while (reply := pool.post("/commands", {"commands": [step()] * 150})).status == 200:
             pass
+        reply.problem(503, "STORAGE_FAILED")
+        return DISK_BYTES - data.stat().st_size < 4 * PAGE_BYTES
+
+    wait_until(is_full)
     pool.post("/commands", {"commands": submits(2000)}).problem(503, "STORAGE_FAILED")
 
 
@@ -55,11 +59,11 @@ def versions(client):
     return {pool["id"]: pool["version"] for pool in client.get("/executors").ok()["executors"]}
 
 
-def test_deleting_rescues_a_full_disk_even_after_a_crash(start_on_small_disk):
+def test_deleting_rescues_a_full_disk_even_after_a_crash(start_on_small_disk, data):
     server = start_on_small_disk()
     client = server.client()
     large, kept = client.create("large"), client.create("kept", commands=[step()] * 100)
-    fill_disk(large)
+    fill_disk(large, data)
     before = versions(client)
     server.kill()
     server = start_on_small_disk()
