@@ -23,7 +23,8 @@ static void run_housekeeping(int64_t idle_ttl_seconds) {
     Registry registry;
     registry_init(&registry, (RegistryLimits){.idle_ttl_seconds = idle_ttl_seconds}, &budget,
                   &(Scheduler){0}, &store);
-    registry.probed_at_micros = registry.swept_at_micros = registry.started_at_micros = 0;
+    registry.probed_at_micros = 0;
+    registry.swept_at_micros = 0;
     probes = sweeps = 0;
     uint64_t random = test_seed();
     int64_t period = housekeeping_period_micros(&registry);
