@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from building import step
-from harness import Executor, run_binary, wait_until
+from harness import SHORT_LIMIT_SECONDS, Executor, run_binary, wait_until
 from store_checks import KEPT_FORMATS, Writers, assert_holds_kept_data, etags, fill, look
 from store_checks import assert_holds_release
 from postgres import PASSWORD
@@ -116,7 +116,7 @@ def test_a_change_that_nobody_announces_still_reaches_watchers(clients, postgres
 
 
 def test_use_on_any_node_keeps_an_executor_from_expiring(start_node):
-    first, second = (start_node("--idle-ttl", 3).client() for _ in range(2))
+    first, second = (start_node("--idle-ttl", SHORT_LIMIT_SECONDS).client() for _ in range(2))
     first.create("read")
     with Executor(second, first.create("watched").id).stream():
         first.create("idle")

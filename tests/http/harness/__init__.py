@@ -6,7 +6,7 @@ Tests in other folders get the fixtures with `pytest_plugins = ["harness.fixture
 from harness.client import Client, Executor, Reply
 from harness.server import Server, run_binary
 from harness.stream import EventStream, Message
-from harness.waiting import wait_until
+from harness.waiting import SHORT_LIMIT_SECONDS, wait_until
 
 __all__ = [
     "Client",
@@ -14,6 +14,7 @@ __all__ = [
     "Executor",
     "Message",
     "Reply",
+    "SHORT_LIMIT_SECONDS",
     "Server",
     "run_binary",
     "wait_until",

@@ -4,6 +4,10 @@ import time
 
 PATIENCE_SECONDS = 60
 
+# For a server's time limit that a test waits out. A busy machine can pause a test for a second or
+# two, and that must not make it a late client.
+SHORT_LIMIT_SECONDS = 4
+
 
 def wait_until(condition):
     """Returns the first true value of condition()."""

@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from building import step, submit, unchanged
-from harness import Executor, run_binary, wait_until
+from harness import SHORT_LIMIT_SECONDS, Executor, run_binary, wait_until
 from harness.contract import SCHEMAS
 from store_checks import KEPT_FORMATS, MODELS, Writers, assert_holds_kept_data, etags, fill, look
 from store_checks import assert_holds_release
@@ -184,7 +184,7 @@ def test_idle_executors_expire_whether_loaded_or_not(start):
         server.client().create(name)
     server.stop()
 
-    server = start("--idle-ttl", 1)
+    server = start("--idle-ttl", SHORT_LIMIT_SECONDS)
     client = server.client()
     with Executor(client, "watched").stream():
         client.create("loaded")

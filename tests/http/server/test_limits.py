@@ -9,7 +9,7 @@ import resource
 import pytest
 
 from building import op, step
-from harness import wait_until
+from harness import SHORT_LIMIT_SECONDS, wait_until
 from probe import MIB, STREAM, Probe, Wire, message, submits
 from simulating import listed
 
@@ -40,7 +40,7 @@ def test_max_executors(start_server, store_flags):
 
 
 def test_idle_ttl_spares_what_is_read_or_watched(start_server, store_flags):
-    with Probe(start_server("--idle-ttl", 1, *store_flags)) as probe:
+    with Probe(start_server("--idle-ttl", SHORT_LIMIT_SECONDS, *store_flags)) as probe:
         client = probe.client()
         watched = client.create("watched")
         with watched.stream():
@@ -142,7 +142,7 @@ def test_max_waiters(start_server):
 
 
 def test_slow_senders_are_dropped_but_not_those_who_wait(start_server):
-    with Probe(start_server("--timeout", 1)) as probe:
+    with Probe(start_server("--timeout", SHORT_LIMIT_SECONDS)) as probe:
         probe.ask("PUT", "/executors/pool", CONFIG).ok(201)
         poll = probe.wire(message("GET", "/executors/pool/events?waitMillis=60000"))
         stream = probe.wire(message("GET", "/executors/pool/events", headers=STREAM))
