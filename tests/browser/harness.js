@@ -54,12 +54,12 @@ export async function fillIn(scope, values) {
   for (const [label, value] of Object.entries(values)) await field(scope, label).fill(`${value}`);
 }
 
-/** Light on a desktop and dark on a phone: no serious axe finding, and nothing runs off the side. */
 export async function enterToken(page, Token) {
   await fillIn(page.getByRole("dialog"), { Token });
   await press(page.getByRole("dialog"), "Continue");
 }
 
+/** Light on a desktop and dark on a phone: no serious axe finding, and nothing runs off the side. */
 export async function assertUsable(page) {
   const original = page.viewportSize();
   await page.evaluate(axe.source);
