@@ -183,8 +183,10 @@ static bool do_work(Inquiry *inquiry, Progress *progress) {
         return problem_set(&inquiry->problem, PROBLEM_BUSY, NULL,
                            "The system has no threads to spare.");
     }
-    return status == SIM_FINISHED ||
-           question_explain_failure(inquiry->question, status, &inquiry->problem);
+    if (status != SIM_FINISHED) {
+        return question_explain_failure(inquiry->question, status, &inquiry->problem);
+    }
+    return true;
 }
 
 bool inquiry_ask(Inquiry *inquiry, const QuestionType *type, AnswerFormat format) {

@@ -178,7 +178,10 @@ static bool set(Options *options, const Flag *flag, const char *label, const cha
     switch (flag->kind) {
     case FLAG_TEXT:
         *(const char **)member = text;
-        return *text || complain("%s cannot be empty", label);
+        if (!*text) {
+            return complain("%s cannot be empty", label);
+        }
+        return true;
     case FLAG_COUNT:
         return set_count(flag, label, text, member);
     case FLAG_BYTES:

@@ -103,9 +103,11 @@ static bool add_given(const Invocation *invocation, const Shorthand *shorthand, 
     if (!shorthand->add(out, text)) {
         return false;
     }
-    return count_naming(invocation, shorthand, path_of(text).text) < 2 ||
-           terminal_complain("--%s names %s twice; give it once.", shorthand->name,
-                             path_of(text).text);
+    if (count_naming(invocation, shorthand, path_of(text).text) >= 2) {
+        return terminal_complain("--%s names %s twice; give it once.", shorthand->name,
+                                 path_of(text).text);
+    }
+    return true;
 }
 
 bool shorthands_expand(const Invocation *invocation, Buffer *out) {

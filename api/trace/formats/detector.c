@@ -55,7 +55,10 @@ static Slice text_of(const Buffer *buffer) {
 static bool keep(Buffer *buffer, Slice line, Problem *problem) {
     buffer->length = 0;
     buffer_add_bytes(buffer, line.text, line.length);
-    return !buffer->failed || problem_out_of_memory(problem);
+    if (buffer->failed) {
+        return problem_out_of_memory(problem);
+    }
+    return true;
 }
 
 // NUL without memory.
@@ -128,7 +131,10 @@ static bool add_preamble_line(FormatDetector *detector, Slice line, uint64_t num
     if (!keep(&detector->previous, line, problem)) {
         return false;
     }
-    return detector->preamble_lines <= MAX_PREAMBLE_LINES || explain_no_format(detector, problem);
+    if (detector->preamble_lines > MAX_PREAMBLE_LINES) {
+        return explain_no_format(detector, problem);
+    }
+    return true;
 }
 
 static void note_first_time(FormatDetector *detector, const Row *row) {
@@ -320,7 +326,10 @@ static const TraceFormat *find_pattern(FormatDetector *detector, Slice line) {
 
 static bool check_signature(const FormatDetector *detector, Slice line, Problem *problem) {
     const char *signature = detector->preamble_lines < 2 ? signature_of(line) : NULL;
-    return !signature || signature_explain(signature, problem);
+    if (signature) {
+        return signature_explain(signature, problem);
+    }
+    return true;
 }
 
 bool detector_read_line(FormatDetector *detector, Slice line, uint64_t number, Problem *problem) {
@@ -352,8 +361,13 @@ bool detector_check_long_line(const FormatDetector *detector, Slice line, Proble
     line.length = line.length < MAX_ROW_BYTES ? line.length : MAX_ROW_BYTES;
     const char *signature =
         detector->signature ? detector->signature : signature_suggested_by(line);
-    return check_signature(detector, line, problem) &&
-           (!signature || signature_explain(signature, problem));
+    if (!check_signature(detector, line, problem)) {
+        return false;
+    }
+    if (signature) {
+        return signature_explain(signature, problem);
+    }
+    return true;
 }
 
 // A short input is more likely a file's name, or JSON that a shell has left in its quotes.

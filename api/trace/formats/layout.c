@@ -329,7 +329,10 @@ static bool find_filter(Layout *layout, const ColumnSearch *search, Problem *pro
     if (!layout->filter.present && search->is_record) {
         layout->filter = column_at(0, given);
     }
-    return layout->filter.present || explain_absent_column(search->row, "where", given, problem);
+    if (!layout->filter.present) {
+        return explain_absent_column(search->row, "where", given, problem);
+    }
+    return true;
 }
 
 // A log's line may have a span's id too, but no parent and no kind.

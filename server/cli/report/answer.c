@@ -33,8 +33,10 @@ static bool read_flag(const Invocation *invocation, const Field *field, Value *v
     const char *text = invocation_value(invocation, field->name);
     Problem problem;
     *value = (Value){0};
-    return !text || field_read_text(text, field, value, &problem) ||
-           terminal_complain("--%s", problem.detail);
+    if (text && !field_read_text(text, field, value, &problem)) {
+        return terminal_complain("--%s", problem.detail);
+    }
+    return true;
 }
 
 static bool read_format(Answer *answer, const Invocation *invocation) {
@@ -47,8 +49,10 @@ static bool read_format(Answer *answer, const Invocation *invocation) {
     }
     answer->format = (OutputFormat)format.choice;
     answer->is_verbose = verbose.boolean;
-    return answer->format == OUTPUT_JSON || !invocation_value(invocation, "series") ||
-           terminal_complain("--series needs --format json.");
+    if (answer->format != OUTPUT_JSON && invocation_value(invocation, "series")) {
+        return terminal_complain("--series needs --format json.");
+    }
+    return true;
 }
 
 static bool add_parameter(Inquiry *inquiry, const char *name, const char *value) {

@@ -110,13 +110,19 @@ static bool check_destination(Backup *backup) {
     }
     struct stat status;
     if (lstat(path, &status) != 0) {
-        return errno == ENOENT || cannot_write(backup, strerror(errno));
+        if (errno != ENOENT) {
+            return cannot_write(backup, strerror(errno));
+        }
+        return true;
     }
     if (!S_ISREG(status.st_mode)) {
         return cannot_write(backup, "it is a folder, a link or a device. Name a file");
     }
     const char *refusal = check_replaceable(path);
-    return !refusal || cannot_write(backup, refusal);
+    if (refusal) {
+        return cannot_write(backup, refusal);
+    }
+    return true;
 }
 
 // SQLite would delete or misread a copy that has the name of one of its own files.
@@ -162,7 +168,10 @@ static bool claim_partial(Backup *backup) {
         return cannot_write(backup, "another backup is writing it");
     }
     backup->copy.descriptor = descriptor;
-    return ftruncate(descriptor, 0) == 0 || cannot_write(backup, strerror(errno));
+    if (ftruncate(descriptor, 0) != 0) {
+        return cannot_write(backup, strerror(errno));
+    }
+    return true;
 }
 
 // A connection that may write removes the -wal and -shm files that it had to create. But it would
@@ -178,7 +187,10 @@ static bool open_file(Backup *backup, SqlConnection *file) {
         return cannot_read(backup, sqlite3_errstr(code));
     }
     bool is_ours = code == SQLITE_ROW && sql_number(file, 0) == FORMAT_APPLICATION_ID;
-    return is_ours || cannot_read(backup, "it is not a steppool data file");
+    if (!is_ours) {
+        return cannot_read(backup, "it is not a steppool data file");
+    }
+    return true;
 }
 
 // This reads one snapshot, so it neither waits for the server's commits nor holds them up.
@@ -187,7 +199,10 @@ static bool copy_into_partial(Backup *backup, SqlConnection *file) {
     if (code == SQLITE_FULL || code == SQLITE_IOERR_WRITE) {
         return cannot_write(backup, "its disk is full or failing");
     }
-    return !sql_failed(code) || cannot_read(backup, sqlite3_errstr(code));
+    if (sql_failed(code)) {
+        return cannot_read(backup, sqlite3_errstr(code));
+    }
+    return true;
 }
 
 static bool write_partial(Backup *backup) {
@@ -221,7 +236,10 @@ static bool read_every_executor(Backup *backup, SqlConnection *ids, FileReader *
         }
         backup->result->executors++;
     }
-    return !sql_failed(code) || cannot_read(backup, sqlite3_errstr(code));
+    if (sql_failed(code)) {
+        return cannot_read(backup, sqlite3_errstr(code));
+    }
+    return true;
 }
 
 static bool check_records(Backup *backup) {
@@ -254,7 +272,10 @@ static bool rename_partial(Backup *backup) {
     fchmod(descriptor, backup->file_status.st_mode & DEFFILEMODE); // not every file system can
     bool is_renamed =
         fsync(descriptor) == 0 && rename(backup->partial.text, backup->copy_name) == 0;
-    return is_renamed || cannot_write(backup, strerror(errno));
+    if (!is_renamed) {
+        return cannot_write(backup, strerror(errno));
+    }
+    return true;
 }
 
 static bool sync_folder(Backup *backup) {

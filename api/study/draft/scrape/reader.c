@@ -202,7 +202,10 @@ bool scrape_feed(ScrapeReader *reader, Slice piece, Problem *problem) {
             return false;
         }
     }
-    return !reader->lines.held.failed || problem_out_of_memory(problem);
+    if (reader->lines.held.failed) {
+        return problem_out_of_memory(problem);
+    }
+    return true;
 }
 
 bool scrape_finish(ScrapeReader *reader, Problem *problem) {

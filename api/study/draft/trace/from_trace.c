@@ -139,7 +139,10 @@ static bool choose_stretch(Drafter *self, Problem *problem) {
                            "The trace shows no rate of traffic, because its requests all start at "
                            "once, or are too few and far apart. Record some minutes of traffic.");
     }
-    return wanted <= most || lengthen_if_steady(self, most) || problem_out_of_memory(problem);
+    if (wanted > most && !lengthen_if_steady(self, most)) {
+        return problem_out_of_memory(problem);
+    }
+    return true;
 }
 
 static void choose_sample(Drafter *self) {

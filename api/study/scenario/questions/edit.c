@@ -30,10 +30,12 @@ static bool write_settings(EditStudy *self) {
     if (self->text.failed || problem->code == PROBLEM_OUT_OF_CAPACITY) {
         return problem_out_of_memory(problem);
     }
-    return json_equal(read, study->root) ||
-           problem_invalid_option(problem, "set",
-                                  "cannot be written into this text without changing something "
-                                  "else, as with a value that an alias shares. Edit the text.");
+    if (!json_equal(read, study->root)) {
+        return problem_invalid_option(problem, "set",
+                                      "cannot be written into this text without changing something "
+                                      "else, as with a value that an alias shares. Edit the text.");
+    }
+    return true;
 }
 
 static bool start(ScenarioStudy *study) {
